@@ -1,0 +1,70 @@
+"""English tokens, stems and negation words."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from rtefw.plugin import Analyzer, Document, option
+
+_HAN = r"\u3400-\u9fff"
+_LETTER = rf"[^\W_{_HAN}]"
+_TOKEN = re.compile(
+    rf"""
+    (?:(?<![\w)+-])-(?=\.?\d))?             # the sign of -3, but not the dash of 2-3
+    (?:(?<![\w.])\.(?=\d))?                 # .5
+    {_LETTER}+(?:(?:(?<=\d)[.,](?=\d)|'){_LETTER}+)*  # 1.5, 1,000, can't, h₂o
+    (?:[+-]+(?![\w+-]|\s+\d))?              # the charge of 2cl-, and c++
+    | [{_HAN}<>=≠≤≥+*/%°]                   # symbols that carry meaning, and a Chinese character at a time
+    """,
+    re.VERBOSE,
+)
+_PLAIN_MARKS = str.maketrans("’‘`´ʼ−", "'''''-")
+
+_AUXILIARIES = "is are was were do does did has have had could should would must need might"
+_VERB_BEFORE_NT = {verb: verb for verb in _AUXILIARIES.split()} | {"ca": "can", "wo": "will", "ai": "is"}
+_NEGATED = {stem + nt: (verb, "not") for stem, verb in _VERB_BEFORE_NT.items() for nt in ("n't", "nt")}
+_CONTRACTIONS = _NEGATED | {"cannot": ("can", "not"), "shan't": ("shall", "not")}
+
+_NEGATIONS = ("no", "not", "never", "none", "nothing", "nobody", "nowhere", "neither", "nor", "without")
+# No negation, preposition of place, number or `a`: answers turn on them ("bulb A is not on").
+_STOP_WORDS = frozenset(
+    """the an and or but so because that this these those it its it's they them their there he she his her
+    i me my we us our you your is are was were be been being am do does did has have had will would can could
+    should may might of to for with by as at from what which who how why when where then than if""".split()  # noqa: SIM905
+)
+
+
+class English(Analyzer):
+    """Lower-case English words, with numbers, formulas and charges kept whole.
+
+    `can't`, `can’t`, `cant` and `cannot` all become `can not`. Punctuation is dropped.
+    """
+
+    name = "english"
+    requires = ("PyStemmer",)
+
+    stem: bool = option(False, "Compare Porter stems instead of words as written.")
+    drop_stop_words: bool = option(False, "Leave out articles, pronouns, auxiliaries and conjunctions.")
+    negation_words: tuple[str, ...] = option(_NEGATIONS, "The words that negate.")
+
+    def analyze(self, texts: Sequence[str]) -> Iterable[Document]:
+        from Stemmer import Stemmer
+
+        stemmer = Stemmer("porter")
+        negating = {word.lower() for word in self.negation_words}
+        for text in texts:
+            tokens = _tokenize(text)
+            words = (
+                [token for token in tokens if token not in _STOP_WORDS] if self.drop_stop_words else tokens
+            )
+            if self.stem:
+                # Porter's rules erase a lone `s`.
+                words = [stem or word for word, stem in zip(words, stemmer.stemWords(words), strict=True)]
+            negations = (position for position, token in enumerate(tokens) if token in negating)
+            yield Document(tuple(tokens), tuple(words), tuple(negations))
+
+
+def _tokenize(text: str) -> list[str]:
+    tokens = _TOKEN.findall(text.lower().translate(_PLAIN_MARKS))
+    if _CONTRACTIONS.keys().isdisjoint(tokens):
+        return tokens
+    return [part for token in tokens for part in _CONTRACTIONS.get(token, (token,))]

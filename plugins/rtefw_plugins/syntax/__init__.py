@@ -1,0 +1,8 @@
+"""Dependency parsers and subtree overlap."""
+
+from rtefw.plugin import Register, hookimpl
+
+
+@hookimpl
+def rtefw_register(register: Register) -> None:
+    register()

@@ -1,0 +1,8 @@
+"""Word similarity backends."""
+
+from rtefw.plugin import Register, hookimpl
+
+
+@hookimpl
+def rtefw_register(register: Register) -> None:
+    register()

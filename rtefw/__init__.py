@@ -1,0 +1,1 @@
+"""Judge how two texts relate."""

@@ -1,0 +1,1 @@
+"""What flows through a pipeline: pairs, analysed documents and batches."""

@@ -1,0 +1,44 @@
+"""Fitted state on disk: one `.npz` of arrays and JSON, which can hold no code."""
+
+import json
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rtefw.errors import RtefwError
+from rtefw.files.atomic import staged
+
+State = Mapping[str, Any]
+"""What a plugin learned: NumPy arrays of numbers, values that JSON can hold, and mappings of these."""
+
+_OUTLINE = "outline"
+_ARRAY = "$array"
+
+
+def save_state(state: State, path: Path) -> None:
+    arrays: dict[str, Any] = {}
+
+    def set_aside(value: object) -> object:
+        if isinstance(value, np.generic):
+            return value.item()
+        if not isinstance(value, np.ndarray) or value.dtype.hasobject:
+            raise TypeError(f"a state holds arrays of numbers and JSON values, not {type(value).__name__}")
+        arrays[key := str(len(arrays))] = value
+        return {_ARRAY: key}
+
+    outline = json.dumps(dict(state), default=set_aside).encode()
+    arrays[_OUTLINE] = np.frombuffer(outline, np.uint8)
+    with staged(path) as stage, stage.open("wb") as file:
+        np.savez(file, **arrays)
+
+
+def load_state(path: Path) -> State:
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+            outline = arrays[_OUTLINE].tobytes()
+            return json.loads(outline, object_hook=lambda it: arrays[it[_ARRAY]] if _ARRAY in it else it)
+    except (OSError, ValueError, KeyError, EOFError, TypeError, RuntimeError, zipfile.BadZipFile) as error:
+        raise RtefwError(f"{path}: the file is missing or damaged ({error}). Copy it again.") from error

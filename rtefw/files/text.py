@@ -1,0 +1,16 @@
+"""Bytes to text."""
+
+from charset_normalizer import from_bytes
+
+from rtefw.errors import RtefwError
+
+# What spreadsheets and editors write for English and Chinese. A short list keeps short files unambiguous.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
+
+
+def decode(data: bytes, origin: object) -> str:
+    """The text of a file that a person saved. `origin` names the file in an error."""
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    if match is None:
+        raise RtefwError(f"{origin}: this is not text in a known encoding. Save it as UTF-8.")
+    return str(match)

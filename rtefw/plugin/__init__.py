@@ -1,0 +1,62 @@
+"""Everything that a plugin needs. The built-in plugins import nothing else from rtefw."""
+
+from rtefw import progress
+from rtefw.data.batch import Analysis, Batch
+from rtefw.data.document import Arc, Document
+from rtefw.data.pair import TRAIN, Pair
+from rtefw.errors import RtefwError, suggest
+from rtefw.files.archive import Member, members
+from rtefw.files.state import State
+from rtefw.files.text import decode
+from rtefw.plugin.base import Plugin, option
+from rtefw.plugin.roles import (
+    Analyzer,
+    Estimate,
+    Extractor,
+    Floats,
+    Integers,
+    Learner,
+    LearnsFrom,
+    PairMetric,
+    Reader,
+    Similarity,
+    Training,
+)
+from rtefw.registry import Register, hookimpl
+from rtefw.resources.download import Download
+from rtefw.resources.resource import Resource
+from rtefw.resources.source import Source
+
+__all__ = [
+    "TRAIN",
+    "Analysis",
+    "Analyzer",
+    "Arc",
+    "Batch",
+    "Document",
+    "Download",
+    "Estimate",
+    "Extractor",
+    "Floats",
+    "Integers",
+    "Learner",
+    "LearnsFrom",
+    "Member",
+    "Pair",
+    "PairMetric",
+    "Plugin",
+    "Reader",
+    "Register",
+    "Resource",
+    "RtefwError",
+    "Similarity",
+    "Source",
+    "State",
+    "Training",
+    "decode",
+    "hookimpl",
+    "members",
+    "option",
+    "progress",
+    "suggest",
+]

@@ -1,0 +1,88 @@
+"""What all plugins have in common: a name, options and, once fitted, a state."""
+
+import dataclasses
+from collections.abc import Iterator
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+
+from rtefw.errors import RtefwError
+from rtefw.files.state import State
+from rtefw.resources.source import Source
+
+T = TypeVar("T")
+
+
+def option(default: T, description: str, **bounds: float) -> T:
+    """An option with its description and any of the bounds `gt`, `ge`, `lt`, `le` and `min_length`."""
+    return dataclasses.field(default=default, metadata={"description": description, **bounds})
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+class Plugin:
+    """Every subclass is a frozen dataclass whose fields are its options.
+
+    An option may be a number, string, bool, `Literal`, `Source` or another plugin, or a tuple of these.
+    The first line of the docstring is the summary in `rtefw plugins`.
+    """
+
+    __dataclass_fields__: ClassVar[dict[str, dataclasses.Field[Any]]]
+
+    role: ClassVar[str]
+    name: ClassVar[str]
+    version: ClassVar[int] = 1
+    """Raise it when the values change in meaning. A model saved with another version is refused."""
+    groups: ClassVar[tuple[str, ...]] = ()
+    """Names that select this plugin along with others, such as `strings`."""
+    requires: ClassVar[tuple[str, ...]] = ()
+    """Distributions that it imports on first use. Their versions are part of its cache key."""
+    extra: ClassVar[str] = ""
+    """The extra of its own distribution that installs them."""
+
+    def __init_subclass__(cls) -> None:
+        dataclasses.dataclass(frozen=True, kw_only=True)(cls)
+
+    @property
+    def state(self) -> State:
+        """What `fit` returned."""
+        if "_state" not in vars(self):
+            raise RtefwError(f"'{self.name}' is not fitted. Use `plugin.with_state(plugin.fit(...))`.")
+        return vars(self)["_state"]
+
+    def with_state(self, state: State) -> Self:
+        """A fitted copy."""
+        fitted = dataclasses.replace(self)
+        vars(fitted)["_state"] = state
+        return fitted
+
+    def options(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def spec(self) -> dict[str, Any]:
+        """The plugin as a recipe writes it, with every option."""
+        return {"name": self.name} | {key: _plain(value) for key, value in self.options().items()}
+
+    def parts(self) -> Iterator["Plugin"]:
+        """This plugin and every plugin nested in its options."""
+        yield self
+        for value in self._option_values():
+            if isinstance(value, Plugin):
+                yield from value.parts()
+
+    def sources(self) -> list[Source]:
+        """The data that this plugin itself reads: by default, every option that holds a `Source`."""
+        return [value for value in self._option_values() if isinstance(value, Source)]
+
+    def _option_values(self) -> Iterator[object]:
+        for value in self.options().values():
+            yield from value if isinstance(value, tuple) else [value]
+
+
+def _plain(value: object) -> object:
+    match value:
+        case Plugin():
+            return value.spec()
+        case Source():
+            return value.location
+        case tuple():
+            return [_plain(item) for item in value]
+        case _:
+            return value

@@ -1,0 +1,152 @@
+"""The five roles that a plugin can have."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rtefw.data.batch import Batch
+from rtefw.data.document import Document
+from rtefw.data.pair import Pair
+from rtefw.files.state import State
+from rtefw.plugin.base import Plugin
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.intp]
+
+
+class Reader(Plugin, ABC):
+    """Turns a file or folder into pairs."""
+
+    role = "reader"
+
+    @abstractmethod
+    def read(self, path: Path) -> Iterable[Pair]:
+        """The pairs at `path`, each with its `place`. Raise `RtefwError` for a fault in the data."""
+
+
+class Analyzer(Plugin, ABC):
+    """Turns texts into tokens, words and, if it is a parser, arcs."""
+
+    role = "analyzer"
+    parses: ClassVar[bool] = False
+
+    @abstractmethod
+    def analyze(self, texts: Sequence[str]) -> Iterable[Document]:
+        """A document for each text. The texts are cleaned, distinct and not empty."""
+
+
+class LearnsFrom(IntEnum):
+    """What an extractor is fitted on, which tells the engine how to fit it."""
+
+    NOTHING = 0
+    RESOURCES = 1
+    """Its own sources. It is fitted once, on an empty batch."""
+    TEXTS = 2
+    """The training pairs, without their gold."""
+    LABELS = 3
+    """The training pairs with their gold. The learner is trained on its out-of-fold values."""
+
+
+class Extractor(Plugin, ABC):
+    """Turns a batch into named columns of numbers."""
+
+    role = "extractor"
+    uses_parser: ClassVar[bool] = False
+    may_be_unknown: ClassVar[bool] = False
+    """Whether it gives NaN for a row that it cannot judge. Otherwise every value must be finite."""
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.name,)
+
+    @property
+    def learns_from(self) -> LearnsFrom:
+        return LearnsFrom.NOTHING
+
+    def fit(self, batch: Batch) -> State:
+        """Learn what `extract` will read from `self.state`."""
+        return {}
+
+    @abstractmethod
+    def extract(self, batch: Batch) -> ArrayLike:
+        """A value for each row, or a row of values for each. No row may depend on the others."""
+
+
+class PairMetric(Extractor):
+    """An extractor written for one pair of documents."""
+
+    @abstractmethod
+    def compare(self, t: Document, h: Document) -> float: ...
+
+    def extract(self, batch: Batch) -> ArrayLike:
+        return list(map(self.compare, *(batch.parses if self.uses_parser else batch.documents)))
+
+
+class Similarity(Extractor):
+    """Scores pairs of words. Listed among a recipe's features, it scores T against H."""
+
+    role = "similarity"
+    may_be_unknown = True
+
+    @abstractmethod
+    def score(self, first: Sequence[str], second: Sequence[str]) -> Floats:
+        """A score for each pair of words, NaN where either is unknown."""
+
+    def extract(self, batch: Batch) -> ArrayLike:
+        return self.score(batch.texts, batch.hypotheses)
+
+
+@dataclass(frozen=True)
+class Training:
+    """What a learner is trained on."""
+
+    features: Floats
+    target: NDArray[Any]
+    """Scores, or class numbers from 0 to `classes - 1`, each of which occurs."""
+    classes: int
+    """0 for scores."""
+    folds: Integers
+    """The fold of each row, for any search. The engine cuts them, so that nothing leaks across."""
+    seed: int = 0
+
+    def splits(self) -> list[tuple[Integers, Integers]]:
+        """The rows to train on and the rows held out, for each fold."""
+        held_out = (self.folds == fold for fold in np.unique(self.folds))
+        return [(np.flatnonzero(~held), np.flatnonzero(held)) for held in held_out]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What a learner predicts."""
+
+    values: NDArray[Any]
+    """A class number or a score for each row."""
+    probabilities: Floats | None = None
+    """For classes: rows by classes."""
+
+
+class Learner(Plugin, ABC):
+    """Turns a feature matrix into labels with probabilities, or into scores."""
+
+    role = "learner"
+    predicts: ClassVar[tuple[Literal["labels", "scores"], ...]]
+    needs_training: ClassVar[bool] = True
+    accepts_unknown: ClassVar[bool] = False
+    """Whether it takes NaN among the features."""
+
+    def tune(self, training: Training) -> Self:
+        """A copy in which every option left open has been chosen on `training.splits()`."""
+        return self
+
+    @abstractmethod
+    def fit(self, training: Training) -> State:
+        """Learn what `predict` will read from `self.state`. The engine calls it on the result of `tune`."""
+
+    @abstractmethod
+    def predict(self, features: Floats) -> Estimate: ...

@@ -1,0 +1,49 @@
+"""An option that names data: a resource, or a path."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from rtefw import registry
+from rtefw.errors import RtefwError, suggest
+from rtefw.resources.resource import Resource
+
+
+@dataclass(frozen=True)
+class Source:
+    """A resource's name (`brown`), a file within one (`rte/rte.zip`), or a path.
+
+    Give a plugin an option of this type, and the engine finds the data before any work starts,
+    records its checksum, and computes cached features again when it changes.
+    """
+
+    location: str
+
+    def __str__(self) -> str:
+        return self.location
+
+    @property
+    def resource(self) -> Resource | None:
+        """The resource that this names, or None for a path."""
+        name = self.location.partition("/")[0]
+        known = registry.installed()
+        if name not in known.entries(registry.RESOURCE):
+            return None
+        return known.find(name, registry.RESOURCE).component
+
+    def is_available(self) -> bool:
+        """Whether the data is on this machine already."""
+        return self.resource.find() is not None if self.resource else Path(self.location).exists()
+
+    def locate(self) -> Path:
+        """The file or folder, downloaded first if need be."""
+        resource = self.resource
+        path = resource.locate() / self.location.partition("/")[2] if resource else Path(self.location)
+        if not path.exists():
+            raise RtefwError(describe_missing(path))
+        return path
+
+
+def describe_missing(path: Path) -> str:
+    neighbours = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
+    remedy = suggest(path.name, neighbours) if neighbours else "Check the path."
+    return f"{path}: no such file or folder. {remedy}"

@@ -1,0 +1,41 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from rtefw.plugin import Source
+
+SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+REAL_DATA = Path(os.environ.get("RTEFW_DATA", SHARED_DATA)).resolve()
+
+
+@pytest.fixture(autouse=True)
+def _isolated(tmp_path, monkeypatch):
+    """Each test has its own working folder and cache, and sees real data only if it asks."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("RTEFW_CACHE", str(tmp_path / "cache"))
+    monkeypatch.delenv("RTEFW_DATA", raising=False)
+
+
+@pytest.fixture(scope="session")
+def skip_without():
+    """Skip for want of something, except in CI, where nothing may be missing."""
+
+    def skip(what):
+        (pytest.fail if os.environ.get("RTEFW_TEST_EVERYTHING") else pytest.skip)(f"needs {what}")
+
+    return skip
+
+
+@pytest.fixture
+def real(monkeypatch, skip_without):
+    """The path of a resource, or of a folder in `$RTEFW_DATA`. Nothing is ever downloaded."""
+    monkeypatch.setenv("RTEFW_DATA", str(REAL_DATA))
+
+    def locate(name):
+        source = Source(name) if Source(name).resource else Source(str(REAL_DATA / name))
+        if not source.is_available():
+            skip_without(f"'{name}' in $RTEFW_DATA")
+        return source.locate()
+
+    return locate
