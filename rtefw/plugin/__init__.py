@@ -6,9 +6,12 @@ from rtefw.data.document import Arc, Document
 from rtefw.data.pair import TRAIN, Pair
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.archive import Member, members
+from rtefw.files.atomic import staged
+from rtefw.files.locations import cache_folder
 from rtefw.files.state import State
 from rtefw.files.text import decode
 from rtefw.plugin.base import Plugin, option
+from rtefw.plugin.exhibits import Curves, Exhibit, Table
 from rtefw.plugin.roles import (
     Analyzer,
     Estimate,
@@ -33,9 +36,11 @@ __all__ = [
     "Analyzer",
     "Arc",
     "Batch",
+    "Curves",
     "Document",
     "Download",
     "Estimate",
+    "Exhibit",
     "Extractor",
     "Floats",
     "Integers",
@@ -52,11 +57,14 @@ __all__ = [
     "Similarity",
     "Source",
     "State",
+    "Table",
     "Training",
+    "cache_folder",
     "decode",
     "hookimpl",
     "members",
     "option",
     "progress",
+    "staged",
     "suggest",
 ]

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from rtefw.errors import RtefwError
 from rtefw.files.state import State
+from rtefw.plugin.exhibits import Exhibit
 from rtefw.resources.source import Source
 
 T = TypeVar("T")
@@ -52,6 +53,10 @@ class Plugin:
         fitted = dataclasses.replace(self)
         vars(fitted)["_state"] = state
         return fitted
+
+    def exhibits(self) -> list[Exhibit]:
+        """Tables and curves of what this fitted plugin learned, for the report."""
+        return []
 
     def options(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}

@@ -98,6 +98,10 @@ class Similarity(Extractor):
     def score(self, first: Sequence[str], second: Sequence[str]) -> Floats:
         """A score for each pair of words, NaN where either is unknown."""
 
+    def explain(self, first: str, second: str) -> list[str]:
+        """Lines that tell a reader where the score of these two words comes from."""
+        return []
+
     def extract(self, batch: Batch) -> ArrayLike:
         return self.score(batch.texts, batch.hypotheses)
 
