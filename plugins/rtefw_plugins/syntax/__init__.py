@@ -1,8 +1,10 @@
-"""Dependency parsers and subtree overlap."""
+"""Dependency parsers, and the features that compare their arcs."""
 
 from rtefw.plugin import Register, hookimpl
+from rtefw_plugins.syntax.overlap import LabelledSubtreeOverlap, SubtreeOverlap
+from rtefw_plugins.syntax.spacy_parser import SPACY_EN, Spacy
 
 
 @hookimpl
 def rtefw_register(register: Register) -> None:
-    register()
+    register(SubtreeOverlap, LabelledSubtreeOverlap, Spacy, SPACY_EN)
