@@ -1,0 +1,76 @@
+"""Texts to TF-IDF weights on Porter stems."""
+
+import re
+import unicodedata
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from rtefw.plugin import Floats, State
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_HAN = r"\u3400-\u9fff"
+_TOKEN = re.compile(rf"[^\W_{_HAN}]+|[{_HAN}]")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    stems: list[str]
+    """In sorted order."""
+    idf: Floats
+    """ln(N / (df + 1)) for each stem, where df of the N texts have it."""
+
+    @classmethod
+    def learn(cls, texts: Iterable[str], min_count: int) -> tuple[Self, "csr_array"]:
+        """The stems that occur `min_count` times, and the weights of the texts in single precision."""
+        stems, counts = _count_stems(texts)
+        kept = np.flatnonzero(counts.sum(axis=0) >= min_count)
+        matrix = counts[:, kept].astype(np.float32)
+        idf = np.log(matrix.shape[0] / (np.bincount(matrix.indices, minlength=len(kept)) + 1))
+        matrix.data *= idf.astype(np.float32)[matrix.indices]
+        return cls([stems[column] for column in kept], idf), matrix
+
+    def as_state(self) -> State:
+        return {"stems": self.stems, "idf": self.idf}
+
+    def weigh(self, texts: Iterable[str]) -> "csr_array":
+        """Texts by stems: count times idf. Every known stem of a text has an entry, even if its idf is 0."""
+        from scipy.sparse import csr_array
+
+        stems, counts = _count_stems(texts)
+        columns = np.array([self._columns.get(stem, -1) for stem in stems], np.intp)
+        known = counts[:, columns >= 0]
+        indices = columns[columns >= 0][known.indices]
+        shape = (counts.shape[0], len(self.stems))
+        return csr_array((known.data * self.idf[indices], indices, known.indptr), shape=shape)
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {stem: column for column, stem in enumerate(self.stems)}
+
+
+def _count_stems(texts: Iterable[str]) -> tuple[list[str], "csr_array"]:
+    """The sorted stems, and how often each text has each."""
+    from scipy.sparse import csr_array
+    from Stemmer import Stemmer
+
+    # Words are numbered as they come, so that each is stemmed once and no text is kept.
+    number_of: dict[str, int] = defaultdict(count().__next__)
+    tokens, ends = array("i"), array("i", [0])
+    for text in texts:
+        tokens.extend(map(number_of.__getitem__, _TOKEN.findall(unicodedata.normalize("NFC", text).lower())))
+        ends.append(len(tokens))
+    stem_of_word = Stemmer("porter", 0).stemWords(list(number_of))
+    column_of = {stem: column for column, stem in enumerate(sorted(set(stem_of_word)))}
+    columns = np.array([column_of[stem] for stem in stem_of_word], np.int32)[np.asarray(tokens)]
+    counts = csr_array((np.ones_like(columns), columns, ends), shape=(len(ends) - 1, len(column_of)))
+    counts.sum_duplicates()
+    return list(column_of), counts
