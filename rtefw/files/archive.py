@@ -9,7 +9,15 @@ from pathlib import Path, PurePosixPath
 from rtefw.errors import RtefwError
 
 MOST_MEMBER_BYTES = 2**30
-_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+_ZIP_FAULTS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    RuntimeError,
+    OSError,
+    ValueError,
+)
 
 
 @dataclass(frozen=True)
@@ -23,14 +31,19 @@ class Member:
     @property
     def path(self) -> PurePosixPath:
         """Where it is, counting a zip as a folder."""
-        return PurePosixPath(self.file.as_posix(), self.inner.filename if self.inner else "")
+        return PurePosixPath(self.file.as_posix(), _inner_path(self.inner) if self.inner else "")
 
     def __str__(self) -> str:
         return str(self.path)
 
     def read_bytes(self) -> bytes:
         if self.archive is None or self.inner is None:
-            return self.file.read_bytes()
+            try:
+                return self.file.read_bytes()
+            except OSError as error:
+                raise RtefwError(
+                    f"{self}: the file cannot be read ({error.strerror}). Check the path and its permissions."
+                ) from error
         if self.inner.file_size > MOST_MEMBER_BYTES:
             raise RtefwError(
                 f"{self}: a file in a zip may hold 1 GiB at most. Unpack the zip and use its folder."
@@ -54,13 +67,19 @@ def members(path: Path) -> Iterator[Member]:
             archive = zipfile.ZipFile(file)
         except _ZIP_FAULTS as error:
             raise _unreadable(file, error) from error
-        for inner in sorted(archive.infolist(), key=lambda inner: inner.filename):
-            if not inner.is_dir() and not _is_hidden(PurePosixPath(inner.filename).parts):
+        for inner in sorted(archive.infolist(), key=_inner_path):
+            if not inner.filename.endswith(("/", "\\")) and not _is_hidden(_inner_path(inner).parts):
                 yield Member(file, inner, archive)
 
 
+def _inner_path(inner: zipfile.ZipInfo) -> PurePosixPath:
+    # Windows PowerShell writes backslashes.
+    return PurePosixPath(inner.filename.replace("\\", "/").lstrip("/"))
+
+
 def _is_hidden(parts: tuple[str, ...]) -> bool:
-    return any(part.startswith(".") or part == "__MACOSX" for part in parts)
+    # `~$` marks the lock file of a workbook that is open.
+    return any(part.startswith((".", "~$")) or part == "__MACOSX" for part in parts)
 
 
 def _unreadable(file: Path, error: Exception) -> RtefwError:

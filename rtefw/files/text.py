@@ -14,3 +14,8 @@ def decode(data: bytes, origin: object) -> str:
     if match is None:
         raise RtefwError(f"{origin}: this is not text in a known encoding. Save it as UTF-8.")
     return str(match)
+
+
+def decode_lines(data: bytes, origin: object) -> list[str]:
+    """The text cut at LF, CRLF and CR only: `str.splitlines` also cuts at characters that answers contain."""
+    return decode(data, origin).replace("\r\n", "\n").replace("\r", "\n").split("\n")

@@ -9,7 +9,8 @@ from rtefw.files.archive import Member, members
 from rtefw.files.atomic import staged
 from rtefw.files.locations import cache_folder
 from rtefw.files.state import State
-from rtefw.files.text import decode
+from rtefw.files.table import Cells, Row, parse_number, read_cells, read_table
+from rtefw.files.text import decode, decode_lines
 from rtefw.plugin.base import Plugin, option
 from rtefw.plugin.exhibits import Curves, Exhibit, Table
 from rtefw.plugin.roles import (
@@ -36,6 +37,7 @@ __all__ = [
     "Analyzer",
     "Arc",
     "Batch",
+    "Cells",
     "Curves",
     "Document",
     "Download",
@@ -53,6 +55,7 @@ __all__ = [
     "Reader",
     "Register",
     "Resource",
+    "Row",
     "RtefwError",
     "Similarity",
     "Source",
@@ -61,10 +64,14 @@ __all__ = [
     "Training",
     "cache_folder",
     "decode",
+    "decode_lines",
     "hookimpl",
     "members",
     "option",
+    "parse_number",
     "progress",
+    "read_cells",
+    "read_table",
     "staged",
     "suggest",
 ]

@@ -1,0 +1,69 @@
+"""CSV, TSV and their relatives."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from rtefw.errors import RtefwError
+from rtefw.files.table.cells import Cells, Grid, trimmed
+
+# Rarest in prose first: that settles a tie, as in `a;1,5`.
+_DELIMITERS = "\t;|,"
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
+_SAMPLE_ROWS = 100
+_LONGEST_CELL = 2**31 - 1
+
+
+def delimited_grids(lines: list[str], path: Path) -> list[Grid]:
+    """The lines cut at each delimiter that they may have, the likeliest first."""
+    csv.field_size_limit(_LONGEST_CELL)
+    if hint := _EXCEL_HINT.fullmatch(lines[0]):
+        return [_grid(["", *lines[1:]], hint[1], path)]
+    likeliest_first = sorted(_DELIMITERS, key=lambda delimiter: -_regularity(lines, delimiter))
+    return [_grid(lines, delimiter, path) for delimiter in likeliest_first]
+
+
+def _regularity(lines: list[str], delimiter: str) -> int:
+    """How many of the first rows the delimiter cuts into the same number of cells, two or more."""
+    sample = islice(filter(None, lines), _SAMPLE_ROWS)
+    widths = Counter(len(row) for row in csv.reader(sample, delimiter=delimiter) if len(row) > 1)
+    return max(widths.values(), default=0)
+
+
+def _grid(lines: list[str], delimiter: str, path: Path) -> Grid:
+    reader = csv.reader(
+        (line + "\n" for line in lines),
+        delimiter=delimiter,
+        quotechar=None if delimiter == "\t" and _quotes_are_text(lines) else '"',
+        skipinitialspace=True,
+        strict=True,
+    )
+    start = 1
+    try:
+        for row in reader:
+            if values := trimmed(row):
+                yield Cells(values, f"{path}, line {start}")
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise RtefwError(
+            f"{path}, line {start}: a quote opens a cell and is not closed at the cell's end. "
+            'Put the whole cell in quotes, and double each quote inside it ("").'
+        ) from error
+
+
+def _quotes_are_text(lines: list[str]) -> bool:
+    """Whether this is plain TSV: each line is a whole row, and the quotes do not work as CSV's."""
+    tabs = {line.count("\t") for line in lines if line.strip()}
+    return len(tabs) == 1 and tabs != {0} and not _is_well_quoted(line for line in lines if '"' in line)
+
+
+def _is_well_quoted(lines: Iterable[str]) -> bool:
+    try:
+        for line in lines:
+            next(csv.reader([line], delimiter="\t", skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
+    return True

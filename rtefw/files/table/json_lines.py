@@ -1,0 +1,59 @@
+"""JSON Lines: an object on each line."""
+
+import json
+from collections.abc import Collection
+from pathlib import Path
+
+from rtefw.errors import RtefwError
+from rtefw.files.table.cells import Cells, Grid, column_key, trimmed
+
+# Numbers stay as written. NaN is how Python programs write a missing value. Objects become tuples of
+# their members, which keeps a repeated key visible.
+_DECODER = json.JSONDecoder(
+    parse_int=str,
+    parse_float=str,
+    parse_constant=lambda name: None if name == "NaN" else name,
+    object_pairs_hook=tuple,
+)
+
+
+def json_lines_grid(lines: list[str], path: Path, needed: Collection[str]) -> Grid:
+    """A header of every key in the file, then the objects. Each `needed` key must hold one plain value."""
+    needed_keys = set(map(column_key, needed))
+    names: dict[str, str] = {}
+    records: dict[int, dict[str, str]] = {}
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        place = f"{path}, line {number}"
+        record = records[number] = {}
+        for name, value in _members(line, place):
+            key = column_key(name)
+            if key in needed_keys and (key in record or isinstance(value, list | tuple)):
+                raise RtefwError(f"{place}: '{name}' has several values. Give each a key of its own.")
+            names.setdefault(key, name)
+            record[key] = _text(value)
+    if names:
+        yield Cells(list(names.values()), str(path))
+    for number, record in records.items():
+        if values := trimmed([record.get(key, "") for key in names]):
+            yield Cells(values, f"{path}, line {number}")
+
+
+def _members(line: str, place: str) -> tuple[tuple[str, object], ...]:
+    remedy = "JSON Lines has one whole object on each line."
+    try:
+        members = _DECODER.decode(line)
+    except json.JSONDecodeError as error:
+        raise RtefwError(f"{place}: broken JSON at column {error.colno} ({error.msg}). {remedy}") from error
+    except RecursionError as error:
+        raise RtefwError(f"{place}: the JSON is nested too deeply. Use plain values.") from error
+    if not isinstance(members, tuple):
+        raise RtefwError(f"{place}: this is not a JSON object. {remedy}")
+    return members
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return json.dumps(value)
+    return value if isinstance(value, str) else ""

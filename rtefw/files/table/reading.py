@@ -1,0 +1,84 @@
+"""The rows of a table file, by column name or by position."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from rtefw.errors import RtefwError
+from rtefw.files.archive import Member
+from rtefw.files.table.cells import Cells, Grid, column_key
+from rtefw.files.table.delimited import delimited_grids
+from rtefw.files.table.header import find_headers, number_columns
+from rtefw.files.table.json_lines import json_lines_grid
+from rtefw.files.table.workbook import SIGNATURES, workbook_grids
+from rtefw.files.text import decode_lines
+
+_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A row below a header."""
+
+    _values: list[str]
+    _columns: Mapping[str, int]
+    place: str
+
+    def __getitem__(self, name: str) -> str:
+        """The cell as text, without surrounding space. It is empty if the file has no such column."""
+        position = self._columns.get(column_key(name), len(self._values))
+        return self._values[position] if position < len(self._values) else ""
+
+    def __contains__(self, name: str) -> bool:
+        """Whether the file has that column."""
+        return column_key(name) in self._columns
+
+
+def read_table(
+    path: Path, required: Sequence[str], optional: Sequence[str] = (), *, sheet: str | None = None
+) -> Iterator[Row]:
+    """The rows below the header, which is the first row that has all the `required` names.
+
+    Names match whatever their case, spaces, hyphens and underscores. Empty rows and repeats of the
+    header are skipped. `sheet` is needed only where several sheets of a workbook have such a header.
+    """
+    needed = [*required, *optional]
+    grids, is_workbook = _grids(path, sheet, needed)
+    (header, rows), *others = find_headers(grids, required, path)
+    if is_workbook and others:
+        raise RtefwError(
+            f"{header.place}: {others[0][0].place} starts a table with the same columns. Name the `sheet`."
+        )
+    columns = number_columns(header, needed)
+    for values, place in rows:
+        if len(values) > len(header.values):
+            advice = "" if is_workbook else ", or put quotes around a cell that contains the delimiter"
+            raise RtefwError(
+                f"{place}: the row has {len(values)} cells, but the header has {len(header.values)}. "
+                f"Give every column a name{advice}."
+            )
+        if values != header.values:
+            yield Row(values, columns, place)
+
+
+def read_cells(path: Path, *, sheet: str | None = None) -> Iterator[Cells]:
+    """Every row that is not empty, for a table that has no header or whose names are not known.
+
+    A workbook gives its first visible sheet with any content, unless `sheet` names another.
+    """
+    for grid in _grids(path, sheet, ())[0]:
+        if first := next(grid, None):
+            return chain([first], grid)
+    return iter(())
+
+
+def _grids(path: Path, sheet: str | None, needed: Sequence[str]) -> tuple[list[Grid], bool]:
+    """The ways to read the file, and whether they are the sheets of a workbook."""
+    data = Member(path).read_bytes()
+    if data.startswith(SIGNATURES):
+        return workbook_grids(data, path, sheet), True
+    lines = decode_lines(data, path)
+    if path.suffix.lower() in _JSON_SUFFIXES:
+        return [json_lines_grid(lines, path, needed)], False
+    return delimited_grids(lines, path), False
