@@ -33,14 +33,15 @@ def workbook_grids(data: bytes, path: Path, sheet: str | None) -> list[Grid]:
 
 
 def _grid(sheet: "CalamineSheet", path: Path) -> Grid:
-    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows = [[cell if isinstance(cell, str) else _text(cell) for cell in row] for row in cells]
     # A cell merged downwards, such as a question beside its answers, belongs to each of its rows.
     for (top, column), (bottom, _) in sheet.merged_cell_ranges:
         for row in rows[top + 1 : bottom + 1]:
-            if column < len(row) and any(cell != "" for cell in row):
+            if column < len(row) and any(row):
                 row[column] = rows[top][column]
     for number, row in enumerate(rows, 1):
-        if values := trimmed([cell if isinstance(cell, str) else _text(cell) for cell in row]):
+        if values := trimmed(row):
             yield Cells(values, f"{path}, sheet '{sheet.name}', row {number}")
 
 

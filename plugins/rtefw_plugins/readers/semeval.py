@@ -1,0 +1,106 @@
+"""The XML of SemEval-2013 task 7, also called RTE-8."""
+
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+from typing import Literal
+
+from rtefw.plugin import TRAIN, Pair, Reader, RtefwError, option, suggest
+from rtefw_plugins.readers.elements import Node, parse
+from rtefw_plugins.readers.semeval_layout import BEETLE, SCIENTSBANK, TEST_SPLITS, question_files
+
+
+class SemevalXml(Reader):
+    """Student answers in the XML of SemEval-2013 task 7: a file, or a folder or zip of them.
+
+    The splits are `train`, `unseen-answers`, `unseen-questions` and `unseen-domains`. Of several labellings
+    or copies of a question, the one with the finest labels is read, once. `Extra`, `Dependency` and
+    `reliability` folders are ignored, as is `answerMatch`, which is part of the gold annotation.
+    """
+
+    name = "semeval-xml"
+
+    corpus: Literal["beetle", "scientsbank"] | None = option(
+        None, "The corpus to read. It may be left out if the source holds only one."
+    )
+    categories: tuple[Literal["best", "good", "minimal", "keyword"], ...] | None = option(
+        None, "The categories of Beetle's references to keep; by default, all. SciEntsBank's have none."
+    )
+
+    def read(self, path: Path) -> Iterable[Pair]:
+        files = question_files(path)
+        named = {file.corpus for file in files if file.corpus}
+        questions: dict[str, list[list[Pair]]] = {corpus: [] for corpus in named}
+        for file in files:
+            if self.corpus and file.corpus not in (None, self.corpus):
+                continue
+            question = parse(file.member, "question")
+            # Only Beetle gives its questions a type.
+            corpus = file.corpus or (BEETLE if "qtype" in question.attrib else SCIENTSBANK)
+            answers = self._answers(question, file.split or _declared_split(question))
+            questions.setdefault(corpus, []).append(answers)
+        return _finest_copies(questions[self._choose_corpus(sorted(questions), path)])
+
+    def _choose_corpus(self, present: list[str], path: Path) -> str:
+        if not present:
+            raise RtefwError(f"{path}: there is only supplementary data here. Give the `Core` folders.")
+        if self.corpus is None and len(present) > 1:
+            raise RtefwError(f"{path}: this holds both {' and '.join(present)}. Set the reader's `corpus`.")
+        if self.corpus not in (None, *present):
+            raise RtefwError(f"{path}: this holds {present[0]}, not {self.corpus}. Change `corpus`.")
+        return self.corpus or present[0]
+
+    def _answers(self, question: Node, split: str) -> list[Pair]:
+        text = question.only("questionText").content
+        references = self._references(question)
+        return [
+            Pair(
+                text=answer.content,
+                references=references,
+                question=text,
+                id=answer.attribute("id"),
+                group=question.attribute("id") or text,
+                gold=answer.attribute("accuracy") or None,
+                split=split,
+                place=answer.place,
+            )
+            for answer in question.every("studentAnswer")
+        ]
+
+    def _references(self, question: Node) -> tuple[str, ...]:
+        references = [node for node in question.every("referenceAnswer") if node.content]
+        if not references:
+            raise RtefwError(f"{question.place}: every <referenceAnswer> is blank. Fill one in.")
+        if self.categories is not None:
+            kept = ("", *self.categories)
+            references = [node for node in references if node.attribute("category").lower() in kept]
+        if not references:
+            raise RtefwError(f"{question.place}: no reference is in the chosen `categories`. Add 'best'.")
+        return tuple(node.content for node in references)
+
+
+def _declared_split(question: Node) -> str:
+    split = question.attribute("testSet").lower() or TRAIN
+    if split not in (TRAIN, *TEST_SPLITS):
+        raise RtefwError(f"{question.place}: there is no testSet '{split}'. {suggest(split, TEST_SPLITS)}")
+    return split
+
+
+def _finest_copies(questions: list[list[Pair]]) -> list[Pair]:
+    """Each question's answers once, in an order that is the same for every layout."""
+    finest: dict[tuple[str, ...], list[Pair]] = {}
+    for answers in sorted(questions, key=_coarseness):
+        key = (answers[0].split, answers[0].group, *sorted(answer.id or answer.text for answer in answers))
+        kept = finest.setdefault(key, answers)
+        if _coarseness(kept) == _coarseness(answers) and set(kept) != set(answers):
+            raise RtefwError(
+                f"{answers[0].place}: these answers are also at {kept[0].place}, with other labels or texts. "
+                "Remove one of the files."
+            )
+    return list(chain.from_iterable(finest[key] for key in sorted(finest)))
+
+
+def _coarseness(answers: list[Pair]) -> tuple[int, int]:
+    # Each coarser labelling folds more labels into `incorrect`, which the finest does not have.
+    golds = [answer.gold for answer in answers]
+    return golds.count(None), golds.count("incorrect")

@@ -1,0 +1,108 @@
+"""A researcher's own labelled pairs, in a table."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from rtefw.plugin import TRAIN, Pair, Reader, Row, RtefwError, members, option, read_table
+
+_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xls")
+
+
+class Table(Reader):
+    """A pair on each row of a CSV, TSV, JSON Lines or Excel file, or of each such file in a folder.
+
+    A column that an option names must exist. Left unset, `question`, `id`, `group` and `split` use their
+    usual column if the file has it. Without a split column the rows are `train`, except in a folder of
+    several files, where each file's name is its split.
+    """
+
+    name = "table"
+
+    text: str = option("answer", "The column of the text to judge.")
+    references: str | tuple[str, ...] = option(
+        "reference", "The column, or columns, of what it is compared with. Blank cells are skipped."
+    )
+    gold: str | None = option("label", "The column of labels or scores, or null for a file without them.")
+    question: str | None = option(None, "The column of questions. Unset: `question`, if there is one.")
+    id: str | None = option(None, "The column of row ids. Unset: `id`, if there is one.")
+    group: str | None = option(
+        None, "The column of groups that folds keep whole. Unset: `question_id`, or else the question."
+    )
+    split: str | None = option(None, "The column of split names. Unset: `split`, if there is one.")
+    where: str | tuple[str, ...] = option(
+        (), "Conditions `column=value` that rows must meet. Values for one column are alternatives."
+    )
+    sheet: str | None = option(None, "The sheet of a workbook. Unset: the one that has the columns.")
+
+    def read(self, path: Path) -> Iterable[Pair]:
+        if not _several(self.references):
+            raise RtefwError("The table reader's `references` is empty. Name at least one column.")
+        files = _tables_in(path) if path.is_dir() else [path]
+        pairs = [
+            self._pair(row, file.stem if len(files) > 1 else TRAIN)
+            for file in files
+            for row in self._chosen_rows(file)
+        ]
+        if not pairs and self.where:
+            conditions = " and ".join(_several(self.where))
+            raise RtefwError(f"{path}: no row has {conditions}. Change the reader's `where`.")
+        if not pairs:
+            raise RtefwError(f"{path}: there is a header, but no row below it. Add the pairs.")
+        return pairs
+
+    def _chosen_rows(self, file: Path) -> Iterator[Row]:
+        allowed = self._allowed_values()
+        named = filter(None, [self.gold, self.question, self.id, self.group, self.split])
+        required = [self.text, *_several(self.references), *named, *allowed]
+        for row in read_table(file, required, self._side_columns(), sheet=self.sheet):
+            if all(row[column].casefold() in values for column, values in allowed.items()):
+                yield row
+
+    def _side_columns(self) -> tuple[str, str, str, str]:
+        return (
+            self.question or "question",
+            self.id or "id",
+            self.group or "question_id",
+            self.split or "split",
+        )
+
+    def _allowed_values(self) -> dict[str, set[str]]:
+        allowed: dict[str, set[str]] = {}
+        for condition in _several(self.where):
+            column, equals, value = map(str.strip, condition.partition("="))
+            if not (column and equals):
+                raise RtefwError(f"The table reader's `where` has '{condition}'. Write it as column=value.")
+            allowed.setdefault(column, set()).add(value.casefold())
+        return allowed
+
+    def _pair(self, row: Row, default_split: str) -> Pair:
+        question, id_, group, split = self._side_columns()
+        columns = _several(self.references)
+        references = tuple(filter(None, (row[column] for column in columns)))
+        if not references:
+            raise RtefwError(
+                f"{row.place}: there is no reference in {', '.join(columns)}. Fill one in, or remove the row."
+            )
+        if split in row and not row[split]:
+            raise RtefwError(f"{row.place}: '{split}' is blank. Name the row's split, such as {TRAIN}.")
+        return Pair(
+            text=row[self.text],
+            references=references,
+            question=row[question],
+            id=row[id_],
+            group=row[group] or row[question],
+            gold=row[self.gold] or None if self.gold else None,
+            split=(row[split] or default_split).lower(),
+            place=row.place,
+        )
+
+
+def _several(value: str | tuple[str, ...]) -> tuple[str, ...]:
+    return (value,) if isinstance(value, str) else value
+
+
+def _tables_in(folder: Path) -> list[Path]:
+    files = [it.file for it in members(folder) if it.file.suffix.lower() in _SUFFIXES]
+    if not files:
+        raise RtefwError(f"{folder}: there is no table ({', '.join(_SUFFIXES)}) here. Give the file itself.")
+    return files
