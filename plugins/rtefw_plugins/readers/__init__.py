@@ -4,7 +4,7 @@ from rtefw.plugin import Download, Register, Resource, hookimpl
 from rtefw_plugins.readers.pascal import PascalXml
 from rtefw_plugins.readers.semeval import SemevalXml
 from rtefw_plugins.readers.sts import Sts
-from rtefw_plugins.readers.table import Table
+from rtefw_plugins.readers.table import PairTable
 
 _GITHUB = "https://raw.githubusercontent.com"
 
@@ -30,7 +30,7 @@ RTE = Resource(
 )
 STS_2012 = Resource(
     name="sts-2012",
-    description="The test sets of SemEval-2012 task 6 (Agirre et al.; in part on Microsoft Research's terms).",
+    description="The test sets of SemEval-2012 task 6 (Agirre et al.; partly on Microsoft Research terms).",
     advice="Get the gold test data of SemEval-2012 task 6 from its organisers, and unpack it: "
     "a folder of STS.input.*.txt and STS.gs.*.txt files.",
 )
@@ -38,4 +38,4 @@ STS_2012 = Resource(
 
 @hookimpl
 def rtefw_register(register: Register) -> None:
-    register(SemevalXml, PascalXml, Table, Sts, SEMEVAL_2013, RTE, STS_2012)
+    register(SemevalXml, PascalXml, PairTable, Sts, SEMEVAL_2013, RTE, STS_2012)

@@ -1,5 +1,6 @@
 """A researcher's own labelled pairs, in a table."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from rtefw.plugin import TRAIN, Pair, Reader, Row, RtefwError, members, option, 
 _SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xls")
 
 
-class Table(Reader):
+class PairTable(Reader):
     """A pair on each row of a CSV, TSV, JSON Lines or Excel file, or of each such file in a folder.
 
     A column that an option names must exist. Left unset, `question`, `id`, `group` and `split` use their
@@ -19,8 +20,8 @@ class Table(Reader):
     name = "table"
 
     text: str = option("answer", "The column of the text to judge.")
-    references: str | tuple[str, ...] = option(
-        "reference", "The column, or columns, of what it is compared with. Blank cells are skipped."
+    references: tuple[str, ...] = option(
+        ("reference",), "The columns of what it is compared with. Blank cells are skipped.", min_length=1
     )
     gold: str | None = option("label", "The column of labels or scores, or null for a file without them.")
     question: str | None = option(None, "The column of questions. Unset: `question`, if there is one.")
@@ -29,14 +30,12 @@ class Table(Reader):
         None, "The column of groups that folds keep whole. Unset: `question_id`, or else the question."
     )
     split: str | None = option(None, "The column of split names. Unset: `split`, if there is one.")
-    where: str | tuple[str, ...] = option(
+    where: tuple[str, ...] = option(
         (), "Conditions `column=value` that rows must meet. Values for one column are alternatives."
     )
     sheet: str | None = option(None, "The sheet of a workbook. Unset: the one that has the columns.")
 
     def read(self, path: Path) -> Iterable[Pair]:
-        if not _several(self.references):
-            raise RtefwError("The table reader's `references` is empty. Name at least one column.")
         files = _tables_in(path) if path.is_dir() else [path]
         pairs = [
             self._pair(row, file.stem if len(files) > 1 else TRAIN)
@@ -44,7 +43,7 @@ class Table(Reader):
             for row in self._chosen_rows(file)
         ]
         if not pairs and self.where:
-            conditions = " and ".join(_several(self.where))
+            conditions = " and ".join(self.where)
             raise RtefwError(f"{path}: no row has {conditions}. Change the reader's `where`.")
         if not pairs:
             raise RtefwError(f"{path}: there is a header, but no row below it. Add the pairs.")
@@ -53,7 +52,7 @@ class Table(Reader):
     def _chosen_rows(self, file: Path) -> Iterator[Row]:
         allowed = self._allowed_values()
         named = filter(None, [self.gold, self.question, self.id, self.group, self.split])
-        required = [self.text, *_several(self.references), *named, *allowed]
+        required = [self.text, *self.references, *named, *allowed]
         for row in read_table(file, required, self._side_columns(), sheet=self.sheet):
             if all(row[column].casefold() in values for column, values in allowed.items()):
                 yield row
@@ -68,7 +67,7 @@ class Table(Reader):
 
     def _allowed_values(self) -> dict[str, set[str]]:
         allowed: dict[str, set[str]] = {}
-        for condition in _several(self.where):
+        for condition in self.where:
             column, equals, value = map(str.strip, condition.partition("="))
             if not (column and equals):
                 raise RtefwError(f"The table reader's `where` has '{condition}'. Write it as column=value.")
@@ -77,11 +76,11 @@ class Table(Reader):
 
     def _pair(self, row: Row, default_split: str) -> Pair:
         question, id_, group, split = self._side_columns()
-        columns = _several(self.references)
-        references = tuple(filter(None, (row[column] for column in columns)))
+        references = tuple(filter(None, (row[column] for column in self.references)))
         if not references:
+            columns = ", ".join(self.references)
             raise RtefwError(
-                f"{row.place}: there is no reference in {', '.join(columns)}. Fill one in, or remove the row."
+                f"{row.place}: the reference is blank ({columns}). Fill it in, or remove the row."
             )
         if split in row and not row[split]:
             raise RtefwError(f"{row.place}: '{split}' is blank. Name the row's split, such as {TRAIN}.")
@@ -90,15 +89,11 @@ class Table(Reader):
             references=references,
             question=row[question],
             id=row[id_],
-            group=row[group] or row[question],
+            group=row[group] or " ".join(row[question].split()),
             gold=row[self.gold] or None if self.gold else None,
-            split=(row[split] or default_split).lower(),
+            split=unicodedata.normalize("NFKC", row[split] or default_split).lower().rstrip("."),
             place=row.place,
         )
-
-
-def _several(value: str | tuple[str, ...]) -> tuple[str, ...]:
-    return (value,) if isinstance(value, str) else value
 
 
 def _tables_in(folder: Path) -> list[Path]:

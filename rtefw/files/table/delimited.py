@@ -12,7 +12,7 @@ from rtefw.files.table.cells import Cells, Grid, trimmed
 
 # Rarest in prose first: that settles a tie, as in `a;1,5`.
 _DELIMITERS = "\t;|,"
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
+_EXCEL_HINT = re.compile(r'"?sep=([^" ])"?[,;\t ]*', re.IGNORECASE)
 _SAMPLE_ROWS = 100
 _LONGEST_CELL = 2**31 - 1
 

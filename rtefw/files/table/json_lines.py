@@ -1,7 +1,7 @@
 """JSON Lines: an object on each line."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Sequence
 from pathlib import Path
 
 from rtefw.errors import RtefwError
@@ -17,9 +17,9 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def json_lines_grid(lines: list[str], path: Path, needed: Collection[str]) -> Grid:
-    """A header of every key in the file, then the objects. Each `needed` key must hold one plain value."""
-    needed_keys = set(map(column_key, needed))
+def json_lines_grid(lines: list[str], path: Path, required: Sequence[str], optional: Sequence[str]) -> Grid:
+    """A header of every key in the file, then the objects. A key that is asked for must hold one value."""
+    needed_keys = set(map(column_key, [*required, *optional]))
     names: dict[str, str] = {}
     records: dict[int, dict[str, str]] = {}
     for number, line in enumerate(lines, 1):
@@ -36,21 +36,24 @@ def json_lines_grid(lines: list[str], path: Path, needed: Collection[str]) -> Gr
     if names:
         yield Cells(list(names.values()), str(path))
     for number, record in records.items():
-        if values := trimmed([record.get(key, "") for key in names]):
-            yield Cells(values, f"{path}, line {number}")
+        if not (values := trimmed([record.get(key, "") for key in names])):
+            continue
+        place = f"{path}, line {number}"
+        if absent := [name for name in required if column_key(name) not in record]:
+            raise RtefwError(f"{place}: there is no key '{absent[0]}'. Add it, as null if it has no value.")
+        yield Cells(values, place)
 
 
 def _members(line: str, place: str) -> tuple[tuple[str, object], ...]:
     remedy = "JSON Lines has one whole object on each line."
+    if not line.lstrip().startswith("{"):
+        raise RtefwError(f"{place}: this is not a JSON object. {remedy}")
     try:
-        members = _DECODER.decode(line)
+        return _DECODER.decode(line)
     except json.JSONDecodeError as error:
         raise RtefwError(f"{place}: broken JSON at column {error.colno} ({error.msg}). {remedy}") from error
     except RecursionError as error:
         raise RtefwError(f"{place}: the JSON is nested too deeply. Use plain values.") from error
-    if not isinstance(members, tuple):
-        raise RtefwError(f"{place}: this is not a JSON object. {remedy}")
-    return members
 
 
 def _text(value: object) -> str:

@@ -43,14 +43,13 @@ def read_table(
     Names match whatever their case, spaces, hyphens and underscores. Empty rows and repeats of the
     header are skipped. `sheet` is needed only where several sheets of a workbook have such a header.
     """
-    needed = [*required, *optional]
-    grids, is_workbook = _grids(path, sheet, needed)
+    grids, is_workbook = _grids(path, sheet, required, optional)
     (header, rows), *others = find_headers(grids, required, path)
     if is_workbook and others:
         raise RtefwError(
             f"{header.place}: {others[0][0].place} starts a table with the same columns. Name the `sheet`."
         )
-    columns = number_columns(header, needed)
+    columns = number_columns(header, [*required, *optional])
     for values, place in rows:
         if len(values) > len(header.values):
             advice = "" if is_workbook else ", or put quotes around a cell that contains the delimiter"
@@ -67,18 +66,20 @@ def read_cells(path: Path, *, sheet: str | None = None) -> Iterator[Cells]:
 
     A workbook gives its first visible sheet with any content, unless `sheet` names another.
     """
-    for grid in _grids(path, sheet, ())[0]:
+    for grid in _grids(path, sheet)[0]:
         if first := next(grid, None):
             return chain([first], grid)
     return iter(())
 
 
-def _grids(path: Path, sheet: str | None, needed: Sequence[str]) -> tuple[list[Grid], bool]:
+def _grids(
+    path: Path, sheet: str | None, required: Sequence[str] = (), optional: Sequence[str] = ()
+) -> tuple[list[Grid], bool]:
     """The ways to read the file, and whether they are the sheets of a workbook."""
     data = Member(path).read_bytes()
     if data.startswith(SIGNATURES):
         return workbook_grids(data, path, sheet), True
     lines = decode_lines(data, path)
     if path.suffix.lower() in _JSON_SUFFIXES:
-        return [json_lines_grid(lines, path, needed)], False
+        return [json_lines_grid(lines, path, required, optional)], False
     return delimited_grids(lines, path), False
