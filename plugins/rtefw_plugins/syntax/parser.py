@@ -9,10 +9,10 @@ from typing import NamedTuple
 from rtefw.plugin import Analyzer, Arc, Document, option, progress
 
 _NEGATIONS = ("no", "not", "never", "none", "nothing", "nobody", "nowhere", "neither", "nor", "without")
+_PLAIN_APOSTROPHES = str.maketrans("’‘`´ʼ", "'''''")
+_AUXILIARIES = "ai|ca|wo|is|are|was|were|do|does|did|has|have|had|could|should|would|must|need|might"
 # A model may split a contraction into `ca` and `n't` or leave it whole, above all without its apostrophe.
-_CONTRACTED_NOT = re.compile(
-    r"\w*n['’‘`´ʼ]t|cannot|(?:ai|ca|wo|is|are|was|were|do|does|did|has|have|had|[cw]ould|should|must|need|might)?nt"
-)
+_CONTRACTED_NOT = re.compile(rf"\w*n't|(?:{_AUXILIARIES})?nt|cannot")
 
 
 class Token(NamedTuple):
@@ -44,7 +44,7 @@ class Parser(Analyzer):
     def analyze(self, texts: Sequence[str]) -> Iterator[Document]:
         negating = {word.lower() for word in self.negation_words}
         with progress.task(f"Parsing with {self.name}", len(texts)) as advance:
-            for parses in self.parse(texts):
+            for parses in self.parse([text.translate(_PLAIN_APOSTROPHES) for text in texts]):
                 advance(1)
                 yield sum((self._document(parse, negating) for parse in parses), Document())
 

@@ -62,6 +62,9 @@ class Spacy(Parser):
         from spacy.util import load_model_from_path
 
         folder = _pipeline_folder(self.model.locate())
+        # The Chinese segmenter would unpickle its features if they came in this old format.
+        if pickled := next(folder.rglob("features.pkl"), None):
+            raise RtefwError(f"{pickled}: a pickle can run code, so it is not read. Use a spaCy 3 pipeline.")
         unused = _UNUSED_COMPONENTS if self.lemmas else (*_UNUSED_COMPONENTS, "lemmatizer")
         try:
             pipeline = load_model_from_path(folder, exclude=unused)
