@@ -7,8 +7,9 @@ from rtefw.data.pair import TRAIN, Pair
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.archive import Member, members
 from rtefw.files.atomic import staged
+from rtefw.files.digest import digest_value
 from rtefw.files.locations import cache_folder
-from rtefw.files.state import State
+from rtefw.files.state import State, load_state, save_state
 from rtefw.files.table import Cells, Row, parse_number, read_cells, read_table
 from rtefw.files.text import decode, decode_lines
 from rtefw.plugin.base import Plugin, option
@@ -65,13 +66,16 @@ __all__ = [
     "cache_folder",
     "decode",
     "decode_lines",
+    "digest_value",
     "hookimpl",
+    "load_state",
     "members",
     "option",
     "parse_number",
     "progress",
     "read_cells",
     "read_table",
+    "save_state",
     "staged",
     "suggest",
 ]
