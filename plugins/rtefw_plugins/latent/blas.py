@@ -4,6 +4,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
+from numpy.typing import NDArray
+
+Singles = NDArray[np.float32]
+
 # The limit is global. Two threads that set and restored it out of turn would leave it changed.
 _turn = threading.RLock()
 

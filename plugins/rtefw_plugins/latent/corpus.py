@@ -32,7 +32,7 @@ _ROWS_AT_ONCE = 8192
 
 
 class CorpusCosine(Extractor):
-    """The cosine of two vectors made from the TF-IDF weights of T and H, and 0 where either vector is zero."""
+    """The cosine of vectors made from the TF-IDF weights of T and H, and 0 where either is zero."""
 
     wordnet: Source | None = option(
         Source("wordnet"), "WordNet's folder or NLTK's zip: a text for each sense."

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rtefw.plugin import Floats
+from rtefw_plugins.latent.blas import Singles
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 _NUMBERS_AT_ONCE = 2**19
 
 
-def solve_rows(matrix: "csr_array", whitened: NDArray[Any], extra_weight: float) -> Floats:
+def solve_rows(matrix: "csr_array", whitened: Singles, extra_weight: float) -> Floats:
     """y for each row of the matrix, and zeros for an empty row. Rows of one length are solved as a stack."""
     dimensions = whitened.shape[1]
     vectors = np.zeros((matrix.shape[0], dimensions))

@@ -7,19 +7,19 @@ G is the identity ("whitened"), a row's system involves nothing but the row's ow
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rtefw.plugin import Floats
-from rtefw_plugins.latent.blas import single_threaded_blas
+from rtefw_plugins.latent.blas import Singles, single_threaded_blas
 from rtefw_plugins.latent.exact import solve_rows
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-Singles = NDArray[np.float32]
+Square = NDArray[np.floating[Any]]
+"""K by K, in double precision."""
 Update = Callable[["csr_array", Singles, float, Singles], None]
 
 _INITIAL_SPREAD = 0.01
@@ -29,21 +29,21 @@ _WORK_OF_ROW = 8
 
 
 class Factor:
-    """Vectors that are kept in the coordinates last needed, since changing them back would cost as much again."""
+    """Vectors, left in the coordinates last needed: the true ones are `stored` times a basis."""
 
     def __init__(self, matrix: "csr_array", start: Singles) -> None:
         work = matrix.indptr + _WORK_OF_ROW * np.arange(len(matrix.indptr))
         cuts = np.unique([*np.searchsorted(work, range(0, work[-1], _WORK_IN_BLOCK)), len(start)])
         self._blocks = [(matrix[first:stop], start[first:stop]) for first, stop in pairwise(cuts)]
         self.stored = start
-        self._basis: Floats = np.eye(start.shape[1])
-        self.gram: Floats = np.zeros_like(self._basis)
+        self._basis: Square = np.eye(start.shape[1])
+        self.gram: Square = np.zeros_like(self._basis)
         """F'F, as of the last `update`."""
 
     def vectors(self) -> Singles:
         return self.stored @ self._basis.astype(np.float32)
 
-    def update(self, basis: Floats, improve: Callable[["csr_array", Singles], None], pool: Executor) -> None:
+    def update(self, basis: Square, improve: Callable[["csr_array", Singles], None], pool: Executor) -> None:
         """Change to `basis` and improve the rows there, a block at a time while it is in the cache."""
         change = self._change_to(basis)
 
@@ -55,18 +55,18 @@ class Factor:
 
         self.gram = basis.T @ sum(pool.map(work, self._blocks), np.zeros_like(basis)) @ basis
 
-    def express_in(self, basis: Floats, pool: Executor) -> None:
+    def express_in(self, basis: Square, pool: Executor) -> None:
         change = self._change_to(basis)
         list(pool.map(lambda block: np.copyto(block[1], block[1] @ change), self._blocks))
 
-    def _change_to(self, basis: Floats) -> Singles:
+    def _change_to(self, basis: Square) -> Singles:
         change = self._basis @ np.linalg.inv(basis)
         self._basis = basis
         return change.astype(np.float32)
 
 
 class Factorisation:
-    """Minimises the sum of W (QP' - X)² + λ(|P|² + |Q|²). W is 1 where X has an entry, else `missing_weight`."""
+    """Minimises the sum of W (QP' - X)² + λ(|P|² + |Q|²). W is 1 where X has an entry, else w."""
 
     def __init__(
         self,
@@ -94,7 +94,7 @@ class Factorisation:
             self._fit(self.texts, self.words, pool)
             self._fit(self.words, self.texts, pool)
 
-    def whitened_words(self) -> tuple[Singles, Floats]:
+    def whitened_words(self) -> tuple[Singles, Square]:
         """P in whitened coordinates, and the matrix that turns a text solved there into its row of Q."""
         with single_threaded_blas():
             back = np.linalg.inv(self._cholesky(self.words))
@@ -108,7 +108,7 @@ class Factorisation:
             np.linalg.inv(cholesky), lambda rows, y: self._update(rows, fixed.stored, extra_weight, y), pool
         )
 
-    def _cholesky(self, fixed: Factor) -> Floats:
+    def _cholesky(self, fixed: Factor) -> Square:
         shared = self._missing_weight * fixed.gram + self._regularisation * np.eye(len(fixed.gram))
         return np.linalg.cholesky(shared)
 

@@ -44,7 +44,7 @@ def _lines(file: Member) -> Iterator[bytes]:
     # An extract runs to gigabytes, so it is streamed.
     with io.BytesIO(file.read_bytes()) if file.inner else file.file.open("rb") as stream:
         try:
-            yield from gzip.open(stream) if file.path.suffix.lower() == ".gz" else stream
+            yield from gzip.GzipFile(fileobj=stream) if file.path.suffix.lower() == ".gz" else stream
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise RtefwError(f"{file}: the file cannot be unpacked ({error}). Download it again.") from error
 
@@ -55,5 +55,5 @@ def _senses(entry: dict[str, Any]) -> Iterator[str]:
     for sense in entry.get("senses", ()):
         # "Plural of cat" tells nothing that the stem does not.
         if sense.get("glosses") and "form_of" not in sense:
-            examples = (example.get("text", "") for example in sense.get("examples", ()))
+            examples = (example["text"] for example in sense.get("examples", ()) if "text" in example)
             yield " ".join([entry["word"], *sense["glosses"], *examples])
