@@ -1,1 +1,32 @@
-"""Judge how two texts relate."""
+"""Judge how two texts relate. Plugins import `rtefw.plugin`; everything else is here."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from rtefw.errors import RtefwError
+
+if TYPE_CHECKING:
+    from rtefw.experiment.ablate import ablate
+    from rtefw.experiment.compare import compare
+    from rtefw.experiment.run import Run, run
+    from rtefw.model.model import Model
+    from rtefw.model.storage import load
+
+__all__ = ["Model", "RtefwError", "Run", "ablate", "compare", "load", "run"]
+
+# Imported on first use, so that `rtefw --help` starts at once.
+_MODULES = {
+    "Model": "model.model",
+    "Run": "experiment.run",
+    "ablate": "experiment.ablate",
+    "compare": "experiment.compare",
+    "load": "model.storage",
+    "run": "experiment.run",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'rtefw' has no attribute '{name}'")
+        return getattr(import_module(f"rtefw.{_MODULES[name]}"), name)

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 
 log = logging.getLogger("rtefw")
@@ -46,3 +46,8 @@ def shown_by(display: Display) -> Iterator[None]:
         yield
     finally:
         _display.reset(token)
+
+
+def hidden() -> AbstractContextManager[None]:
+    """Show nothing of the tasks begun in this block."""
+    return shown_by(lambda _description, _total: nullcontext(lambda _amount: None))

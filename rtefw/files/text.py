@@ -10,7 +10,8 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 
 def decode(data: bytes, origin: object) -> str:
     """The text of a file that a person saved. `origin` names the file in an error."""
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
+    match = max(matches, key=lambda match: "utf_8" in match.could_be_from_charset, default=None)
     if match is None:
         raise RtefwError(f"{origin}: this is not text in a known encoding. Save it as UTF-8.")
     return str(match)

@@ -34,7 +34,7 @@ class Plugin:
     groups: ClassVar[tuple[str, ...]] = ()
     """Names that select this plugin along with others, such as `strings`."""
     requires: ClassVar[tuple[str, ...]] = ()
-    """Distributions that it imports on first use. Their versions are part of its cache key."""
+    """What it imports on first use, as pip names it (`spacy>=3.8`). The versions are in its cache key."""
     extra: ClassVar[str] = ""
     """The extra of its own distribution that installs them."""
 
@@ -63,7 +63,7 @@ class Plugin:
 
     def spec(self) -> dict[str, Any]:
         """The plugin as a recipe writes it, with every option."""
-        return {"name": self.name} | {key: _plain(value) for key, value in self.options().items()}
+        return {"name": self.name} | {key: plain(value) for key, value in self.options().items()}
 
     def parts(self) -> Iterator["Plugin"]:
         """This plugin and every plugin nested in its options."""
@@ -81,13 +81,18 @@ class Plugin:
             yield from value if isinstance(value, tuple) else [value]
 
 
-def _plain(value: object) -> object:
+def plain(value: object) -> Any:
+    """The value of an option as a recipe writes it."""
     match value:
         case Plugin():
             return value.spec()
         case Source():
             return value.location
         case tuple():
-            return [_plain(item) for item in value]
+            return [plain(item) for item in value]
+        case dict():
+            return {key: plain(item) for key, item in value.items()}
+        case _ if dataclasses.is_dataclass(value):
+            return {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
         case _:
             return value

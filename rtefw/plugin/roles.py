@@ -69,6 +69,10 @@ class Extractor(Plugin, ABC):
     def learns_from(self) -> LearnsFrom:
         return LearnsFrom.NOTHING
 
+    def needs_parser(self) -> bool:
+        """Whether it, or a plugin nested in it, uses the parser."""
+        return any(isinstance(part, Extractor) and part.uses_parser for part in self.parts())
+
     def fit(self, batch: Batch) -> State:
         """Learn what `extract` will read from `self.state`."""
         return {}
@@ -97,6 +101,10 @@ class Similarity(Extractor):
     @abstractmethod
     def score(self, first: Sequence[str], second: Sequence[str]) -> Floats:
         """A score for each pair of words, NaN where either is unknown."""
+
+    def vocabulary(self) -> Sequence[str]:
+        """The words that it knows, where these can be listed."""
+        return ()
 
     def explain(self, first: str, second: str) -> list[str]:
         """Lines that tell a reader where the score of these two words comes from."""

@@ -1,5 +1,6 @@
 """An option that names data: a resource, or a path."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,7 +44,7 @@ class Source:
         return path
 
 
-def describe_missing(path: Path) -> str:
+def describe_missing(path: Path, other_names: Iterable[str] = ()) -> str:
     neighbours = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
-    remedy = suggest(path.name, neighbours) if neighbours else "Check the path."
+    remedy = suggest(path.name, [*neighbours, *other_names], otherwise="Check the path.")
     return f"{path}: no such file or folder. {remedy}"

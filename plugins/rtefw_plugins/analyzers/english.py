@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from rtefw.plugin import Analyzer, Document, option
+from rtefw_plugins.language.negation import CONTRACTIONS, NEGATION_WORDS, PLAIN_APOSTROPHES
 
 _HAN = r"\u3400-\u9fff"
 _LETTER = rf"[^\W_{_HAN}]"
@@ -17,14 +18,8 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_PLAIN_MARKS = str.maketrans("’‘`´ʼ−", "'''''-")
+_PLAIN_MARKS = PLAIN_APOSTROPHES | str.maketrans("−", "-")
 
-_AUXILIARIES = "is are was were do does did has have had could should would must need might"
-_VERB_BEFORE_NT = {verb: verb for verb in _AUXILIARIES.split()} | {"ca": "can", "wo": "will", "ai": "is"}
-_NEGATED = {stem + nt: (verb, "not") for stem, verb in _VERB_BEFORE_NT.items() for nt in ("n't", "nt")}
-_CONTRACTIONS = _NEGATED | {"cannot": ("can", "not"), "shan't": ("shall", "not")}
-
-_NEGATIONS = ("no", "not", "never", "none", "nothing", "nobody", "nowhere", "neither", "nor", "without")
 # No negation, preposition of place, number or `a`: answers turn on them ("bulb A is not on").
 _STOP_WORDS = frozenset(
     """the an and or but so because that this these those it its it's they them their there he she his her
@@ -44,7 +39,7 @@ class English(Analyzer):
 
     stem: bool = option(False, "Compare Porter stems instead of words as written.")
     drop_stop_words: bool = option(False, "Leave out articles, pronouns, auxiliaries and conjunctions.")
-    negation_words: tuple[str, ...] = option(_NEGATIONS, "The words that negate.")
+    negation_words: tuple[str, ...] = option(NEGATION_WORDS, "The words that negate.")
 
     def analyze(self, texts: Sequence[str]) -> Iterable[Document]:
         from Stemmer import Stemmer
@@ -65,6 +60,6 @@ class English(Analyzer):
 
 def _tokenize(text: str) -> list[str]:
     tokens = _TOKEN.findall(text.lower().translate(_PLAIN_MARKS))
-    if _CONTRACTIONS.keys().isdisjoint(tokens):
+    if CONTRACTIONS.keys().isdisjoint(tokens):
         return tokens
-    return [part for token in tokens for part in _CONTRACTIONS.get(token, (token,))]
+    return [part for token in tokens for part in CONTRACTIONS.get(token, (token,))]

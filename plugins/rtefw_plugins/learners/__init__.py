@@ -1,8 +1,12 @@
-"""Classifiers and regressors."""
+"""Classifiers and regressors. scikit-learn fits them; their state is plain arrays, and NumPy predicts."""
 
 from rtefw.plugin import Register, hookimpl
+from rtefw_plugins.learners.forest import RandomForest
+from rtefw_plugins.learners.identity import Identity
+from rtefw_plugins.learners.linear import Logistic, Ridge
+from rtefw_plugins.learners.svm import Svm
 
 
 @hookimpl
 def rtefw_register(register: Register) -> None:
-    register()
+    register(Svm, Logistic, RandomForest, Ridge, Identity)

@@ -1,18 +1,15 @@
 """What the parsers share: their options, and the way from a library's parse to a document."""
 
-import re
 import unicodedata
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rtefw.plugin import Analyzer, Arc, Document, option, progress
+from rtefw_plugins.language.negation import CONTRACTIONS, NEGATION_WORDS, PLAIN_APOSTROPHES
 
-_NEGATIONS = ("no", "not", "never", "none", "nothing", "nobody", "nowhere", "neither", "nor", "without")
-_PLAIN_APOSTROPHES = str.maketrans("’‘`´ʼ", "'''''")
-_AUXILIARIES = "ai|ca|wo|is|are|was|were|do|does|did|has|have|had|could|should|would|must|need|might"
 # A model may split a contraction into `ca` and `n't` or leave it whole, above all without its apostrophe.
-_CONTRACTED_NOT = re.compile(rf"\w*n't|(?:{_AUXILIARIES})?nt|cannot")
+_CONTRACTED_NOT = {"n't", "nt", *CONTRACTIONS}
 
 
 class Token(NamedTuple):
@@ -35,7 +32,7 @@ class Parser(Analyzer):
     parses = True
 
     lemmas: bool = option(True, "Make words and arcs of lemmas instead of word forms.")
-    negation_words: tuple[str, ...] = option(_NEGATIONS, "The words that negate.")
+    negation_words: tuple[str, ...] = option(NEGATION_WORDS, "The words that negate.")
 
     @abstractmethod
     def parse(self, texts: Sequence[str]) -> Iterable[Iterable[Parse]]:
@@ -44,7 +41,7 @@ class Parser(Analyzer):
     def analyze(self, texts: Sequence[str]) -> Iterator[Document]:
         negating = {word.lower() for word in self.negation_words}
         with progress.task(f"Parsing with {self.name}", len(texts)) as advance:
-            for parses in self.parse([text.translate(_PLAIN_APOSTROPHES) for text in texts]):
+            for parses in self.parse([text.translate(PLAIN_APOSTROPHES) for text in texts]):
                 advance(1)
                 yield sum((self._document(parse, negating) for parse in parses), Document())
 
@@ -68,4 +65,4 @@ def _is_punctuation(form: str) -> bool:
 
 
 def _negates(form: str, negating: set[str]) -> bool:
-    return form in negating or ("not" in negating and _CONTRACTED_NOT.fullmatch(form) is not None)
+    return form in negating or ("not" in negating and form in _CONTRACTED_NOT)

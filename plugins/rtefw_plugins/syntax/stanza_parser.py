@@ -19,7 +19,8 @@ class Stanza(Parser):
     """
 
     name = "stanza"
-    requires = ("stanza", "torch")
+    # Earlier releases can be made to unpickle a model file.
+    requires = ("stanza>=1.15", "torch>=2.10")
     extra = "stanza"
 
     model: Source = option(Source(STANZA_EN.name), "A folder that `stanza.download` filled.")

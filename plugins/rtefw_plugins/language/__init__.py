@@ -1,0 +1,1 @@
+"""Knowledge of languages that several families share. It registers no plugin."""

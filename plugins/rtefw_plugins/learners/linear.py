@@ -1,0 +1,102 @@
+"""Linear models on standardised features, each with a penalty chosen by cross-validation."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+
+from rtefw.plugin import Estimate, Floats, Learner, State, Training, option
+from rtefw_plugins.learners.scaling import scale, to_unit_variance
+
+_PENALTIES = (1000.0, 100.0, 10.0, 1.0, 0.1, 0.01)
+
+
+class _Linear(Learner):
+    penalty: float | None = option(
+        None, "Weight of the L2 penalty. By default, the best of 0.01 to 1000.", gt=0
+    )
+
+    def _least_loss(self, training: Training, loss: Callable[[Estimate, np.ndarray], float]) -> Self:
+        from joblib import Parallel, delayed
+
+        if self.penalty is not None:
+            return self
+
+        def held_out_loss(candidate: Self) -> float:
+            total = 0.0
+            for rows, held in training.splits():
+                part = replace(training, features=training.features[rows], target=training.target[rows])
+                estimate = candidate.with_state(candidate.fit(part)).predict(training.features[held])
+                total += loss(estimate, training.target[held])
+            return total
+
+        candidates = [replace(self, penalty=penalty) for penalty in _PENALTIES]
+        losses = Parallel(prefer="threads")(map(delayed(held_out_loss), candidates))
+        return candidates[int(np.argmin(losses))]
+
+    def _weighted_sum(self, features: Floats) -> Floats:
+        return scale(features, self.state["scaling"]) @ self.state["weights"] + self.state["bias"]
+
+
+class Logistic(_Linear):
+    """Multinomial logistic regression.
+
+    The penalty is the reciprocal of scikit-learn's C, and is chosen by log loss.
+    """
+
+    name = "logistic"
+    predicts = ("labels",)
+    requires = ("scikit-learn",)
+
+    def tune(self, training: Training) -> Self:
+        def log_loss(estimate: Estimate, gold: np.ndarray) -> float:
+            assert estimate.probabilities is not None
+            return -np.log(estimate.probabilities[np.arange(len(gold)), gold].clip(1e-12)).sum()
+
+        return self._least_loss(training, log_loss)
+
+    def fit(self, training: Training) -> State:
+        from sklearn.linear_model import LogisticRegression
+
+        assert self.penalty is not None
+        scaling = to_unit_variance(training.features)
+        fitted = LogisticRegression(C=1 / self.penalty, max_iter=5000)
+        fitted.fit(scale(training.features, scaling), training.target)
+        # A class that a fold lacks is impossible. Of two classes, scikit-learn weights only the second.
+        weights = np.zeros((training.features.shape[1], training.classes))
+        bias = np.full(training.classes, -np.inf)
+        bias[fitted.classes_] = 0
+        weighted = fitted.classes_[-len(fitted.coef_) :]
+        weights[:, weighted], bias[weighted] = fitted.coef_.T, fitted.intercept_
+        return {"scaling": scaling, "weights": weights, "bias": bias}
+
+    def predict(self, features: Floats) -> Estimate:
+        logits = self._weighted_sum(features)
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return Estimate(logits.argmax(axis=1), odds / odds.sum(axis=1, keepdims=True))
+
+
+class Ridge(_Linear):
+    """Ridge regression, for numeric scores.
+
+    The penalty is chosen by squared error. Predictions are kept within the range of the training scores.
+    """
+
+    name = "ridge"
+    predicts = ("scores",)
+    requires = ("scikit-learn",)
+
+    def tune(self, training: Training) -> Self:
+        return self._least_loss(training, lambda estimate, gold: ((estimate.values - gold) ** 2).sum())
+
+    def fit(self, training: Training) -> State:
+        from sklearn import linear_model
+
+        scaling = to_unit_variance(training.features)
+        fitted = linear_model.Ridge(self.penalty).fit(scale(training.features, scaling), training.target)
+        score_range = [training.target.min(), training.target.max()]
+        return {"scaling": scaling, "weights": fitted.coef_, "bias": fitted.intercept_, "range": score_range}
+
+    def predict(self, features: Floats) -> Estimate:
+        return Estimate(self._weighted_sum(features).clip(*self.state["range"]))

@@ -1,0 +1,3 @@
+from rtefw.cli import main
+
+main()

@@ -1,0 +1,123 @@
+"""`rtefw run`, `ablate` and `compare`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+import rtefw
+from rtefw.cli.terminal import print_table, showing_progress
+
+if TYPE_CHECKING:
+    from rtefw.plugin import Table
+
+Recipe = Annotated[str, Argument(metavar="RECIPE", help="A YAML file, or a name from `rtefw recipes`.")]
+Out = Annotated[Path | None, Option(metavar="DIR", help="Where to write. By default, a new folder in runs/.")]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a key of the recipe.")
+]
+With = Annotated[list[str] | None, Option("--with", metavar="PLUGIN", help="Add a feature or a group.")]
+Without = Annotated[
+    list[str] | None, Option("--without", metavar="PLUGIN", help="Drop a feature or a group.")
+]
+Jobs = Annotated[int | None, Option(metavar="N", help="The number of cores to use. By default, all.")]
+
+
+def run(
+    recipe: Recipe,
+    out: Out = None,
+    settings: Settings = None,
+    with_: With = None,
+    without: Without = None,
+    jobs: Jobs = None,
+) -> None:
+    """Train and score a recipe."""
+    from rtefw.report.tables import results_table
+
+    with showing_progress():
+        done = rtefw.run(
+            recipe, out=out, settings=settings or (), with_=with_ or (), without=without or (), jobs=jobs
+        )
+    _print(results_table(done.metrics))
+    if done.metrics["note"]:
+        print(done.metrics["note"])
+    print(f"Report: {done.folder / 'report.html'}")
+
+
+def ablate(
+    recipe: Recipe,
+    out: Out = None,
+    mode: Annotated[
+        list[str] | None,
+        Option(metavar="MODE", help="leave-one-out, groups or add-one-in. By default, the first two."),
+    ] = None,
+    only: Annotated[
+        list[str] | None, Option(metavar="PLUGIN", help="Make rows for these features or groups.")
+    ] = None,
+    base: Annotated[list[str] | None, Option(metavar="PLUGIN", help="What add-one-in starts from.")] = None,
+    on: Annotated[
+        str | None,
+        Option(metavar="DATA", help="Score on `training` data by cross-validation (default) or on `test`."),
+    ] = None,
+    search: Annotated[
+        str | None,
+        Option(metavar="WHEN", help="Search hyperparameters `once` (default), or `again` for each row."),
+    ] = None,
+    metric: Annotated[
+        str | None, Option(metavar="NAME", help="The metric to show. The CSV has them all.")
+    ] = None,
+    settings: Settings = None,
+    with_: With = None,
+    without: Without = None,
+    jobs: Jobs = None,
+) -> None:
+    """Measure what each feature of a recipe adds."""
+    from rtefw.evaluation.contrast import MEAN
+    from rtefw.report import tables
+
+    flags = {"modes": mode, "only": only, "base": base, "on": on, "search": search, "metric": metric}
+    changes = [
+        *(settings or ()),
+        *(f"ablation.{key}={json.dumps(value)}" for key, value in flags.items() if value),
+    ]
+    with showing_progress():
+        done = rtefw.ablate(
+            recipe, out=out, settings=changes, with_=with_ or (), without=without or (), jobs=jobs
+        )
+    families = tables.ablation_families(done.rows, done.recipe.ablation_metric)
+    for family in [it for it in families if it[0]["corpus"] == MEAN] or families:
+        _print(tables.ablation_table(family))
+    print(tables.ablation_method(done.recipe))
+    print(f"Report: {done.folder / 'ablation.html'}")
+
+
+def compare(
+    first: Annotated[Path, Argument(metavar="RUN_DIR", help="The run to compare with.")],
+    second: Annotated[
+        Path, Argument(metavar="OTHER", help="Another run, or a table with `id` and `predicted`.")
+    ],
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the figures to a new CSV file too.")
+    ] = None,
+) -> None:
+    """Test whether two systems differ on the same pairs."""
+    from rtefw.files.spreadsheet import write_csv
+    from rtefw.report.tables import comparison_tables
+
+    if out and out.exists():
+        raise rtefw.RtefwError(f"{out} would be overwritten. Choose another file with --out.")
+    rows = rtefw.compare(first, second)
+    for table in comparison_tables(rows):
+        _print(table)
+    print(f"First: {first}. Second: {second}.")
+    if out:
+        write_csv(out, list(rows[0]), rows)
+
+
+def _print(table: "Table") -> None:
+    from rtefw.report.tables import figure_columns, text_of
+
+    print_table(
+        table.title, table.header, [list(map(text_of, row)) for row in table.rows], figure_columns(table)
+    )

@@ -1,0 +1,50 @@
+"""`rtefw plugins` and `rtefw recipes`."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from rtefw.cli.terminal import print_table
+
+
+def plugins(
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="Show one, with its options.")] = None,
+) -> None:
+    """List the installed plugins."""
+    from rtefw import registry
+    from rtefw.plugin import reference
+
+    known = registry.installed()
+    if name:
+        entry = known.find(name, *registry.ROLES)
+        plugin = entry.component
+        groups = f"; groups: {', '.join(plugin.groups)}" if plugin.groups else ""
+        print(f"{name} ({plugin.role} from {entry.distribution} {entry.version}{groups})\n")
+        print(reference.description(plugin), end="\n\n")
+        if options := reference.options(plugin):
+            print_table("Options", ["Name", "Type", "Default", "Meaning"], options)
+        return
+    for role in registry.ROLES:
+        classes = [entry.component for entry in known.entries(role).values()]
+        rows = [
+            [it.name, ", ".join(it.groups), reference.description(it).partition("\n")[0]] for it in classes
+        ]
+        if rows:
+            print_table(role.title(), ["Name", "Groups", "Summary"], rows)
+    for problem in known.problems():
+        print(problem)
+
+
+def recipes(
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="Print one, to copy.")] = None,
+) -> None:
+    """List the recipes that ship with rtefw."""
+    from pathlib import Path
+
+    from rtefw.recipe.shipped import find_recipe, read_recipe, shipped_recipes
+
+    if name:
+        print(find_recipe(name, Path()).read_text(encoding="utf-8"), end="")
+        return
+    rows = [[name, read_recipe(path).value["description"].value] for name, path in shipped_recipes().items()]
+    print_table("Recipes", ["Name", "Description"], rows)

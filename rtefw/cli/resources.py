@@ -1,0 +1,52 @@
+"""`rtefw resources`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Typer
+
+from rtefw.cli.terminal import print_table, showing_progress
+
+app = Typer(rich_markup_mode=None)
+
+
+@app.callback(invoke_without_command=True)
+def _root(context: Context) -> None:
+    """List, fetch and add corpora, lexicons and models."""
+    if context.invoked_subcommand is None:
+        list_all()
+
+
+@app.command("list")
+def list_all() -> None:
+    """Show each resource, and where it is on this machine."""
+    from rtefw import registry
+
+    resources = [entry.component for entry in registry.installed().entries(registry.RESOURCE).values()]
+    rows = [[it.name, str(it.find() or "not here"), it.description] for it in resources]
+    print_table("Resources", ["Name", "Place", "Description"], sorted(rows))
+
+
+@app.command()
+def fetch(names: Annotated[list[str], Argument(metavar="NAME...")]) -> None:
+    """Download resources that are not on this machine yet."""
+    from rtefw import registry
+    from rtefw.plugin import Source
+    from rtefw.requirements import locate_all
+
+    sources = [Source(registry.installed().find(name, registry.RESOURCE).component.name) for name in names]
+    with showing_progress():
+        locate_all(sources)
+    for source in sources:
+        print(f"{source}: {source.locate()}")
+
+
+@app.command()
+def add(name: str, paths: Annotated[list[Path], Argument(metavar="PATH...")]) -> None:
+    """Copy a resource into the cache from local files or a folder."""
+    from rtefw import registry
+
+    resource = registry.installed().find(name, registry.RESOURCE).component
+    print(f"{name}: {resource.add(*paths)}")
+    if resource.find() != resource.cached_at:
+        print(f"The copy in {resource.find()} still comes first.")

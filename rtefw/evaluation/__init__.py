@@ -1,0 +1,1 @@
+"""Targets, folds, metrics, intervals and tests."""

@@ -1,0 +1,1 @@
+"""Runs, ablations and comparisons."""

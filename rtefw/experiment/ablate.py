@@ -1,0 +1,115 @@
+"""Ablation: the recipe with features left out or added in, each variant tested against its baseline."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from joblib import Parallel, delayed, parallel_config
+
+from rtefw import progress
+from rtefw.evaluation.contrast import contrast, correct_for_number
+from rtefw.evaluation.summary import Figures
+from rtefw.evaluation.target import Target
+from rtefw.experiment.design import Design
+from rtefw.experiment.folder import ResultsFolder
+from rtefw.experiment.lesson import Lesson, guess_blindly
+from rtefw.experiment.tally import Tally
+from rtefw.experiment.variants import Series, Variant, plan_series
+from rtefw.experiment.workbench import Workbench, workbench
+from rtefw.features.cache import Cache
+from rtefw.files.spreadsheet import write_csv
+from rtefw.model.predictor import Judgements
+from rtefw.plugin import Learner
+from rtefw.recipe.load import RecipeLike, Settings, load_recipe, name_of
+from rtefw.recipe.schema import Recipe
+from rtefw.report.pages import ablation_page
+
+
+@dataclass(frozen=True, repr=False)
+class Ablation:
+    folder: Path
+    recipe: Recipe
+    rows: list[Figures]
+    """The rows of `ablation.csv`."""
+
+
+def ablate(
+    recipe: RecipeLike,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    settings: Settings = (),
+    with_: Sequence[str] = (),
+    without: Sequence[str] = (),
+    jobs: int | None = None,
+) -> Ablation:
+    """Ablate a recipe as its `ablation` key says. The arguments are those of `rtefw ablate`."""
+    name, loaded = name_of(recipe), load_recipe(recipe, settings, with_, without)
+    loaded = replace(loaded, use_test_splits=loaded.ablation.on == "test")
+    all_series = plan_series(loaded)
+    folder = ResultsFolder(out, f"{name}-ablation", "ablation.yaml", ["ablation.csv", "ablation.html"])
+    with workbench(loaded, jobs) as bench:
+        tallies = _score_variants(bench, all_series)
+        rows = [row for series in all_series for row in _rows_of(series, tallies, loaded.seed)]
+    with folder.writing(bench.resolved_recipe()) as stage:
+        write_csv(stage / "ablation.csv", list(rows[0]), rows)
+        (stage / "ablation.html").write_text(ablation_page(name, loaded, rows), encoding="utf-8")
+    return Ablation(folder.path, loaded, rows)
+
+
+def _score_variants(bench: Workbench, all_series: list[Series]) -> dict[Variant, Tally]:
+    recipe = bench.recipe
+    variants = [variant for series in all_series for variant in (series.baseline, *series.variants)]
+    tallies = {variant: Tally(recipe) for variant in variants}
+    for study in bench.studies:
+        designer = bench.designer(study)
+        trials = [trial for trial in study.trials if trial.tests]
+        total = len(trials) * len(recipe.targets) * len(variants)
+        with progress.task(f"Training {total:,} models on {study.name}", total) as advance:
+            for trial in trials:
+                design = designer.design(trial)
+                for target in recipe.targets:
+                    learner = recipe.learner
+                    if recipe.ablation.search == "once":
+                        learner = Lesson(design, recipe.features, target).tune(learner, bench.cache)
+                    work = (delayed(_judge)(design, it, target, learner, bench.cache) for it in variants)
+                    for variant, judgements in zip(
+                        variants, Parallel(return_as="generator")(work), strict=True
+                    ):
+                        tallies[variant].add(study, trial, target, judgements)
+                        advance(1)
+    return tallies
+
+
+def _judge(design: Design, variant: Variant, target: Target, learner: Learner, cache: Cache) -> Judgements:
+    """A variant's predictions. Each is cached as it is made, so that an interrupted ablation resumes."""
+    if variant.alone:
+        return Judgements(design.test[variant.alone][:, 0])
+    if not variant.features:
+        return Judgements(guess_blindly(design, target))
+    lesson, test = Lesson(design, variant.features, target), design.test_matrix(variant.features)
+
+    def predict() -> dict[str, object]:
+        # The variants already fill the cores and the progress display.
+        with parallel_config(n_jobs=1), progress.hidden():
+            return {"predicted": lesson.fit(lesson.tune(learner, cache)).judge(test).predicted}
+
+    key = ("predicted", cache.identity(learner), lesson.digest, test)
+    return Judgements(cache.get_or_compute(key, predict)["predicted"])
+
+
+def _rows_of(series: Series, tallies: dict[Variant, Tally], seed: int) -> list[Figures]:
+    baseline = tallies[series.baseline].outcomes()
+    families: dict[tuple[object, ...], list[Figures]] = defaultdict(list)
+    with progress.task("Testing the differences", 1 + len(series.variants)) as advance:
+        for variant in (series.baseline, *series.variants):
+            for row in contrast(baseline, tallies[variant].outcomes(), seed):
+                if variant is series.baseline:
+                    row |= dict.fromkeys(("low", "high", "p_value", "p_uncorrected"))
+                named = {"without": variant.without, "added": variant.added, "mode": variant.mode}
+                families[row.get("ways"), row["corpus"], row["split"], row["metric"]].append(named | row)
+            advance(1)
+    for family in families.values():
+        correct_for_number(family)
+    return [row for family in families.values() for row in family]

@@ -1,0 +1,67 @@
+"""Training a learner on some of a design's features, for one target."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rtefw.errors import RtefwError
+from rtefw.evaluation.folds import assign_folds
+from rtefw.evaluation.target import Target
+from rtefw.experiment.design import Design
+from rtefw.features.cache import Cache
+from rtefw.files.digest import digest_value
+from rtefw.model.predictor import Predictor
+from rtefw.plugin import Learner, Pair, Training
+
+
+class Lesson:
+    def __init__(self, design: Design, features: Iterable[str], target: Target) -> None:
+        recipe, pairs = design.recipe, design.train_pairs
+        gold = gold_of(pairs, target)
+        self._labels = tuple(target.order(set(gold.tolist()))) if target.has_labels else ()
+        if self._labels:
+            gold = np.array([self._labels.index(label) for label in gold.tolist()])
+        folds = assign_folds(pairs, recipe.search_folds, recipe.folds, recipe.seed)
+        if self._labels and any(len(set(gold[folds != fold])) < 2 for fold in np.unique(folds)):
+            raise RtefwError(
+                f"{pairs[0].place}: a fold of this data leaves only one class to train on. "
+                "Add pairs, or fold by answer with `search_folds` and `validate`."
+            )
+        # The copies of a pair share a fold.
+        gold, folds = np.tile(gold, design.copies), np.tile(folds, design.copies)
+        self._training = Training(design.train_matrix(features), gold, len(self._labels), folds, recipe.seed)
+        self.digest = digest_value(vars(self._training))
+
+    def tune(self, learner: Learner, cache: Cache) -> Learner:
+        """The learner with its open options chosen."""
+
+        def search() -> dict[str, Any]:
+            before = learner.options()
+            return {
+                key: value
+                for key, value in learner.tune(self._training).options().items()
+                if value != before[key]
+            }
+
+        chosen = cache.get_or_compute(("tuned", cache.identity(learner), self.digest), search)
+        return replace(
+            learner, **{key: tuple(it) if isinstance(it, list) else it for key, it in chosen.items()}
+        )
+
+    def fit(self, tuned: Learner) -> Predictor:
+        return Predictor(tuned.with_state(tuned.fit(self._training)), self._labels)
+
+
+def gold_of(pairs: Sequence[Pair], target: Target) -> NDArray[Any]:
+    return np.array([target.coarsen(pair.gold) for pair in pairs])
+
+
+def guess_blindly(design: Design, target: Target) -> NDArray[Any]:
+    """For each test pair, the commonest label or the mean score of the training pairs."""
+    gold = gold_of(design.train_pairs, target)
+    guess = Counter(sorted(gold.tolist())).most_common(1)[0][0] if target.has_labels else gold.mean()
+    return np.full(len(design.test_pairs), guess)

@@ -1,0 +1,1 @@
+"""From pairs to columns of features: preparation, extraction and the cache."""

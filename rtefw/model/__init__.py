@@ -1,0 +1,1 @@
+"""Trained models: predicting with them, saving and loading."""

@@ -1,0 +1,95 @@
+"""A trained pipeline, from texts to predictions."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any
+
+from rtefw.errors import RtefwError
+from rtefw.evaluation.target import Target
+from rtefw.features.extraction import Extraction
+from rtefw.features.preparation import Preparation
+from rtefw.model.predictor import Judgements, Predictor, feature_matrix
+from rtefw.plugin import Extractor, Pair, Plugin
+
+
+@dataclass(frozen=True, repr=False)
+class Model:
+    target: Target
+    preparation: Preparation
+    extractors: dict[str, Extractor]
+    predictor: Predictor
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The labels that it predicts, in the order of the probabilities. Empty for scores."""
+        return self.predictor.labels
+
+    def predict(
+        self,
+        answers: Iterable[str],
+        references: str | Iterable[str | Sequence[str]],
+        questions: str | Iterable[str] | None = None,
+    ) -> list[Any]:
+        """A label or a score for each answer.
+
+        `references` has an item for each answer: one reference, or a list of them. `questions` has one for
+        each answer too. Either may instead be a single string, which then serves for all the answers.
+        """
+        return self.judge(answers, references, questions).predicted.tolist()
+
+    def judge(
+        self,
+        answers: Iterable[str],
+        references: str | Iterable[str | Sequence[str]],
+        questions: str | Iterable[str] | None = None,
+    ) -> Judgements:
+        """As `predict`, with probabilities."""
+        if questions is None and self.preparation.text == "question+answer":
+            raise RtefwError("This model reads the question along with the answer. Pass `questions` too.")
+        return self.judge_pairs(list(_pairs(answers, references, "" if questions is None else questions)))
+
+    def judge_pairs(self, pairs: Sequence[Pair]) -> Judgements:
+        columns = Extraction(self.preparation).extract(self.extractors, pairs)
+        return self.predictor.judge(feature_matrix(columns, self.extractors, self.predictor.learner, pairs))
+
+    def plugins(self) -> Iterator[Plugin]:
+        for plugin in [*self.preparation.analyzers, *self.extractors.values(), self.predictor.learner]:
+            yield from plugin.parts()
+
+    def __repr__(self) -> str:
+        predicts = ", ".join(self.labels) or "scores"
+        return f"<rtefw.Model: {self.predictor.learner.name} on {len(self.extractors)} features; {predicts}>"
+
+
+def _pairs(
+    answers: Iterable[str], references: str | Iterable[str | Sequence[str]], questions: str | Iterable[str]
+) -> Iterator[Pair]:
+    texts = [answers] if isinstance(answers, str) else list(answers)
+
+    def for_each_answer(given: Any, name: str) -> Iterable[Any]:
+        if isinstance(given, str):
+            return repeat(given)
+        if len(items := list(given)) != len(texts):
+            raise RtefwError(
+                f"There are {len(texts)} answers but {len(items)} {name}. Give an item for each answer."
+            )
+        return items
+
+    rows = zip(
+        texts,
+        for_each_answer(references, "references"),
+        for_each_answer(questions, "questions"),
+        strict=False,
+    )
+    for index, (text, reference, question) in enumerate(rows):
+        several = (
+            (reference,)
+            if isinstance(reference, str) or not isinstance(reference, Iterable)
+            else tuple(reference)
+        )
+        if not several or not all(isinstance(it, str) for it in (text, question, *several)):
+            raise RtefwError(
+                f"item {index}: give strings for the answer, the question and at least one reference."
+            )
+        yield Pair(text=text, references=several, question=question, group=question, place=f"item {index}")

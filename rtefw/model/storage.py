@@ -1,0 +1,120 @@
+"""A model as a folder: `model.json` names its plugins and options, and `state.npz` holds what they learned."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from rtefw.errors import RtefwError, suggest
+from rtefw.evaluation.target import Target, Task
+from rtefw.features.preparation import Preparation, ReferenceRule, TextRule
+from rtefw.files.atomic import staged
+from rtefw.files.digest import digest_path
+from rtefw.files.state import load_state, save_state
+from rtefw.model.model import Model
+from rtefw.model.predictor import Predictor
+from rtefw.plugin import Analyzer, Extractor, Learner
+from rtefw.plugin.base import plain
+from rtefw.recipe.convert import Converter
+from rtefw.recipe.tree import Node, Place
+from rtefw.requirements import library_versions
+
+FORMAT = 1
+MANIFEST = "model.json"
+STATE = "state.npz"
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Manifest:
+    format: int
+    task: Task
+    ways: Literal[2, 3, 5] | None
+    labels: tuple[str, ...]
+    text: TextRule
+    references: ReferenceRule
+    analyzer: Analyzer
+    parser: Analyzer | None
+    features: dict[str, Extractor]
+    learner: Learner
+    plugin_versions: dict[str, int]
+    libraries: dict[str, str]
+    state_sha256: str
+
+
+def save(model: Model, folder: Path) -> None:
+    learner = model.predictor.learner
+    fitted = {
+        label: dict(extractor.state) for label, extractor in model.extractors.items() if extractor.learns_from
+    }
+    with staged(folder) as stage:
+        save_state({"features": fitted, "learner": dict(learner.state)}, stage / STATE)
+        manifest = {
+            "format": FORMAT,
+            **plain(model.target),
+            "labels": model.labels,
+            **plain(model.preparation),
+            "features": plain(model.extractors),
+            "learner": learner.spec(),
+            "plugin_versions": {plugin.name: plugin.version for plugin in model.plugins()},
+            "libraries": library_versions(model.plugins()),
+            "state_sha256": digest_path(stage / STATE),
+        }
+        (stage / MANIFEST).write_text(
+            json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8"
+        )
+
+
+def load(model: str | os.PathLike[str]) -> Model:
+    """The model saved in this folder. Loading runs no code from it."""
+    folder = _model_folder(Path(model))
+    manifest = _read_manifest(folder / MANIFEST)
+    state = load_state(folder / STATE)
+    if digest_path(folder / STATE) != manifest.state_sha256:
+        raise RtefwError(
+            f"{folder / STATE}: this file does not belong with {MANIFEST}. Copy the whole folder again."
+        )
+    fitted = {
+        label: extractor.with_state(state["features"][label]) if label in state["features"] else extractor
+        for label, extractor in manifest.features.items()
+    }
+    loaded = Model(
+        Target(manifest.task, manifest.ways),
+        Preparation(manifest.analyzer, manifest.parser, manifest.text, manifest.references),
+        fitted,
+        Predictor(manifest.learner.with_state(state["learner"]), manifest.labels),
+    )
+    library_versions(loaded.plugins())
+    for plugin in loaded.plugins():
+        if (saved := manifest.plugin_versions.get(plugin.name)) != plugin.version:
+            raise RtefwError(
+                f"{folder}: the model was trained with version {saved} of '{plugin.name}', but version "
+                f"{plugin.version} is installed. Train it again, or install the libraries that {MANIFEST} lists."
+            )
+    return loaded
+
+
+def _model_folder(path: Path) -> Path:
+    if path.is_file() and path.name == MANIFEST:
+        return path.parent
+    if (path / MANIFEST).is_file():
+        return path
+    within = [file.parent for pattern in ("*/", "models/*/") for file in path.glob(pattern + MANIFEST)]
+    if len(within) == 1:
+        return within[0]
+    remedy = suggest("", map(str, within)) if within else "Give a folder from the `models` of a run."
+    raise RtefwError(f"{path}: this is not the folder of one model. {remedy}")
+
+
+def _read_manifest(path: Path) -> _Manifest:
+    try:
+        root = Node.of(json.loads(path.read_bytes()), Place(str(path)))
+        saved_format = root.value["format"].value
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise RtefwError(f"{path}: the file is damaged ({error}). Copy it again.") from error
+    if saved_format != FORMAT:
+        raise RtefwError(
+            f"{path}: the model has format {saved_format}, and this rtefw reads {FORMAT}. Upgrade rtefw."
+        )
+    # The corpora that a plugin was fitted on need not be on this machine.
+    return Converter(paths_must_exist=False).section(_Manifest, root, "")

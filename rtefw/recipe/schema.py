@@ -1,0 +1,149 @@
+"""The keys of a recipe. docs/recipes.md describes each."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rtefw.errors import RtefwError, suggest
+from rtefw.evaluation.folds import FoldRule
+from rtefw.evaluation.target import Target, Task
+from rtefw.features.preparation import Preparation, ReferenceRule, TextRule
+from rtefw.plugin import Analyzer, Extractor, Learner, Plugin, Reader, Source, option
+from rtefw.recipe.convert import Conflict
+
+Validation = Literal["by-question", "by-answer", "leave-one-out", "in-sample"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Corpus:
+    reader: Reader
+    source: Source | None = None
+    splits: dict[str, Source] = field(default_factory=dict)
+    trained_on: str | None = None
+    validate: tuple[Validation, ...] = ()
+    drop_test_pairs: bool = False
+    macro_f1_without: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if (self.source is None) == (not self.splits):
+            raise RtefwError("give either `source`, or `splits` with a file for each split.")
+        if self.trained_on and self.validate:
+            raise Conflict("validate", f"this corpus only tests. Validate '{self.trained_on}' instead.")
+
+    def sources(self) -> list[Source]:
+        return [self.source] if self.source else list(self.splits.values())
+
+
+@dataclass(frozen=True, kw_only=True)
+class AblationSettings:
+    modes: tuple[Literal["leave-one-out", "groups", "add-one-in"], ...] = option(
+        ("leave-one-out", "groups"), "The kinds of row.", min_length=1
+    )
+    only: tuple[str, ...] = ()
+    base: tuple[str, ...] = ()
+    on: Literal["training", "test"] = "training"
+    search: Literal["once", "again"] = "once"
+    metric: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    description: str = ""
+    task: Task = "entailment"
+    ways: tuple[Literal[2, 3, 5], ...] = option((2, 3, 5), "The label sets of entailment.", min_length=1)
+    data: dict[str, Corpus]
+    resources: dict[str, Source] = field(default_factory=dict)
+    text: TextRule = "answer"
+    references: ReferenceRule = "max"
+    analyzer: Analyzer
+    parser: Analyzer | None = None
+    features: dict[str, Extractor]
+    baselines: dict[str, Extractor] = field(default_factory=dict)
+    learner: Learner
+    folds: int = option(5, "The number of folds wherever data is folded.", ge=2)
+    search_folds: FoldRule = "by-question"
+    use_test_splits: bool = True
+    seed: int = option(0, "Seeds the folds, the learner and the intervals.", ge=0, lt=2**32)
+    learning_curve: tuple[float, ...] = option((), "Shares of the training data.", gt=0, le=1)
+    export_features: tuple[Literal["csv", "libsvm"], ...] = ()
+    ablation: AblationSettings = field(default_factory=AblationSettings)
+
+    def __post_init__(self) -> None:
+        self._check_data()
+        self._check_features()
+        self._check_learner()
+        metrics = self.targets[0].metrics
+        if self.ablation.metric not in (None, *metrics):
+            raise Conflict(
+                "ablation", f"this task has no such metric. {suggest(self.ablation.metric, metrics)}"
+            )
+
+    @property
+    def targets(self) -> list[Target]:
+        """What is predicted. Each target has a model of its own."""
+        if self.task == "entailment":
+            return [Target(self.task, ways) for ways in sorted(set(self.ways))]
+        return [Target(self.task)]
+
+    @property
+    def ablation_metric(self) -> str:
+        return self.ablation.metric or self.targets[0].metrics[0]
+
+    @property
+    def extractors(self) -> dict[str, Extractor]:
+        return self.features | self.baselines
+
+    @property
+    def preparation(self) -> Preparation:
+        parses = any(extractor.needs_parser() for extractor in self.extractors.values())
+        return Preparation(self.analyzer, self.parser if parses else None, self.text, self.references)
+
+    def plugins(self) -> Iterator[Plugin]:
+        """Every plugin that a run uses, nested ones included."""
+        readers = [corpus.reader for corpus in self.data.values()]
+        for plugin in [*readers, *self.preparation.analyzers, *self.extractors.values(), self.learner]:
+            yield from plugin.parts()
+
+    def sources(self) -> list[Source]:
+        """All the data that a run reads."""
+        owners: list[Corpus | Plugin] = [*self.data.values(), *self.plugins()]
+        return list(dict.fromkeys(source for owner in owners for source in owner.sources()))
+
+    def _check_data(self) -> None:
+        if not self.data:
+            raise Conflict("data", "name at least one corpus.")
+        trainable = [name for name, corpus in self.data.items() if not corpus.trained_on]
+        for name, corpus in self.data.items():
+            if not re.fullmatch(r"\w[\w .-]*", name):
+                raise Conflict("data", f"'{name}' will name a folder. Use letters, digits, '-' and '_'.")
+            if corpus.trained_on not in (None, *trainable):
+                problem = f"'{name}' is trained on '{corpus.trained_on}', which is no training corpus."
+                raise Conflict("data", f"{problem} {suggest(corpus.trained_on, trainable)}")
+
+    def _check_features(self) -> None:
+        if not self.features:
+            raise Conflict("features", "no feature is left. List at least one.")
+        if self.parser and not self.parser.parses:
+            raise Conflict(
+                "parser", f"'{self.parser.name}' is no parser. `rtefw plugins` lists the analyzers."
+            )
+        for label, extractor in self.extractors.items():
+            if extractor.needs_parser() and not self.parser:
+                raise Conflict("parser", f"'{label}' needs a parser. Add one, as in --set parser=spacy.")
+        for label, extractor in self.baselines.items():
+            if label in self.features:
+                raise Conflict("baselines", f"'{label}' is also a feature. Give one of them another label.")
+            if self.targets[0].has_labels or len(extractor.columns) != 1:
+                raise Conflict(
+                    "baselines", f"'{label}' cannot stand alone. Use one column, on numeric scores."
+                )
+
+    def _check_learner(self) -> None:
+        name = self.learner.name
+        wanted = "labels" if self.targets[0].has_labels else "scores"
+        if wanted not in self.learner.predicts:
+            problem = f"the task '{self.task}' has {wanted}, which '{name}' does not predict."
+            raise Conflict("learner", f"{problem} Change the task or the learner.")
+        if self.learning_curve and not self.learner.needs_training:
+            raise Conflict("learning_curve", f"'{name}' learns nothing. Remove this key.")
