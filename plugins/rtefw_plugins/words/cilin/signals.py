@@ -1,0 +1,94 @@
+"""What Cilin tells a learner beyond the shape of its tree."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from rtefw.plugin import Floats, Integers
+from rtefw_plugins.words.cilin.backend import CilinBackend
+from rtefw_plugins.words.spelling import UNKNOWN, distinct, look_up, simplified
+from rtefw_plugins.words.vectors.cosine import snapped
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_PAIRS_AT_ONCE = 4096
+
+
+class ProfileBackend(CilinBackend):
+    """A backend whose score is the cosine of two sparse rows."""
+
+    @abstractmethod
+    def profiles(self, words: Sequence[str]) -> "csr_array":
+        """A row without negative values for each word. An unknown word's is empty."""
+
+    def score(self, first: Sequence[str], second: Sequence[str]) -> Floats:
+        words, a, b = distinct(first, second)
+        profiles = self.profiles(words).astype(float)
+        profiles.sort_indices()
+        lengths = np.sqrt((profiles * profiles).sum(axis=1))
+        products = np.empty(len(a))
+        for start in range(0, len(a), _PAIRS_AT_ONCE):
+            rows = slice(start, start + _PAIRS_AT_ONCE)
+            products[rows] = (profiles[a[rows]] * profiles[b[rows]]).sum(axis=1)
+        with np.errstate(invalid="ignore"):
+            return snapped(products / (lengths[a] * lengths[b]))
+
+
+class CilinSynonyms(ProfileBackend):
+    """Overlap of two words' synonyms in Cilin.
+
+    The cosine of two sets, each a word and all that share an `=` group with it. The related words of a `#`
+    group are not synonyms, and words that share only one of many senses score less than 1.
+    """
+
+    name = "cilin-synonyms"
+
+    def profiles(self, words: Sequence[str]) -> "csr_array":
+        shape = len(words), len(self.cilin.words)
+        chosen = _counts(np.arange(len(words)), look_up(words, self.cilin.numbers), shape)
+        return (chosen + chosen @ self._synonymy @ self._synonymy.T).minimum(1)
+
+    @cached_property
+    def _synonymy(self) -> "csr_array":
+        return self.cilin.memberships[:, ~self.cilin.is_related]
+
+
+class CilinCharacters(ProfileBackend):
+    """Likeness of two words' characters, judged by the Cilin groups that they appear in.
+
+    A character's profile counts each word that contains it towards that word's groups, with weight
+    1 / length^2, and is scaled to length 1. A word's profile is the sum of its characters', and the score is
+    the cosine of two such sums. So a word need not be in Cilin: it is unknown only if all its characters are.
+    """
+
+    name = "cilin-characters"
+
+    def profiles(self, words: Sequence[str]) -> "csr_array":
+        characters, profiles = self._characters
+        forms = [word if word in self.cilin.numbers else simplified(word) for word in words]
+        return _spelt(forms, characters) @ profiles
+
+    @cached_property
+    def _characters(self) -> tuple[dict[str, int], "csr_array"]:
+        words = self.cilin.words
+        characters = {character: number for number, character in enumerate(dict.fromkeys("".join(words)))}
+        spelt = _spelt(words, characters)
+        profiles = (spelt / spelt.sum(axis=1)[:, None] ** 2).T @ self.cilin.memberships
+        return characters, (profiles / np.sqrt((profiles * profiles).sum(axis=1))[:, None]).tocsr()
+
+
+def _spelt(words: Sequence[str], characters: dict[str, int]) -> "csr_array":
+    """Words by characters: how often each occurs in each."""
+    rows = np.repeat(np.arange(len(words)), list(map(len, words)))
+    return _counts(rows, look_up("".join(words), characters), (len(words), len(characters)))
+
+
+def _counts(rows: Integers, columns: Integers, shape: tuple[int, int]) -> "csr_array":
+    from scipy.sparse import csr_array
+
+    known = columns != UNKNOWN
+    return csr_array((np.ones(known.sum()), (rows[known], columns[known])), shape=shape)

@@ -1,0 +1,1 @@
+"""Words as a sentence encoder sees them."""

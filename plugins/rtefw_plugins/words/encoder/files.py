@@ -1,0 +1,52 @@
+"""Finding an encoder's files, in a folder or on the Hugging Face hub."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from rtefw.plugin import RtefwError, progress
+
+# Data only: no pickled weights and no code.
+_WANTED = ["*.json", "model*.safetensors", "*.model", "vocab.txt", "merges.txt"]
+_UNWANTED = ["onnx/*", "openvino/*"]
+_TOKENIZERS = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
+
+
+def locate_encoder(model: str) -> Path:
+    """The folder of a model, which is downloaded only if it is not on this machine."""
+    folder = Path(model).expanduser()
+    if not folder.is_dir():
+        folder = _from_hub(model)
+    if missing := _missing_from(folder):
+        raise RtefwError(
+            f"{model}: the encoder has no {missing}. Use a complete model in safetensors format."
+        )
+    return folder
+
+
+def _missing_from(folder: Path) -> str | None:
+    needs = {"config.json": ["config.json"], "model.safetensors": ["*.safetensors"], "tokenizer": _TOKENIZERS}
+    lacking = (name for name, patterns in needs.items() if not any(any(folder.glob(it)) for it in patterns))
+    return next(lacking, None)
+
+
+def _from_hub(model: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    name, _, revision = model.partition("@")
+
+    def snapshot(*, offline: bool) -> Path:
+        files = {"allow_patterns": _WANTED, "ignore_patterns": _UNWANTED}
+        return Path(snapshot_download(name, revision=revision or None, local_files_only=offline, **files))
+
+    with suppress(OSError, ValueError):
+        if not _missing_from(folder := snapshot(offline=True)):
+            return folder
+    try:
+        with progress.task(f"Downloading {name}"):
+            return snapshot(offline=False)
+    except Exception as error:  # The hub's client lets the errors of its HTTP library through.
+        raise RtefwError(
+            f"The encoder '{model}' is not a folder and could not be downloaded ({type(error).__name__}). "
+            "Check the name and the connection, set HF_ENDPOINT to a mirror of the Hugging Face hub, "
+            "or give the path of a folder that holds the model."
+        ) from error

@@ -1,0 +1,140 @@
+"""Tables of word pairs, and the rated sets that can be downloaded."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from rtefw.plugin import (
+    Cells,
+    Download,
+    Pair,
+    Reader,
+    Resource,
+    RtefwError,
+    Source,
+    option,
+    parse_number,
+    read_cells,
+    read_table,
+)
+
+_RAW = "https://raw.githubusercontent.com"
+RATED_SETS = {
+    "zh-pku500.tsv": Download(
+        f"{_RAW}/wabyking/ChineseWordSimilarity/d5e6570327793f956a19f3a13358ab016b60c72f/data/test.tsv",
+        "0ac6f546d10588c95a4f4ad2afb11d43b10b386dc022ecda04de1801ac9130c2",
+    ),
+    "zh-cos960.tsv": Download(
+        f"{_RAW}/thunlp/COS960/037bb9ab0e116f1e1a3ead50d97e971bd277f2df/COS960_all.txt",
+        "54b91c51723dba2cd9fb7ec1f2643230fc58311442b8c5408cb991d2e6a421a7",
+    ),
+    "zh-multisimlex.tsv": Download(
+        f"{_RAW}/concepticon/concepticon-data/ab17200ebf9278bf8d7f1b1d6db5ec7e4892ca81/"
+        "concepticondata/conceptlists/Vulic-2020-2244.tsv",
+        "7242422d7dae0dfe49e1079a7ecc0c907ede635c8b2d815feac2a5730556bafd",
+    ),
+}
+
+
+def _fetch(folder: Path) -> None:
+    for name, download in RATED_SETS.items():
+        download.save_in(folder).rename(folder / name)
+
+
+WORD_PAIRS = Resource(
+    name="word-pairs",
+    description="Chinese word pairs rated by people: PKU-500 (Wu and Li 2016), COS960 (Huang et al. 2019; "
+    "MIT) and Multi-SimLex (Vulić et al. 2020, from Concepticon; CC BY 4.0).",
+    fetch=_fetch,
+    advice="\n".join(f"Save {download.url} as {name}" for name, download in RATED_SETS.items()),
+)
+
+_WORD_COLUMNS = [
+    ("word1", "word2"),
+    ("w1", "w2"),
+    ("worda", "wordb"),
+    ("词1", "词2"),
+    ("词语1", "词语2"),
+    ("词一", "词二"),
+    ("词语一", "词语二"),
+]
+_SCORE_COLUMNS = ("score", "gold", "similarity", "simlex999", "相似度")
+_CONCEPTICON_COLUMNS = ("SIMLEX_IDS", "CHINESE_IN_SOURCE", "CHINESE_SCORE")
+
+
+class WordPairs(Reader):
+    """Two words and perhaps a score on each row of a table, with or without a header.
+
+    Cells are separated by tabs, commas or spaces, and any after the score are ignored. A header that names
+    `word1` and `word2` may put them anywhere; the score is then `score`, `gold`, `similarity` or the column
+    after the words. A table without scores is known to have a header only by such names. PKU-500, COS960
+    and Concepticon's Multi-SimLex (its Mandarin part) are read as published.
+    """
+
+    name = "word-pairs"
+
+    without: tuple[Source, ...] = option(
+        (), "Tables of pairs to leave out, in either order: keeps test pairs out of a training set."
+    )
+
+    def read(self, path: Path) -> Iterator[Pair]:
+        unwanted = {_words(pair) for source in self.without for pair in _read(source.locate())}
+        return (pair for pair in _read(path) if _words(pair) not in unwanted)
+
+
+def _words(pair: Pair) -> frozenset[str]:
+    return frozenset((pair.text, *pair.references))
+
+
+def _read(path: Path) -> Iterator[Pair]:
+    if path.is_dir():
+        raise RtefwError(f"{path}: this is a folder. Give the path of one table of word pairs.")
+    rows = map(_cut_at_spaces, read_cells(path))
+    if not (top := next(rows, None)):
+        raise RtefwError(f"{path}: the file is empty. Write two words on each line.")
+    if _CONCEPTICON_COLUMNS[0] in top.values:
+        yield from _multisimlex(path)
+        return
+    columns = _columns_named_by(top.values)
+    first, second, score = columns or (0, 1, 2)
+    for number, (values, place) in enumerate(rows if columns else chain([top], rows), start=1):
+        if len(values) <= max(first, second) or not (values[first] and values[second]):
+            raise RtefwError(f"{place}: there are not two words. Separate them with a tab, comma or space.")
+        gold = parse_number(values[score], place) if any(values[score : score + 1]) else None
+        yield Pair(text=values[first], references=(values[second],), id=str(number), gold=gold, place=place)
+
+
+def _cut_at_spaces(row: Cells) -> Cells:
+    # A Chinese keyboard writes the full-width comma.
+    return row if len(row.values) > 1 else Cells(row.values[0].replace("，", " ").split(), row.place)
+
+
+def _columns_named_by(row: list[str]) -> tuple[int, int, int] | None:
+    """The positions of the two words and the score, or None if the row is no header."""
+    names = ["".join(filter(str.isalnum, value.casefold())) for value in row]
+    for first, second in _WORD_COLUMNS:
+        if first in names and second in names:
+            words = names.index(first), names.index(second)
+            return *words, next((names.index(it) for it in _SCORE_COLUMNS if it in names), max(words) + 1)
+    return (0, 1, 2) if len(names) > 2 and names[2].isalpha() else None
+
+
+def _multisimlex(path: Path) -> Iterator[Pair]:
+    """Concepticon has a row for each word, which lists the pairs that it is in as `pair:side`."""
+    sides: dict[str, dict[str, tuple[str, float, str]]] = defaultdict(dict)
+    for row in read_table(path, _CONCEPTICON_COLUMNS):
+        lists = [row[column].split() for column in _CONCEPTICON_COLUMNS]
+        if len(set(map(len, lists))) > 1:
+            raise RtefwError(
+                f"{row.place}: the lists of pairs, words and scores differ in length. Mend them."
+            )
+        for key, word, score in zip(*lists, strict=True):
+            pair, _, side = key.partition(":")
+            sides[pair][side] = word, parse_number(score, row.place), row.place
+    for pair in sorted(sides, key=lambda pair: (len(pair), pair)):
+        match sides[pair]:
+            case {"1": (first, gold, place), "2": (second, _, _)}:
+                yield Pair(text=first, references=(second,), id=pair, gold=gold, place=place)
+            case _:
+                raise RtefwError(f"{path}: pair {pair} lacks one of its words. Download the file again.")

@@ -1,0 +1,1 @@
+"""Words as vectors: their cosine, and the files that hold them."""

@@ -1,0 +1,54 @@
+"""An index from words to numbers that takes 8 bytes a word, and its place in the cache."""
+
+import time
+import zlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rtefw.plugin import RtefwError, State, cache_folder, digest_value, load_state, save_state
+
+_FORMAT = 1
+_NUMBER_BITS = 40
+_NUMBER_MASK = 2**_NUMBER_BITS - 1
+_SECONDS_UNTIL_ABANDONED = 3600
+
+
+def build_index(entries: Iterable[tuple[bytes, int]]) -> NDArray[np.uint64]:
+    """Each number under 24 bits of its word's hash, sorted."""
+    return np.sort(np.fromiter((_hash(word) | number for word, number in entries), np.uint64))
+
+
+def candidates(index: NDArray[np.uint64], word: bytes) -> list[int]:
+    """In rising order, the numbers of this word and of the few others that share its hash."""
+    key = _hash(word)
+    start, stop = index.searchsorted(np.array([key, key | _NUMBER_MASK], np.uint64))
+    return [entry & _NUMBER_MASK for entry in index[start:stop].tolist()]
+
+
+def _hash(word: bytes) -> int:
+    return zlib.crc32(word) >> 8 << _NUMBER_BITS
+
+
+def index_folder(source: Path) -> Path:
+    """The folder for what is derived from a file. A new version of the file replaces the old one's."""
+    folder = cache_folder() / "vectors" / digest_value([_FORMAT, str(source.resolve())])[:16]
+    # A process that was killed while unpacking may have left gigabytes.
+    for partial in folder.glob(".partial-*"):
+        with suppress(OSError):
+            if time.time() - partial.stat().st_mtime > _SECONDS_UNTIL_ABANDONED:
+                partial.unlink()
+    return folder
+
+
+def remembered(file: Path, revision: str, build: Callable[[], State]) -> State:
+    """The state kept in `file`, built again if it is missing, damaged or of another revision."""
+    with suppress(RtefwError):
+        if (state := load_state(file)).get("revision") == revision:
+            return state
+    state = {**build(), "revision": revision}
+    save_state(state, file)
+    return state

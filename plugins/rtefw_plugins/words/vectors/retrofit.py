@@ -1,0 +1,89 @@
+"""Vectors improved with Cilin."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rtefw.plugin import Integers, RtefwError, option
+from rtefw_plugins.words.cilin.backend import CilinBackend
+from rtefw_plugins.words.encoder.backend import EncoderCosine
+from rtefw_plugins.words.spelling import UNKNOWN, look_up
+from rtefw_plugins.words.vectors.cosine import VectorBackend, Vectors, unit
+
+_SAMPLE_WORDS = 2000
+
+
+class RetrofittedCosine(CilinBackend, VectorBackend):
+    """Cosine of vectors that are centred and then drawn towards their words' Cilin groups.
+
+    A few directions, such as how rare a word is, dominate raw vectors. So the mean of 2,000 words spread
+    over the thesaurus is subtracted, and their strongest principal directions are flattened. Then, as in one
+    step of retrofitting (Faruqui et al. 2015), a word's vector is added to the mean direction of its groups.
+    A word outside Cilin keeps its own vector, and a word without one takes its groups'.
+    A negative cosine counts as 0.
+    """
+
+    name = "retrofitted-cosine"
+
+    vectors: VectorBackend = option(EncoderCosine(), "The backend whose vectors are improved.")
+    flatten: int = option(20, "How many principal directions are scaled down to the next one's spread.", ge=0)
+    pull: float = option(1.0, "The weight of a word's groups, where its own vector has weight 1.", ge=0)
+
+    def embed(self, words: Sequence[str]) -> Vectors:
+        numbers = look_up(words, self.cilin.numbers)
+        forms = [
+            word if it == UNKNOWN else self.cilin.words[it] for word, it in zip(words, numbers, strict=True)
+        ]
+        vectors = self._evened(forms)
+        if self.pull:
+            listed = numbers != UNKNOWN
+            vectors[listed] += self.pull * self._of_groups(numbers[listed])
+        return unit(vectors)
+
+    def vocabulary(self) -> Sequence[str]:
+        return list(dict.fromkeys(chain(self.cilin.words, self.vectors.vocabulary())))
+
+    def _evened(self, words: Sequence[str]) -> Vectors:
+        """Centred and flattened vectors, with zeros for unknown words."""
+        mean, directions, cuts = self._spread
+        centred = self.vectors.embed(words).reshape(-1, len(mean)) - mean
+        return np.nan_to_num(unit(centred - (centred @ directions.T * cuts) @ directions), copy=False)
+
+    @cached_property
+    def _spread(self) -> tuple[Vectors, Vectors, Vectors]:
+        """The sample's mean, its strongest directions, and the share of each to take away."""
+        sample = self.vectors.embed(self.cilin.words[:: max(len(self.cilin.words) // _SAMPLE_WORDS, 1)])
+        sample = sample[~np.isnan(sample).any(axis=1)].astype(float)
+        if len(sample) < 2:
+            raise RtefwError(
+                f"'{self.name}': '{self.vectors.name}' knows next to none of the words of {self.thesaurus}. "
+                "Use vectors in the language of the thesaurus."
+            )
+        mean = sample.mean(axis=0)
+        variances, directions = np.linalg.eigh((sample - mean).T @ (sample - mean))
+        # At least half of the directions stay as they are, however few the vectors have.
+        count = min(self.flatten, int(np.sum(variances > 1e-9)) // 2)
+        strongest = variances[::-1][: count + 1]
+        cuts = 1 - np.sqrt(strongest[-1] / strongest[:count])
+        return mean.astype("f4"), directions.T[::-1][:count].astype("f4"), cuts.astype("f4")
+
+    def _of_groups(self, words: Integers) -> Vectors:
+        """The mean direction of each word's groups, or zeros."""
+        senses = self.cilin.memberships[words]
+        means, is_done = self._group_means
+        new = np.unique(senses.indices[~is_done[senses.indices]])
+        members = self.cilin.memberships[:, new].T.tocsr()
+        needed = np.unique(members.indices)
+        vectors = self._evened([self.cilin.words[word] for word in needed.tolist()])
+        known = members[:, needed] @ vectors.any(axis=1)
+        means[new], is_done[new] = members[:, needed] @ vectors / np.maximum(known, 1)[:, None], True
+        return np.nan_to_num(unit(senses @ means), copy=False)
+
+    @cached_property
+    def _group_means(self) -> tuple[Vectors, NDArray[np.bool_]]:
+        """Filled as groups are needed, so that one pair does not cost the whole thesaurus's vectors."""
+        groups = len(self.cilin.groups)
+        return np.zeros((groups, len(self._spread[0])), np.float32), np.zeros(groups, bool)

@@ -1,0 +1,81 @@
+"""The static vectors of a spaCy pipeline. Only the first reading, which makes an index, needs spaCy."""
+
+import json
+from importlib.util import find_spec
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+
+from rtefw.plugin import Download, Resource, RtefwError, State, progress
+from rtefw_plugins.words.revision import revision
+from rtefw_plugins.words.vectors.cosine import Vectors
+from rtefw_plugins.words.vectors.index import build_index, candidates, index_folder, remembered
+
+
+def _installed_package() -> Path | None:
+    package = find_spec("zh_core_web_md")
+    return Path(package.origin).parent if package and package.origin else None
+
+
+SPACY_ZH = Resource(
+    name="spacy-zh",
+    description="spaCy's Chinese pipeline zh_core_web_md 3.8.0, for its word vectors (Explosion; MIT).",
+    downloads=(
+        Download(
+            "https://github.com/explosion/spacy-models/releases/download/"
+            "zh_core_web_md-3.8.0/zh_core_web_md-3.8.0-py3-none-any.whl",
+            "88da9b2d4b766e5a31383c760e014155a436e036ef4e3583af3f37f4bb9df491",
+        ),
+    ),
+    installed=_installed_package,
+    unpack=True,
+)
+
+
+class SpacyVectors:
+    """The vectors in a pipeline's `vocab` folder. Many words may share one row."""
+
+    def __init__(self, vocab: Path) -> None:
+        self._vocab = vocab
+        try:
+            self._table = np.load(vocab / "vectors", mmap_mode="r", allow_pickle=False)
+            current = revision(*(vocab / name for name in ("vectors", "key2row", "strings.json")))
+            state = remembered(index_folder(vocab) / "index.npz", current, self._build)
+        except (FileNotFoundError, ValueError, EOFError) as error:
+            raise RtefwError(
+                f"{vocab}: the vectors cannot be read ({error}). Download them again."
+            ) from error
+        self.width: int = self._table.shape[1]
+        self._index, self._rows, self._starts = state["index"], state["rows"], state["starts"]
+        self._text: bytes = state["text"].tobytes()
+
+    def _build(self) -> State:
+        if not find_spec("spacy"):
+            raise RtefwError(f"{self._vocab}: reading these needs spaCy. Run: pip install 'rtefw[spacy]'")
+        with progress.task(f"Indexing {self._vocab.parent.name}"):
+            from spacy.strings import get_string_id
+            from srsly import read_msgpack
+
+            row_of_key = read_msgpack(self._vocab / "key2row")
+            strings = json.loads((self._vocab / "strings.json").read_bytes())
+            rows = {it.encode(): row_of_key[key] for it in strings if (key := get_string_id(it)) in row_of_key}
+        if not rows:
+            raise RtefwError(f"{self._vocab.parent}: it has no word vectors. Use an _md or _lg pipeline.")
+        return {
+            "index": build_index((word, number) for number, word in enumerate(rows)),
+            "rows": np.array(list(rows.values()), np.int32),
+            "starts": np.array([0, *accumulate(map(len, rows))]),
+            "text": np.frombuffer(b"".join(rows), np.uint8),
+        }
+
+    def vector(self, word: str) -> Vectors | None:
+        key = word.encode(errors="surrogatepass")
+        numbers = (number for number in candidates(self._index, key) if self._word(number) == key)
+        return next((self._table[self._rows[number]] for number in numbers), None)
+
+    def words(self) -> list[str]:
+        return [self._word(number).decode() for number in range(len(self._rows))]
+
+    def _word(self, number: int) -> bytes:
+        return self._text[self._starts[number] : self._starts[number + 1]]
