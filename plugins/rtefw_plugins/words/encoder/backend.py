@@ -23,7 +23,8 @@ class EncoderCosine(VectorBackend):
 
     A negative cosine counts as 0. An encoder has no list of words: it composes a vector from pieces, also
     for a made-up word. So a word is unknown only if it has no letter or digit, is longer than 64 tokens,
-    or has a character that the tokenizer lacks, both as typed and in simplified script.
+    or has a character that the tokenizer lacks. Traditional script is simplified first, so that a word
+    has one vector in both.
 
     Each word is encoded once and kept in the cache. The encoder runs on CUDA where there is one; scores
     agree to about 1e-6 between machines and batches. Only safetensors weights are read, and no code.

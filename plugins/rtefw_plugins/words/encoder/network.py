@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from rtefw.plugin import RtefwError
-from rtefw_plugins.words.spelling import spellings
+from rtefw_plugins.words.spelling import simplified
 from rtefw_plugins.words.vectors.cosine import Vectors, unit
 
 _MOST_TOKENS = 64
@@ -58,7 +58,7 @@ class Network:
 
     def _tokens(self, word: str) -> list[int]:
         if any(map(str.isalnum, word)) and "".join(word.split()).isprintable():
-            for form in spellings(word):
+            for form in (simplified(word), word):
                 tokens = self._tokenizer(form, verbose=False)["input_ids"]
                 if len(tokens) <= _MOST_TOKENS and self._tokenizer.unk_token_id not in tokens:
                     return tokens

@@ -1,12 +1,13 @@
 """The backend on a table of word vectors."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from rtefw.plugin import RtefwError, Source, option
+from rtefw_plugins.words.revision import revision
 from rtefw_plugins.words.spelling import spellings
 from rtefw_plugins.words.vectors.cosine import VectorBackend, Vectors, unit
 from rtefw_plugins.words.vectors.spacy_vectors import SPACY_ZH, SpacyVectors
@@ -31,32 +32,40 @@ class EmbeddingCosine(VectorBackend):
     )
 
     def embed(self, words: Sequence[str]) -> Vectors:
-        rows = np.full((len(words), self._table.width), np.nan, np.float32)
+        table = self._table()
+        rows = np.full((len(words), table.width), np.nan, np.float32)
         for row, word in zip(rows, words, strict=True):
             for form in spellings(word):
-                if (vector := self._table.vector(form)) is not None:
+                if (vector := table.vector(form)) is not None:
                     row[:] = vector
                     break
         return unit(rows)
 
     def vocabulary(self) -> Sequence[str]:
-        return self._table.words()
+        return self._table().words()
 
-    @cached_property
     def _table(self) -> VectorFile | SpacyVectors:
-        path = self.vectors.locate()
-        return _open_folder(path) if path.is_dir() else open_word2vec(path)
+        path = _vectors_at(self.vectors.locate())
+        return _open(path, revision(*sorted(path.iterdir())) if path.is_dir() else revision(path))
 
 
-def _open_folder(folder: Path) -> VectorFile | SpacyVectors:
+@lru_cache(maxsize=4)
+def _open(path: Path, revision: str) -> VectorFile | SpacyVectors:
+    return SpacyVectors(path, revision) if path.is_dir() else open_word2vec(path)
+
+
+def _vectors_at(path: Path) -> Path:
+    """A vector file, or a spaCy pipeline's `vocab` folder."""
+    if not path.is_dir():
+        return path
     # A pipeline lies one level down in its package, and two in its unpacked wheel.
     for depth in range(3):
-        if found := max(folder.glob("*/" * depth + "vocab/key2row"), default=None):
-            return SpacyVectors(found.parent)
-    match [file for file in folder.iterdir() if file.is_file() and may_hold_vectors(file.name)]:
+        if found := max(path.glob("*/" * depth + "vocab/key2row"), default=None):
+            return found.parent
+    match [file for file in path.iterdir() if file.is_file() and may_hold_vectors(file.name)]:
         case [only]:
-            return open_word2vec(only)
+            return only
     raise RtefwError(
-        f"{folder}: this folder holds neither a spaCy pipeline nor a single file. "
+        f"{path}: this folder holds neither a spaCy pipeline nor a single file. "
         "Give the path of the vector file itself."
     )

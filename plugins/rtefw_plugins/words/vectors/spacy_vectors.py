@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from rtefw.plugin import Download, Resource, RtefwError, State, progress
-from rtefw_plugins.words.revision import revision
 from rtefw_plugins.words.vectors.cosine import Vectors
 from rtefw_plugins.words.vectors.index import build_index, candidates, index_folder, remembered
 
@@ -36,12 +35,11 @@ SPACY_ZH = Resource(
 class SpacyVectors:
     """The vectors in a pipeline's `vocab` folder. Many words may share one row."""
 
-    def __init__(self, vocab: Path) -> None:
+    def __init__(self, vocab: Path, revision: str) -> None:
         self._vocab = vocab
         try:
             self._table = np.load(vocab / "vectors", mmap_mode="r", allow_pickle=False)
-            current = revision(*(vocab / name for name in ("vectors", "key2row", "strings.json")))
-            state = remembered(index_folder(vocab) / "index.npz", current, self._build)
+            state = remembered(index_folder(vocab) / "index.npz", revision, self._build)
         except (FileNotFoundError, ValueError, EOFError) as error:
             raise RtefwError(
                 f"{vocab}: the vectors cannot be read ({error}). Download them again."
@@ -55,11 +53,15 @@ class SpacyVectors:
             raise RtefwError(f"{self._vocab}: reading these needs spaCy. Run: pip install 'rtefw[spacy]'")
         with progress.task(f"Indexing {self._vocab.parent.name}"):
             from spacy.strings import get_string_id
+            from spacy.symbols import NAMES
             from srsly import read_msgpack
 
             row_of_key = read_msgpack(self._vocab / "key2row")
-            strings = json.loads((self._vocab / "strings.json").read_bytes())
-            rows = {it.encode(): row_of_key[key] for it in strings if (key := get_string_id(it)) in row_of_key}
+            # Words that are also symbols of spaCy, such as `root` and `case`, are not in the file.
+            strings = [*json.loads((self._vocab / "strings.json").read_bytes()), *NAMES]
+            rows = {
+                it.encode(): row_of_key[key] for it in strings if (key := get_string_id(it)) in row_of_key
+            }
         if not rows:
             raise RtefwError(f"{self._vocab.parent}: it has no word vectors. Use an _md or _lg pipeline.")
         return {

@@ -6,12 +6,13 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from rtefw.plugin import RtefwError, progress, staged
 from rtefw_plugins.words.revision import revision
-from rtefw_plugins.words.vectors.index import index_folder, remembered
+from rtefw_plugins.words.vectors.index import index_folder
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _FAULTS = (tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError)
@@ -25,16 +26,16 @@ def unpacked(file: Path) -> Path:
     if not signature.startswith((_GZIP, _ZIP)) and file.suffix != ".tar":
         return file
     copy = index_folder(file) / "unpacked"
-    note = copy.with_suffix(".npz")
-    state = remembered(note, revision(file), lambda: _unpack(file, signature, copy))
-    if copy.is_file() and state["copy"] == revision(copy):
-        return copy
-    note.unlink(missing_ok=True)
-    remembered(note, revision(file), lambda: _unpack(file, signature, copy))
+    stamp, source = copy.with_suffix(".revision"), revision(file)
+    with suppress(FileNotFoundError):
+        if stamp.read_bytes() == f"{source} {revision(copy)}".encode():
+            return copy
+    _unpack(file, signature, copy)
+    stamp.write_bytes(f"{source} {revision(copy)}".encode())
     return copy
 
 
-def _unpack(file: Path, signature: bytes, copy: Path) -> dict[str, str]:
+def _unpack(file: Path, signature: bytes, copy: Path) -> None:
     try:
         with progress.task(f"Unpacking {file.name}"), staged(copy) as stage, stage.open("wb") as target:
             found = None
@@ -47,7 +48,6 @@ def _unpack(file: Path, signature: bytes, copy: Path) -> dict[str, str]:
                 raise RtefwError(f"{file}: the archive holds no vectors. Download it again.")
     except _FAULTS as error:
         raise RtefwError(f"{file}: the archive cannot be read ({error}). Download it again.") from error
-    return {"copy": revision(copy)}
 
 
 def _members(file: Path, signature: bytes) -> Iterator[tuple[str, Any]]:

@@ -1,0 +1,142 @@
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from rtefw.plugin import RtefwError, cache_folder
+from rtefw_plugins.words.encoder.backend import EncoderCosine
+from rtefw_plugins.words.encoder.network import Network
+
+TOKENS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "狗", "猫", "小", "犬", "."]
+WORDS = ["狗", "小狗", "猫", "小小犬"]
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory, skip_without):
+    """A BERT with random weights."""
+    if not all(map(find_spec, EncoderCosine.requires)):
+        skip_without("the extra 'neural'")
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    model = BertModel(BertConfig(vocab_size=len(TOKENS), initializer_range=0.3, **sizes)).eval()
+    tokenizer = BertTokenizer(vocab={token: number for number, token in enumerate(TOKENS)})
+    folder = tmp_path_factory.mktemp("tiny")
+    model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    states = [
+        model(**tokenizer(word, return_tensors="pt")).last_hidden_state[0].detach().numpy() for word in WORDS
+    ]
+    return folder, states
+
+
+@pytest.fixture
+def folder(tiny):
+    return Path(shutil.copytree(tiny[0], "encoder"))
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """The words that reach the network."""
+    seen, encode = [], Network.encode
+    monkeypatch.setattr(Network, "encode", lambda self, words: seen.extend(words) or encode(self, words))
+    return seen
+
+
+def scores(model="encoder"):
+    return EncoderCosine(model=model).score(WORDS, ["狗"] * len(WORDS))
+
+
+def describe(folder, pooling, *more):
+    modules = [
+        {"type": f"sentence_transformers.models.{kind}", "path": "pool"} for kind in ("Pooling", *more)
+    ]
+    (folder / "modules.json").write_text(json.dumps(modules))
+    (folder / "pool").mkdir()
+    (folder / "pool" / "config.json").write_text(json.dumps({"pooling_mode_lasttoken": False, pooling: True}))
+
+
+@pytest.mark.parametrize("pooling", [None, "pooling_mode_mean_tokens", "pooling_mode_cls_token"])
+def test_scores_are_cosines_of_the_pooled_states(pooling, tiny, folder):
+    if pooling:
+        describe(folder, pooling, "Normalize")
+    vectors = np.array([it[0] if pooling == "pooling_mode_cls_token" else it.mean(axis=0) for it in tiny[1]])
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    assert scores() == pytest.approx(np.maximum(vectors @ vectors[0], 0), abs=1e-5)
+    assert scores()[0] == 1
+
+
+def test_unknown_words(folder):
+    unknown = ["", " ", "...", "小鲸", "狗" * 100, "狗\ud800"]
+    backend = EncoderCosine(model="encoder")
+    assert np.isnan(backend.score(unknown, ["狗"] * len(unknown))).all()
+    assert backend.score(["貓"], ["猫"]) == 1
+    assert backend.score([], []).shape == (0,)
+
+
+def test_each_word_is_encoded_once_until_the_model_changes(folder, encoded):
+    assert np.array_equal(scores(), scores())
+    EncoderCosine(model="encoder").score(["鲸", "鲸"], ["狗", "犬"])
+    EncoderCosine(model="encoder").score(["鲸"], ["犬"])
+    assert sorted(encoded) == sorted([*WORDS, "鲸", "犬"])
+    encoded.clear()
+    describe(folder, "pooling_mode_cls_token")
+    scores()
+    assert sorted(encoded) == sorted(WORDS)
+
+
+def test_a_damaged_cache_is_made_again(folder, encoded):
+    expected = scores()
+    [file] = cache_folder().rglob("*.sqlite")
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute("UPDATE vectors SET vector = zeroblob(64) WHERE word = ?", ["猫".encode()])
+    encoded.clear()
+    assert scores() == pytest.approx(expected, abs=1e-6)
+    assert encoded == ["猫"]
+    file.write_bytes(b"not a database" * 100)
+    assert scores() == pytest.approx(expected, abs=1e-6)
+
+
+def edit_config(folder, **changes):
+    file = folder / "config.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | changes))
+
+
+FAULTS = {
+    "has no model.safetensors": lambda it: (it / "model.safetensors").rename(it / "pytorch_model.bin"),
+    "cannot be loaded": lambda it: (it / "model.safetensors").write_bytes(b"cut short"),
+    "the weights lack": lambda it: edit_config(it, num_hidden_layers=2),
+    "custom code": lambda it: edit_config(it, model_type="mine", auto_map={"AutoConfig": "mine.Config"}),
+    "Dense module": lambda it: describe(it, "pooling_mode_mean_tokens", "Dense"),
+    "only mean or cls": lambda it: describe(it, "pooling_mode_max_tokens"),
+}
+
+
+@pytest.mark.parametrize("message", FAULTS)
+def test_a_faulty_model_is_refused(message, folder):
+    FAULTS[message](folder)
+    with pytest.raises(RtefwError, match=message):
+        scores()
+
+
+def test_a_model_on_the_hub_is_downloaded_only_if_it_is_missing(folder, monkeypatch):
+    calls = []
+
+    def snapshot_download(name, revision, local_files_only, **_patterns):
+        calls.append((name, revision, local_files_only))
+        if name == "absent/model" or len(calls) == 1:
+            raise FileNotFoundError
+        return str(folder)
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", snapshot_download)
+    assert np.array_equal(scores("some/model@v1"), scores("some/model@v1"))
+    assert calls == [("some/model", "v1", offline) for offline in (True, False, True)]
+    with pytest.raises(RtefwError, match="'absent/model' is not a folder and could not be downloaded"):
+        scores("absent/model")
