@@ -1,9 +1,13 @@
 import os
+import sys
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
-from rtefw.plugin import Source
+from rtefw import registry
+from rtefw.plugin import Source, hookimpl
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 REAL_DATA = Path(os.environ.get("RTEFW_DATA", SHARED_DATA)).resolve()
@@ -39,3 +43,17 @@ def real(monkeypatch, skip_without):
         return source.locate()
 
     return locate
+
+
+@pytest.fixture
+def install(monkeypatch):
+    """Make plugin classes and resources available for one test, through an entry point like anyone's."""
+
+    def add(*components):
+        module = ModuleType("stranger")
+        module.rtefw_register = hookimpl(lambda register: register(*components))
+        monkeypatch.setitem(sys.modules, "stranger", module)
+        known = registry.Registry([*entry_points(group="rtefw"), EntryPoint("stranger", "stranger", "rtefw")])
+        monkeypatch.setattr(registry, "installed", lambda: known)
+
+    return add

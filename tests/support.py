@@ -1,9 +1,17 @@
 """Helpers and inputs that several test files share."""
 
+import csv
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
 from rtefw.plugin import Analysis, Batch, Pair
 from rtefw_plugins.analyzers.english import English
 
 AWKWARD_TEXTS = ["", "   ", "...", "🙂", "¿", "\ufffd", "电路是断开的", "a", "the bulb is not lit"]
+_WORDS = [f"{part}{number}" for part in ("bulb", "wire", "switch", "cell") for number in range(8)]
 
 
 def batch_of(texts, hypotheses, analyzer=None, parser=None):
@@ -11,3 +19,61 @@ def batch_of(texts, hypotheses, analyzer=None, parser=None):
     analyze = Analysis((analyzer or English()).analyze)
     pairs = [Pair(text=t, references=(h,)) for t, h in zip(texts, hypotheses, strict=True)]
     return Batch(pairs, analyze, Analysis(parser.analyze) if parser else analyze)
+
+
+def answer_rows(questions=6, answers=10, seed=0):
+    """Labelled answers that overlap can grade: a correct one has most of its reference's words."""
+    generator = random.Random(seed)
+    rows = []
+    for question in range(questions):
+        reference = generator.sample(_WORDS, 6)
+        for answer in range(answers):
+            label, kept = [("correct", 5), ("contradictory", 4), ("irrelevant", 1)][answer % 3]
+            words = generator.sample(reference, kept - generator.randrange(2)) + generator.sample(_WORDS, 2)
+            rows.append(
+                {
+                    "id": f"q{question}-{answer}",
+                    "question_id": f"q{question}",
+                    "question": f"What happens in circuit {question}?",
+                    "reference": " ".join(reference),
+                    "answer": " ".join(["not"] * (label == "contradictory") + words),
+                    "label": label,
+                    "score": kept / 2,
+                    "split": "test" if answer >= answers - 3 else "train",
+                }
+            )
+    return rows
+
+
+def write_rows(path, rows):
+    with Path(path).open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def read_rows(path):
+    with Path(path).open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def small_recipe(rows=None, corpus=(), **changes):
+    """A quick recipe on `answers.csv`, which this writes in the working folder."""
+    write_rows("answers.csv", rows or answer_rows())
+    return {
+        "ways": [3],
+        "data": {"mine": {"reader": "table", "source": "answers.csv", **dict(corpus)}},
+        "features": ["word-overlap", "negation", "length-ratio"],
+        "learner": {"name": "logistic", "penalty": 1},
+    } | changes
+
+
+def command(*arguments, **environment):
+    """Run `rtefw` in a process of its own."""
+    return subprocess.run(
+        [sys.executable, "-m", "rtefw", *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"} | environment,
+        check=False,
+    )

@@ -1,5 +1,6 @@
 """The command line. Commands import the engine when they run, so that `--help` is quick."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -34,6 +35,9 @@ def _root(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows, or an ASCII locale, cannot take every character.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="rtefw")
     except RtefwError as error:

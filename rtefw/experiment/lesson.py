@@ -33,8 +33,8 @@ class Lesson:
             )
         # The copies of a pair share a fold.
         gold, folds = np.tile(gold, design.copies), np.tile(folds, design.copies)
-        self._training = Training(design.train_matrix(features), gold, len(self._labels), folds, recipe.seed)
-        self.digest = digest_value(vars(self._training))
+        self.training = Training(design.train_matrix(features), gold, len(self._labels), folds, recipe.seed)
+        self.digest = digest_value(vars(self.training))
 
     def tune(self, learner: Learner, cache: Cache) -> Learner:
         """The learner with its open options chosen."""
@@ -43,7 +43,7 @@ class Lesson:
             before = learner.options()
             return {
                 key: value
-                for key, value in learner.tune(self._training).options().items()
+                for key, value in learner.tune(self.training).options().items()
                 if value != before[key]
             }
 
@@ -53,7 +53,7 @@ class Lesson:
         )
 
     def fit(self, tuned: Learner) -> Predictor:
-        return Predictor(tuned.with_state(tuned.fit(self._training)), self._labels)
+        return Predictor(tuned.with_state(tuned.fit(self.training)), self._labels)
 
 
 def gold_of(pairs: Sequence[Pair], target: Target) -> NDArray[Any]:

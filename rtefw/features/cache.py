@@ -14,7 +14,7 @@ from rtefw.requirements import library_versions
 
 
 class Cache:
-    """Entries appear by an atomic rename and carry checksums, so neither a kill nor a second run spoils one."""
+    """Entries appear by an atomic rename and carry checksums, so a kill or a second run spoils none."""
 
     def __init__(self) -> None:
         self._folder = cache_folder() / "computed"

@@ -73,13 +73,14 @@ class Extraction:
                 progress.log.info("Reusing %d cached features of %s pairs", len(columns), f"{len(pairs):,}")
             return columns
         pairs = self._preparation.choose_references(pairs, self._analyze)
+        starts = np.cumsum([0, *(len(pair.references) for pair in pairs[:-1])])
         batch = cache(partial(self._batch, pairs))
         with progress.task(
             f"Extracting {len(missing)} features of {len(pairs):,} pairs", len(missing)
         ) as advance:
             for label in missing:
                 values = _checked_values(extractors[label], batch(extractors[label].needs_parser()))
-                columns[label] = self._preparation.combine(values, pairs)
+                columns[label] = self._preparation.combine(values, starts)
                 if self._cache:
                     self._cache.put(keys[label], {"values": columns[label]})
                 advance(1)

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from rtefw.data.cleaning import clean
-from rtefw.plugin import Analysis, Analyzer, Floats, Pair
+from rtefw.plugin import Analysis, Analyzer, Floats, Integers, Pair
 
 TextRule = Literal["answer", "question+answer"]
 ReferenceRule = Literal["max", "mean", "min", "closest", "first"]
@@ -40,9 +40,8 @@ class Preparation:
 
         return [replace(pair, references=(closest(pair),)) for pair in pairs]
 
-    def combine(self, values: Floats, pairs: Sequence[Pair]) -> Floats:
-        """A row for each pair from a row for each of its references. Unknown values are passed over."""
-        starts = np.cumsum([0, *(len(pair.references) for pair in pairs[:-1])])
+    def combine(self, values: Floats, starts: Integers) -> Floats:
+        """A row for each pair from those of its references, which begin at `starts`. NaN is passed over."""
         if self.references != "mean":
             return (np.fmin if self.references == "min" else np.fmax).reduceat(values, starts)
         with np.errstate(invalid="ignore"):

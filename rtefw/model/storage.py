@@ -1,4 +1,4 @@
-"""A model as a folder: `model.json` names its plugins and options, and `state.npz` holds what they learned."""
+"""A model as a folder: `model.json` names its plugins and options, `state.npz` holds what they learned."""
 
 import json
 import os
@@ -89,7 +89,7 @@ def load(model: str | os.PathLike[str]) -> Model:
         if (saved := manifest.plugin_versions.get(plugin.name)) != plugin.version:
             raise RtefwError(
                 f"{folder}: the model was trained with version {saved} of '{plugin.name}', but version "
-                f"{plugin.version} is installed. Train it again, or install the libraries that {MANIFEST} lists."
+                f"{plugin.version} is installed. Train it again, or install what {MANIFEST} lists."
             )
     return loaded
 

@@ -12,9 +12,12 @@ from rtefw.plugin import Floats
 Cell = tuple[int, int]
 """A position among the values of C, and one among those of gamma."""
 
-# In standard errors of the accuracy over all folds.
-_NEAR = 0.7
-_HOPELESS = 1.5
+_START_C, _START_GAMMA = 8, 0.5
+# Good cells lie along a ridge on which C rises as gamma falls, so its two directions count as steps too.
+_STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, -1), (-1, 1))
+_LEADERS = 2
+# How many hits a cell may trail the leader by, for each square root of the pairs still to be scored.
+_ALLOWANCE = 0.45
 
 
 class GridSearch:
@@ -38,16 +41,23 @@ class GridSearch:
         return self._ranked()[0]
 
     def fast(self) -> Cell:
-        self._score(
-            [
-                it
-                for it in self._grid
-                if abs(math.log2(self._c_values[it[0]] * self._gamma_values[it[1]])) < 1 and it[1] > 5
-            ]
-            or self._grid,
-            len(self._fold_sizes),
-        )
+        """Climb from the middle of the useful range, trying the neighbours of the best cells found so far."""
+        start = _nearest(self._c_values, _START_C), _nearest(self._gamma_values, _START_GAMMA)
+        self._score([start], len(self._fold_sizes))
+        explored: set[Cell] = set()
+        while promising := [cell for cell in self._ranked()[:_LEADERS] if cell not in explored]:
+            explored.add(cell := promising[0])
+            around = ((cell[0] + up, cell[1] + across) for up, across in _STEPS)
+            self._race([it for it in around if it in self._grid and it not in self._hits])
         return self._ranked()[0]
+
+    def _race(self, cells: list[Cell]) -> None:
+        """Score the cells fold by fold, dropping each as soon as it is too far behind to catch up."""
+        leader = self._hits[self._ranked()[0]]
+        for done in range(1, len(self._fold_sizes) + 1):
+            self._score(cells, done)
+            allowance = _ALLOWANCE * math.sqrt(sum(self._fold_sizes[done:]))
+            cells = [cell for cell in cells if sum(leader[:done]) - sum(self._hits[cell]) <= allowance]
 
     def margins(self, cell: Cell) -> Floats:
         """A finished cell's held-out margins, fold after fold."""
@@ -75,3 +85,7 @@ class GridSearch:
             self._hits[cell].append(hits)
             self._margins[cell].append(margins)
             self._advance(1)
+
+
+def _nearest(values: Sequence[float], wanted: float) -> int:
+    return min(range(len(values)), key=lambda index: abs(math.log(values[index] / wanted)))

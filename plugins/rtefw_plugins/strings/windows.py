@@ -1,6 +1,7 @@
 """Features that slide H along T."""
 
 from collections import defaultdict
+from itertools import islice
 
 import numpy as np
 
@@ -40,33 +41,30 @@ class MaxSubstring(Extractor):
 
 def _extremes(batch: Batch) -> Floats:
     """The lowest and highest similarity for each row, or 0 and 0 where H is empty."""
-    from rapidfuzz.distance import Prefix
-
-    rows_by_question: dict[tuple[str, str], dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for row, (question, text, hypothesis) in enumerate(zip(batch.questions, *batch.documents, strict=True)):
+    rows_by_question = defaultdict(list)
+    texts, hypotheses = batch.documents
+    for row, (question, hypothesis) in enumerate(zip(batch.questions, hypotheses, strict=True)):
         if hypothesis.text:
-            rows_by_question[question, hypothesis.text][text.text].append(row)
+            rows_by_question[question, hypothesis.text].append(row)
     extremes = np.zeros((len(batch), 2))
-    for (_, h), rows_by_text in rows_by_question.items():
-        # The windows that lie within the question are the same for all its answers.
-        first, last = min(rows_by_text), max(rows_by_text)
-        shared = max(Prefix.similarity(first, last) - len(h) + 1, 0)
-        in_opening = _slide(h, first, 0, shared)
-        for t, rows in rows_by_text.items():
-            found = in_opening + _slide(h, t, shared, max(len(t) - len(h) + 1, 1))
-            extremes[rows] = min(found), max(found)
+    for (_, h), rows in rows_by_question.items():
+        extremes[rows] = _slide(h, [texts[row].text for row in rows])
     return extremes
 
 
-def _slide(h: str, t: str, first: int, stop: int) -> list[float]:
-    """Similarities that include the lowest and highest of the windows starting in `range(first, stop)`."""
+def _slide(h: str, texts: list[str]) -> Floats:
     from rapidfuzz import distance, process
 
     width = len(h)
-    step = max(_CHARACTERS_AT_ONCE // width, 1)
-    found = []
-    for block in range(first, stop, step):
-        windows = [t[start : start + width] for start in range(block, min(block + step, stop))]
-        scores = process.cdist([h], windows, scorer=distance.JaroWinkler.similarity, dtype=np.float64)
-        found += [scores.min(), scores.max()]
-    return found
+    # The windows that lie within the question are the same for all its answers, and are scored once.
+    shared = max(distance.Prefix.similarity(min(texts), max(texts)) - width, 0)
+    spans = [range(shared), *(range(shared, max(len(text) - width, 0) + 1) for text in texts)]
+    windows = (t[at : at + width] for t, span in zip([texts[0], *texts], spans, strict=True) for at in span)
+    blocks = []
+    while block := list(islice(windows, _CHARACTERS_AT_ONCE // width + 1)):
+        blocks.append(process.cdist([h], block, scorer=distance.JaroWinkler.similarity, dtype=np.float64)[0])
+    scores = np.concatenate(blocks)
+    starts = np.cumsum([len(span) for span in spans[:-1]])
+    lowest = np.minimum.reduceat(scores, starts).clip(max=scores[:shared].min(initial=1))
+    highest = np.maximum.reduceat(scores, starts).clip(min=scores[:shared].max(initial=0))
+    return np.column_stack([lowest, highest])

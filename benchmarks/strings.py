@@ -1,0 +1,40 @@
+"""The 16 string features on all of RTE-8, on one core, against a loop over the pairs with the same values."""
+
+import numpy as np
+from plain_strings import string_features
+from timing import report, timed
+
+from rtefw.experiment.study import plan_studies
+from rtefw.features.extraction import Extraction, column_names
+from rtefw.plugin import Pair
+from rtefw.recipe.load import load_recipe
+from rtefw.recipe.schema import Recipe
+
+
+def in_batches(recipe: Recipe, pairs: list[Pair]) -> np.ndarray:
+    return np.hstack(list(Extraction(recipe.preparation).extract(recipe.features, pairs).values()))
+
+
+def pair_by_pair(recipe: Recipe, pairs: list[Pair]) -> np.ndarray:
+    names = column_names(recipe.features)
+    rows = []
+    for pair in pairs:
+        text = pair.text if recipe.text == "answer" else f"{pair.question} {pair.text}"
+        t, *references = (list(it.words) for it in recipe.analyzer.analyze([text, *pair.references]))
+        values = [string_features(t, h) for h in references]
+        rows.append([max(it[name] for it in values) for name in names])
+    return np.array(rows)
+
+
+def compare(text: str) -> None:
+    recipe = load_recipe("rte8", {"features": "strings", "references": "max", "text": text})
+    pairs = [pair for study in plan_studies(recipe) for pair in study.pairs]
+    ours, values = timed(lambda: in_batches(recipe, pairs), repeats=3)
+    theirs, expected = timed(lambda: pair_by_pair(recipe, pairs), repeats=2)
+    np.testing.assert_allclose(values, expected, atol=1e-9)
+    report(f"String features of {len(pairs):,} answers, T = {text}", ours, "jellyfish loop", theirs)
+
+
+if __name__ == "__main__":
+    compare("question+answer")
+    compare("answer")

@@ -1,0 +1,46 @@
+"""The default search for C and gamma against `GridSearchCV` on the full grid, with the same folds and cores.
+
+python benchmarks/svm_search.py [CORPUS:WAYS ...]
+"""
+
+import sys
+
+import numpy as np
+from sklearn.model_selection import GridSearchCV
+from sklearn.preprocessing import MinMaxScaler
+from sklearn.svm import SVC
+from timing import report, timed
+
+from rtefw.experiment.lesson import Lesson
+from rtefw.experiment.workbench import workbench
+from rtefw.recipe.load import load_recipe
+from rtefw_plugins.learners.svm import C_VALUES, GAMMA_VALUES
+
+
+def compare(corpus: str, ways: int) -> None:
+    recipe = load_recipe({"extends": "rte8", "parser": "spacy", "ways": ways, "data": {corpus: {}}})
+    with workbench(recipe, jobs=-1) as bench:
+        [study] = bench.studies
+        training = Lesson(
+            bench.designer(study).design(study.final), recipe.features, recipe.targets[0]
+        ).training
+        ours, tuned = timed(lambda: recipe.learner.tune(training))
+
+    def hits(model: SVC, features: np.ndarray, target: np.ndarray) -> int:
+        return (model.predict(features) == target).sum()
+
+    grid = {"C": C_VALUES, "gamma": GAMMA_VALUES}
+    peer = GridSearchCV(SVC(), grid, scoring=hits, cv=training.splits(), n_jobs=-1, refit=False)
+    theirs, _ = timed(
+        lambda: peer.fit(MinMaxScaler((-1, 1)).fit_transform(training.features), training.target)
+    )
+    accuracy = peer.cv_results_["mean_test_score"] * len(training.splits()) / len(training.target)
+    chosen = peer.cv_results_["params"].index({"C": tuned.c, "gamma": tuned.gamma})
+    report(f"SVM search on {corpus}, {ways}-way", ours, "GridSearchCV", theirs)
+    print(f"  cross-validated accuracy: rtefw {accuracy[chosen]:.4f}, best of the grid {accuracy.max():.4f}")
+
+
+if __name__ == "__main__":
+    for task in sys.argv[1:] or ["beetle:3"]:
+        name, _, count = task.partition(":")
+        compare(name, int(count))
