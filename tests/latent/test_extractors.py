@@ -56,6 +56,14 @@ def test_tfidf_counts_stems_and_drops_rare_ones():
     np.testing.assert_allclose(vocabulary.weigh(["a bird, THE cat"]).toarray(), [[cat, 0, the]])
 
 
+def test_sublinear_tf_damps_repeats_in_the_corpus_and_in_new_texts(small_corpus, topical_texts):
+    vocabulary, matrix = TfidfCosine(**small_corpus, sublinear_tf=True).weigh_corpus(NO_PAIRS)
+    counts = dense_tfidf(topical_texts, topical_texts) / vocabulary.idf
+    expected = np.ma.filled(1 + np.ma.log(counts), 0) * vocabulary.idf
+    for weights in (matrix, Vocabulary(**vocabulary.as_state()).weigh(topical_texts)):
+        np.testing.assert_allclose(weights.toarray(), expected, rtol=1e-6)
+
+
 def test_a_stem_with_no_weight_still_counts_as_present():
     vocabulary, matrix = Vocabulary.learn(["cat", "cat", "dog"], 2)
     assert matrix.data.tolist() == vocabulary.weigh(["cat", "cats"]).data.tolist() == [0, 0]

@@ -45,6 +45,7 @@ class CorpusCosine(Extractor):
     texts: tuple[Source, ...] | None = option(None, "Text files, or folders or zips of them: a text a line.")
     training_texts: bool = option(False, "Also learn from the training questions, answers and references.")
     min_count: int = option(2, "Keep the stems that the corpora have at least this often.", ge=1)
+    sublinear_tf: bool = option(False, "Weigh a stem that a text has n times by 1 + ln(n) instead of n.")
 
     @property
     def learns_from(self) -> LearnsFrom:
@@ -67,7 +68,9 @@ class CorpusCosine(Extractor):
         if not self.sources() and not self.training_texts:
             raise RtefwError(f"'{self.name}' has no corpus. Set wordnet, brown, texts or training_texts.")
         with progress.task(f"Reading the corpora of {self.name}"):
-            vocabulary, matrix = Vocabulary.learn(self.corpus(batch), self.min_count)
+            vocabulary, matrix = Vocabulary.learn(
+                self.corpus(batch), self.min_count, sublinear=self.sublinear_tf
+            )
         if not vocabulary.stems:
             raise RtefwError(
                 f"'{self.name}' found no word {self.min_count} times in its corpora. "

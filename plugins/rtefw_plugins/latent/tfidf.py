@@ -8,9 +8,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rtefw.plugin import Floats, State
 
@@ -27,22 +28,27 @@ class Vocabulary:
     """In sorted order."""
     idf: Floats
     """ln(N / (df + 1)) for each stem, where df of the N texts have it."""
+    sublinear: bool
+    """Whether tf is 1 + ln(count) instead of the count."""
 
     @classmethod
-    def learn(cls, texts: Iterable[str], min_count: int) -> tuple[Self, "csr_array"]:
+    def learn(
+        cls, texts: Iterable[str], min_count: int, *, sublinear: bool = False
+    ) -> tuple[Self, "csr_array"]:
         """The stems that occur `min_count` times, and the weights of the texts in single precision."""
         stems, counts = _count_stems(texts)
         kept = np.flatnonzero(counts.sum(axis=0) >= min_count)
         matrix = counts[:, kept].astype(np.float32)
         idf = np.log(matrix.shape[0] / (np.bincount(matrix.indices, minlength=len(kept)) + 1))
-        matrix.data *= idf.astype(np.float32)[matrix.indices]
-        return cls([stems[column] for column in kept], idf), matrix
+        vocabulary = cls([stems[column] for column in kept], idf, sublinear)
+        matrix.data[:] = vocabulary._weights(matrix.data, matrix.indices)
+        return vocabulary, matrix
 
     def as_state(self) -> State:
-        return {"stems": self.stems, "idf": self.idf}
+        return {"stems": self.stems, "idf": self.idf, "sublinear": self.sublinear}
 
     def weigh(self, texts: Iterable[str]) -> "csr_array":
-        """Texts by stems: count times idf. Every known stem of a text has an entry, even if its idf is 0."""
+        """Texts by stems: tf times idf. Every known stem of a text has an entry, even if its idf is 0."""
         from scipy.sparse import csr_array
 
         stems, counts = _count_stems(texts)
@@ -50,7 +56,12 @@ class Vocabulary:
         known = counts[:, columns >= 0]
         indices = columns[columns >= 0][known.indices]
         shape = (counts.shape[0], len(self.stems))
-        return csr_array((known.data * self.idf[indices], indices, known.indptr), shape=shape)
+        return csr_array((self._weights(known.data, indices), indices, known.indptr), shape=shape)
+
+    def _weights(self, counts: NDArray[Any], columns: NDArray[Any]) -> Floats:
+        weights = self.idf[columns]
+        weights *= 1 + np.log(counts) if self.sublinear else counts
+        return weights
 
     @cached_property
     def _columns(self) -> dict[str, int]:
