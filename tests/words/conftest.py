@@ -57,8 +57,8 @@ def vectors(write, words):
 def rated(real):
     """The first words, second words and gold of a real set."""
 
-    def rated(stem, **options):
-        pairs = list(WordPairs(**options).read(real("word-pairs") / f"{stem}.tsv"))
+    def rated(stem):
+        pairs = list(WordPairs().read(real("word-pairs") / f"{stem}.tsv"))
         return [p.text for p in pairs], [p.references[0] for p in pairs], np.array([p.gold for p in pairs])
 
     return rated

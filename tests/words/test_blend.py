@@ -18,22 +18,31 @@ def data():
     return features, 1 + 9 * (features[:, 0] ** 2 - 0.1 * features[:, 2] + 0.1 * features[:, 3])
 
 
-def test_one_straight_piece_is_logistic_regression():
+def test_one_straight_piece_is_logistic_regression_on_ranks():
     from sklearn.linear_model import LogisticRegression
 
     random = np.random.default_rng(0)
     features = random.uniform(0, 1, (300, 3))
-    gold = (features @ [3, 2, 1] + random.normal(0, 1, 300) > 3).astype(float)
-    oracle = LogisticRegression(C=1 / (0.01 * 300), tol=1e-10).fit(features, gold)
-    scores = fitted(features, gold, segments=1, penalty=0.01).predict(features).values
+    gold = np.exp(features @ [3, 2, 1] + random.normal(0, 1, 300))
+    ranks = (gold.argsort().argsort() + 0.5) / 300
+    oracle = LogisticRegression(C=1e9, tol=1e-10)
+    oracle.fit(np.tile(features, (2, 1)), np.repeat([1, 0], 300), sample_weight=np.r_[ranks, 1 - ranks])
+    scores = fitted(features, gold, segments=1, penalty=1e-9).predict(features).values
     assert scores == pytest.approx(oracle.predict_proba(features)[:, 1], abs=1e-5)
 
 
-def test_scores_fit_a_curve_stay_in_bounds_and_never_fall_as_a_feature_rises(data):
+def test_more_pieces_follow_a_step():
+    features = np.linspace(0, 0.99, 200)[:, None]
+    step = features[:, 0] > 0.8
+    straight, bent = (fitted(features, step, segments=it).predict(features).values for it in (1, 5))
+    assert np.ptp(bent[:100]) < np.ptp(straight[:100]) / 10
+
+
+def test_scores_stay_in_bounds_and_never_fall_as_a_feature_rises(data):
     features, gold = data
     blend = fitted(*data)
     scores = blend.predict(features).values
-    assert np.corrcoef(scores, gold)[0, 1] > 0.98
+    assert np.corrcoef(scores, gold.argsort().argsort())[0, 1] > 0.98
     assert ((scores > 0) & (scores < 1)).all()
     for step in np.eye(4) / 5:
         assert (blend.predict(np.minimum(features + step, 1)).values >= scores).all()

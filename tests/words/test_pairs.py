@@ -22,8 +22,8 @@ LAYOUTS = {
 }
 
 
-def read(source, **options):
-    return [(pair.text, *pair.references, pair.gold) for pair in WordPairs(**options).read(source.locate())]
+def read(source):
+    return [(pair.text, *pair.references, pair.gold) for pair in WordPairs().read(source.locate())]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -35,10 +35,6 @@ def test_every_layout_gives_the_same_pairs(layout, write):
 def test_scores_may_be_absent(header, write):
     source = write("pairs.tsv", header + "狗\t犬\nice cream\tcake\n")
     assert read(source) == [("狗", "犬", None), ("ice cream", "cake", None)]
-
-
-def test_pairs_of_other_tables_are_left_out_in_either_order(write):
-    assert read(write("train.tsv", LAYOUTS["plain"]), without=(write("test.txt", "犬 狗"),)) == EXPECTED[1:]
 
 
 @pytest.mark.parametrize(

@@ -9,13 +9,13 @@ from rtefw.plugin import Estimate, Floats, Learner, RtefwError, State, Training,
 class SimilarityBlend(Learner):
     """Blends similarities into one that rises with each of them.
 
-    Each feature, a score in [0, 1], goes through its own rising, piecewise-linear curve. The logistic
-    function of their sum is fitted to the gold by cross-entropy, so the result lies in [0, 1] whatever the
-    gold's scale: its lowest value stands for 0 and its highest for 1.
+    Each feature, a similarity in [0, 1], goes through its own rising, piecewise-linear curve. The logistic
+    function of their sum is fitted by cross-entropy to the gold's rank. So the score lies in [0, 1] whatever
+    the gold's scale, and estimates the share of the training pairs that are less alike.
 
     An unknown feature is estimated from the known ones, by their covariance in training. The pair itself is
     unknown if the known features carry too little of the weight. Otherwise, where every known feature is 1,
-    as for a word and itself, the result is 1.
+    as for a word and itself, the score is 1.
     """
 
     name = "similarity-blend"
@@ -29,59 +29,59 @@ class SimilarityBlend(Learner):
     )
 
     def fit(self, training: Training) -> State:
+        from scipy.stats import rankdata
+
         if np.any((training.features < 0) | (training.features > 1)):
             raise RtefwError(
                 f"'{self.name}' blends similarities, but a feature lies outside [0, 1]. "
                 "Remove that feature, or use another learner."
             )
         rows = ~np.isnan(training.features).all(axis=1) & ~_all_one(training.features)
-        features, gold = training.features[rows], training.target[rows].astype(float)
+        features, gold = training.features[rows], training.target[rows]
         if len(np.unique(gold)) < 2:
             raise RtefwError(f"'{self.name}' needs known pairs with different scores. Add training pairs.")
-        known = ~np.isnan(features)
-        mean = np.nansum(features, axis=0) / np.maximum(known.sum(axis=0), 1)
+        mean = np.nansum(features, axis=0) / np.maximum((~np.isnan(features)).sum(axis=0), 1)
         centred = np.nan_to_num(features - mean)
         spread = {"mean": mean, "covariance": centred.T @ centred / len(centred)}
         pieces = self._pieces(_completed(features, spread))
-        bias, slopes = self._solve(pieces, (gold - gold.min()) / np.ptp(gold))
+        bias, slopes = _solve(pieces.reshape(len(gold), -1), (rankdata(gold) - 0.5) / len(gold), self.penalty)
         slopes = slopes.reshape(-1, self.segments)
-        effects = (pieces.reshape(len(pieces), *slopes.shape) * slopes).sum(axis=2)
-        return spread | {"bias": bias, "slopes": slopes, "weights": effects.std(axis=0)}
+        # A feature weighs as much as its part of the sum varies.
+        return spread | {"bias": bias, "slopes": slopes, "weights": (pieces * slopes).sum(axis=2).std(axis=0)}
 
     def predict(self, features: Floats) -> Estimate:
-        weights, known = self.state["weights"], ~np.isnan(features)
-        scores = _logistic(self.state["bias"] + self.parts_of(features).sum(axis=1))
+        scores = _logistic(self.state["bias"] + self.contributions(features).sum(axis=1))
         scores[_all_one(features)] = 1
+        weights, known = self.state["weights"], ~np.isnan(features)
         scores[~known.any(axis=1) | (known @ weights < self.least_known * weights.sum())] = np.nan
         return Estimate(scores)
 
-    def parts_of(self, features: Floats) -> Floats:
+    def contributions(self, features: Floats) -> Floats:
         """What each feature adds to the log-odds of each row's score."""
-        slopes = self.state["slopes"]
-        return (self._pieces(_completed(features, self.state)).reshape(-1, *slopes.shape) * slopes).sum(
-            axis=2
-        )
+        return (self._pieces(_completed(features, self.state)) * self.state["slopes"]).sum(axis=2)
 
     def _pieces(self, features: Floats) -> Floats:
         """How far each value has got along each piece of its curve."""
         pieces = np.clip(features[:, :, None] * self.segments - np.arange(self.segments), 0, 1)
         # Scaled so that a straight line has the same penalty in any number of pieces.
-        return pieces.reshape(len(features), features.shape[1] * self.segments) / np.sqrt(self.segments)
+        return pieces / np.sqrt(self.segments)
 
-    def _solve(self, pieces: Floats, gold: Floats) -> tuple[float, Floats]:
-        from scipy.optimize import minimize
 
-        def loss(parameters: Floats) -> tuple[float, Floats]:
-            slopes = parameters[1:]
-            odds = parameters[0] + pieces @ slopes
-            errors = (_logistic(odds) - gold) / len(gold)
-            value = np.mean(np.logaddexp(0, odds) - gold * odds) + self.penalty * slopes @ slopes / 2
-            return float(value), np.r_[errors.sum(), errors @ pieces + self.penalty * slopes]
+def _solve(features: Floats, targets: Floats, penalty: float) -> tuple[float, Floats]:
+    """The bias and weights of a logistic regression with no negative weight."""
+    from scipy.optimize import minimize
 
-        bounds = [(None, None)] + [(0, None)] * pieces.shape[1]
-        tolerances = {"ftol": 1e-14, "gtol": 1e-9}
-        best = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, options=tolerances).x
-        return float(best[0]), best[1:]
+    def loss(parameters: Floats) -> tuple[float, Floats]:
+        weights = parameters[1:]
+        odds = parameters[0] + features @ weights
+        errors = (_logistic(odds) - targets) / len(targets)
+        value = np.mean(np.logaddexp(0, odds) - targets * odds) + penalty * weights @ weights / 2
+        return float(value), np.r_[errors.sum(), errors @ features + penalty * weights]
+
+    bounds = [(None, None), *[(0, None)] * features.shape[1]]
+    tolerances = {"ftol": 1e-14, "gtol": 1e-9}
+    best = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, options=tolerances).x
+    return float(best[0]), best[1:]
 
 
 def _all_one(features: Floats) -> NDArray[np.bool_]:

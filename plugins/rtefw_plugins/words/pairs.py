@@ -12,8 +12,6 @@ from rtefw.plugin import (
     Reader,
     Resource,
     RtefwError,
-    Source,
-    option,
     parse_number,
     read_cells,
     read_table,
@@ -74,35 +72,26 @@ class WordPairs(Reader):
 
     name = "word-pairs"
 
-    without: tuple[Source, ...] = option(
-        (), "Tables of pairs to leave out, in either order: keeps test pairs out of a training set."
-    )
-
     def read(self, path: Path) -> Iterator[Pair]:
-        unwanted = {_words(pair) for source in self.without for pair in _read(source.locate())}
-        return (pair for pair in _read(path) if _words(pair) not in unwanted)
-
-
-def _words(pair: Pair) -> frozenset[str]:
-    return frozenset((pair.text, *pair.references))
-
-
-def _read(path: Path) -> Iterator[Pair]:
-    if path.is_dir():
-        raise RtefwError(f"{path}: this is a folder. Give the path of one table of word pairs.")
-    rows = map(_cut_at_spaces, read_cells(path))
-    if not (top := next(rows, None)):
-        raise RtefwError(f"{path}: the file is empty. Write two words on each line.")
-    if _CONCEPTICON_COLUMNS[0] in top.values:
-        yield from _multisimlex(path)
-        return
-    columns = _columns_named_by(top.values)
-    first, second, score = columns or (0, 1, 2)
-    for number, (values, place) in enumerate(rows if columns else chain([top], rows), start=1):
-        if len(values) <= max(first, second) or not (values[first] and values[second]):
-            raise RtefwError(f"{place}: there are not two words. Separate them with a tab, comma or space.")
-        gold = parse_number(values[score], place) if any(values[score : score + 1]) else None
-        yield Pair(text=values[first], references=(values[second],), id=str(number), gold=gold, place=place)
+        if path.is_dir():
+            raise RtefwError(f"{path}: this is a folder. Give the path of one table of word pairs.")
+        rows = map(_cut_at_spaces, read_cells(path))
+        if not (top := next(rows, None)):
+            raise RtefwError(f"{path}: the file is empty. Write two words on each line.")
+        if _CONCEPTICON_COLUMNS[0] in top.values:
+            yield from _multisimlex(path)
+            return
+        columns = _columns_named_by(top.values)
+        first, second, score = columns or (0, 1, 2)
+        for number, (values, place) in enumerate(rows if columns else chain([top], rows), start=1):
+            if len(values) <= max(first, second) or not (values[first] and values[second]):
+                raise RtefwError(
+                    f"{place}: there are not two words. Separate them with a tab, comma or space."
+                )
+            gold = parse_number(values[score], place) if any(values[score : score + 1]) else None
+            yield Pair(
+                text=values[first], references=(values[second],), id=str(number), gold=gold, place=place
+            )
 
 
 def _cut_at_spaces(row: Cells) -> Cells:

@@ -23,6 +23,7 @@ class Network:
         from transformers.utils import logging
 
         logging.disable_progress_bar()
+        logging.set_verbosity_error()
         safely: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
         try:
             self._pools_first_token = _pooling(folder) == "cls"
