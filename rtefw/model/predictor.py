@@ -60,6 +60,6 @@ def feature_matrix(
             if (unknown := np.isnan(values).any(axis=1)).any():
                 raise RtefwError(
                     f"{pairs[int(unknown.argmax())].place}: '{label}' cannot judge this pair, and the learner "
-                    f"'{learner.name}' takes no unknown values. Drop the feature, or change the learner."
+                    f"'{learner.name}' takes no unknown values. Drop the feature or change the learner."
                 )
     return np.hstack(list(chosen.values()))

@@ -103,6 +103,7 @@ def results_table(metrics: Figures) -> Table:
 
 def metrics_table(result: Figures) -> Table:
     """Every metric of one result, beside its baselines'."""
+    names = [{MAJORITY: "Majority", TRAINING_MEAN: "Training mean"}.get(it, it) for it in result["baselines"]]
     systems = [result, *result["baselines"].values()]
     rows = []
     for metric in (metric for metric in METRIC_NAMES if metric in result):
@@ -110,7 +111,7 @@ def metrics_table(result: Figures) -> Table:
         rows.append(
             [METRIC_NAMES[metric], own, span(*result["intervals"].get(metric, (None, None))), *others]
         )
-    return Table("Metrics", ["Metric", "Value", "95% interval", *result["baselines"]], rows)
+    return Table("Metrics", ["Metric", "Value", "95% interval", *names], rows)
 
 
 def classes_table(result: Figures) -> Table:

@@ -80,7 +80,7 @@ def test_scores_are_ablated_too_with_their_baselines_as_rows():
 
 @pytest.fixture
 def work(install):
-    """The calls of a learner named `spy`, which is interrupted once it has been fitted `work["limit"]` times."""
+    """The calls of a learner named `spy`, which is interrupted after `work["limit"]` fits."""
     counts = {"searches": 0, "fits": 0, "limit": None}
 
     class Spy(Logistic):
