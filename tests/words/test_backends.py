@@ -130,3 +130,8 @@ def test_retrofitting_vectors_of_another_language_is_refused(thesaurus, write):
     english = EmbeddingCosine(vectors=write("en.vec", "dog 1 0\ncat 0 1\n"))
     with pytest.raises(RtefwError, match="knows next to none"):
         RetrofittedCosine(vectors=english, thesaurus=thesaurus).score(["dog"], ["cat"])
+
+
+def test_latin_letters_have_no_profile(write):
+    characters = CilinCharacters(thesaurus=write("t.txt", "Aa01A01= x光 射线 xray"))
+    assert characters.score(["xyz", "y光"], ["光", "光"]) == pytest.approx([np.nan, 1], nan_ok=True)

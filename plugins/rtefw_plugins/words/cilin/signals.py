@@ -63,6 +63,7 @@ class CilinCharacters(ProfileBackend):
     A character's profile counts each word that contains it towards that word's groups, with weight
     1 / length^2, and is scaled to length 1. A word's profile is the sum of its characters', and the score is
     the cosine of two such sums. So a word need not be in Cilin: it is unknown only if all its characters are.
+    ASCII characters, which mean nothing alone, are left out.
     """
 
     name = "cilin-characters"
@@ -75,9 +76,10 @@ class CilinCharacters(ProfileBackend):
     @cached_property
     def _characters(self) -> tuple[dict[str, int], "csr_array"]:
         words = self.cilin.words
-        characters = {character: number for number, character in enumerate(dict.fromkeys("".join(words)))}
-        spelt = _spelt(words, characters)
-        profiles = (spelt / spelt.sum(axis=1)[:, None] ** 2).T @ self.cilin.memberships
+        meaningful = (character for character in dict.fromkeys("".join(words)) if not character.isascii())
+        characters = {character: number for number, character in enumerate(meaningful)}
+        weights = 1 / np.array(list(map(len, words)))[:, None] ** 2
+        profiles = (_spelt(words, characters) * weights).T @ self.cilin.memberships
         return characters, (profiles / np.sqrt((profiles * profiles).sum(axis=1))[:, None]).tocsr()
 
 
