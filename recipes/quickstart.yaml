@@ -7,4 +7,12 @@ data:
 analyzer: {name: english, stem: true}
 features:
   - strings
+  # Learned from the training answers alone, so that nothing is downloaded.
+  - name: latent-wmf
+    wordnet: null
+    brown: null
+    wiktionary: null
+    training_texts: true
+    dimensions: 10
+    regularisation: 5
 learner: svm

@@ -13,6 +13,9 @@ data:
       unseen-answers: [non_domain]
       unseen-questions: [non_domain]
 text: question+answer
+# The paper leaves these open. They were chosen on the training data: see docs/results.md.
+analyzer: {name: english, stem: false, drop_stop_words: true}
+references: closest
 parser: stanza
 features:
   - word-overlap

@@ -156,3 +156,14 @@ assert "numba" not in sys.modules
         for seed in "12"
     }
     assert len(outputs) == 1
+
+
+def test_kept_unknown_stems_are_dimensions_of_their_own(small_corpus):
+    plain, keeping = (fitted(LatentWmf(**small_corpus, **SMALL_WMF, keep_unknown=it)) for it in (False, True))
+    batch = batch_of(
+        ["battery", "quark", "quark", "battery quark", ""], ["wire", "quark", "gluon", "quark", ""]
+    )
+    vocabulary = Vocabulary(**keeping.state["vocabulary"])
+    rarest, battery = vocabulary.idf.max(), vocabulary.weigh(["battery"]).sum()
+    expected = [plain.extract(batch)[0], 1, 0, rarest / np.hypot(rarest, battery), 0]
+    np.testing.assert_allclose(keeping.extract(batch), expected)

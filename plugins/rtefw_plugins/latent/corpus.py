@@ -46,6 +46,9 @@ class CorpusCosine(Extractor):
     training_texts: bool = option(False, "Also learn from the training questions, answers and references.")
     min_count: int = option(2, "Keep the stems that the corpora have at least this often.", ge=1)
     sublinear_tf: bool = option(False, "Weigh a stem that a text has n times by 1 + ln(n) instead of n.")
+    keep_unknown: bool = option(
+        False, "Let a stem that the corpora lack match itself, instead of ignoring it."
+    )
 
     @property
     def learns_from(self) -> LearnsFrom:
@@ -92,12 +95,25 @@ class CorpusCosine(Extractor):
 
     def _cosines(self, vocabulary: Vocabulary, texts: Sequence[str], hypotheses: Sequence[str]) -> Floats:
         place = {text: row for row, text in enumerate(dict.fromkeys([*texts, *hypotheses]))}
-        vectors = self.embed(vocabulary.weigh(place))
         t, h = ([place[text] for text in side] for side in (texts, hypotheses))
-        squares = (vectors * vectors).sum(axis=1)
-        lengths = np.sqrt(squares[t] * squares[h])
-        products = (vectors[t] * vectors[h]).sum(axis=1)
-        return np.divide(products, lengths, out=np.zeros(len(t)), where=lengths > 0).clip(-1, 1)
+        known = vocabulary.weigh(place)
+        vectors = self.embed(known)
+        cosines = _normalised((vectors[t] * vectors[h]).sum(axis=1), _squares(vectors), t, h)
+        if not self.keep_unknown:
+            return cosines
+        # Each vector is stretched to the length of its known weights, and each unknown stem adds a dimension.
+        unknown, squares = vocabulary.weigh_unknown(place), _squares(known)
+        products = cosines * np.sqrt(squares[t] * squares[h]) + (unknown[t] * unknown[h]).sum(axis=1)
+        return _normalised(products, squares + _squares(unknown), t, h)
+
+
+def _squares(vectors: "Floats | csr_array") -> Floats:
+    return (vectors * vectors).sum(axis=1)
+
+
+def _normalised(products: Floats, squares: Floats, t: list[int], h: list[int]) -> Floats:
+    lengths = np.sqrt(squares[t] * squares[h])
+    return np.divide(products, lengths, out=np.zeros(len(t)), where=lengths > 0).clip(-1, 1)
 
 
 def _is_used(source: Source) -> bool:

@@ -58,6 +58,13 @@ class Vocabulary:
         shape = (counts.shape[0], len(self.stems))
         return csr_array((self._weights(known.data, indices), indices, known.indptr), shape=shape)
 
+    def weigh_unknown(self, texts: Iterable[str]) -> "csr_array":
+        """Texts by those of their stems that the vocabulary lacks, each weighed like its rarest stem."""
+        stems, counts = _count_stems(texts)
+        unknown = counts[:, np.array([stem not in self._columns for stem in stems], bool)].astype(float)
+        unknown.data = self._weights(unknown.data, np.full(unknown.nnz, self.idf.argmax()))
+        return unknown
+
     def _weights(self, counts: NDArray[Any], columns: NDArray[Any]) -> Floats:
         weights = self.idf[columns]
         weights *= 1 + np.log(counts) if self.sublinear else counts

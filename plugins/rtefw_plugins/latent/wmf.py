@@ -25,7 +25,8 @@ class LatentWmf(CorpusCosine):
     X holds the TF-IDF weights of the corpora, stems by texts. Training minimises the sum of
     W (P'Q - X)² + λ(|P|² + |Q|²), where W is 1 for a stem that the text has and w for one that it lacks.
     A new text with the stems S is folded in as q = (w PP' + (1 - w) P_S P_S' + λI)⁻¹ P_S x_S.
-    Stems outside the vocabulary are ignored. A text with no other has q = 0, and the value is then 0.
+    Stems outside the vocabulary are ignored, unless `keep_unknown` is set. A text with no other has q = 0,
+    and the value is then 0.
     """
 
     name = "latent-wmf"
