@@ -2,10 +2,16 @@
 
 import hashlib
 import json
+import re
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+
+from rtefw.files.atomic import staged
+from rtefw.files.locations import cache_folder
+
+_REMEMBERED_FROM_BYTES = 2**26
 
 
 def digest_value(value: object) -> str:
@@ -22,9 +28,19 @@ def digest_path(path: Path, pattern: str = "*") -> str:
     """The SHA-256 of a file, or one digest of the names and contents of a folder's matching files."""
     if not path.is_dir():
         status = path.stat()
-        return _digest_file(path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+        revision = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        return (_recall if status.st_size >= _REMEMBERED_FROM_BYTES else _digest_file)(path, revision)
     files = (file for file in path.rglob(pattern) if file.is_file() and "__pycache__" not in file.parts)
     return digest_value({file.relative_to(path).as_posix(): digest_path(file) for file in sorted(files)})
+
+
+def _recall(path: Path, revision: tuple[int, ...]) -> str:
+    """A large file's digest, kept on disk until the file changes: word vectors take minutes to read."""
+    note = cache_folder() / "digests" / digest_value([str(path.resolve()), revision])
+    if not note.is_file() or not re.fullmatch(rb"[0-9a-f]{64}", note.read_bytes()):
+        with staged(note) as stage:
+            stage.write_text(_digest_file(path, revision))
+    return note.read_text()
 
 
 @lru_cache(maxsize=4096)
