@@ -11,13 +11,15 @@ if TYPE_CHECKING:
     from rtefw.experiment.run import Run, run
     from rtefw.model.model import Model
     from rtefw.model.storage import load
+    from rtefw.words.scorer import WordScorer
 
-__all__ = ["Model", "RtefwError", "Run", "ablate", "compare", "load", "run"]
+__all__ = ["Model", "RtefwError", "Run", "WordScorer", "ablate", "compare", "load", "run"]
 
 # Imported on first use, so that `rtefw --help` starts at once.
 _MODULES = {
     "Model": "model.model",
     "Run": "experiment.run",
+    "WordScorer": "words.scorer",
     "ablate": "experiment.ablate",
     "compare": "experiment.compare",
     "load": "model.storage",

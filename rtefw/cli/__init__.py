@@ -6,13 +6,21 @@ from typing import Annotated
 
 import typer
 
-from rtefw.cli import experiments, listings, resources
+from rtefw.cli import experiments, listings, resources, words
 from rtefw.errors import RtefwError
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-for command in (experiments.run, experiments.ablate, experiments.compare, listings.plugins, listings.recipes):
+for command in (
+    experiments.run,
+    experiments.ablate,
+    experiments.compare,
+    words.similarity,
+    words.neighbors,
+    listings.plugins,
+    listings.recipes,
+):
     app.command()(command)
 app.add_typer(resources.app, name="resources")
 

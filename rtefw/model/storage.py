@@ -3,6 +3,7 @@
 import json
 import os
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 from typing import Literal
 
@@ -65,9 +66,15 @@ def save(model: Model, folder: Path) -> None:
         )
 
 
+def shipped_models() -> dict[str, Path]:
+    manifests = Path(str(files("rtefw.recipes"))).glob(f"models/*/{MANIFEST}")
+    return dict(sorted((path.parent.name, path.parent) for path in manifests))
+
+
 def load(model: str | os.PathLike[str]) -> Model:
-    """The model saved in this folder. Loading runs no code from it."""
-    folder = _model_folder(Path(model))
+    """The model that ships under this name, or is saved in this folder. Loading runs no code from it."""
+    shipped = shipped_models()
+    folder = shipped[model] if isinstance(model, str) and model in shipped else _model_folder(Path(model))
     manifest = _read_manifest(folder / MANIFEST)
     state = load_state(folder / STATE)
     if digest_path(folder / STATE) != manifest.state_sha256:
@@ -102,7 +109,8 @@ def _model_folder(path: Path) -> Path:
     within = [file.parent for pattern in ("*/", "models/*/") for file in path.glob(pattern + MANIFEST)]
     if len(within) == 1:
         return within[0]
-    remedy = suggest("", map(str, within)) if within else "Give a folder from the `models` of a run."
+    otherwise = suggest(path, shipped_models(), "Give a folder from the `models` of a run.")
+    remedy = suggest("", map(str, within)) if within else otherwise
     raise RtefwError(f"{path}: this is not the folder of one model. {remedy}")
 
 

@@ -162,3 +162,7 @@ class Learner(Plugin, ABC):
 
     @abstractmethod
     def predict(self, features: Floats) -> Estimate: ...
+
+    def explain(self, row: Floats, columns: Sequence[str]) -> list[str]:
+        """Lines that tell a reader what each of these named features adds to the prediction."""
+        return []

@@ -1,5 +1,7 @@
 """A learner that makes one similarity out of several."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -59,6 +61,22 @@ class SimilarityBlend(Learner):
     def contributions(self, features: Floats) -> Floats:
         """What each feature adds to the log-odds of each row's score."""
         return (self._pieces(_completed(features, self.state)) * self.state["slopes"]).sum(axis=2)
+
+    def explain(self, row: Floats, columns: Sequence[str]) -> list[str]:
+        if _all_one(row[None])[0]:
+            return ["Every known feature is 1, and so is the score."]
+        if np.isnan(self.predict(row[None]).values[0]):
+            return ["The known features carry too little of the weight."]
+        [parts] = self.contributions(row[None])
+        odds = self.state["bias"] + parts.sum()
+        return [
+            f"{self.state['bias']:+.3f} to start",
+            *(
+                f"{part:+.3f} {column}" + ", estimated from the others" * is_unknown
+                for part, column, is_unknown in zip(parts, columns, np.isnan(row).tolist(), strict=True)
+            ),
+            f"{odds:+.3f} in all: the log-odds of {_logistic(odds):.3f}",
+        ]
 
     def _pieces(self, features: Floats) -> Floats:
         """How far each value has got along each piece of its curve."""

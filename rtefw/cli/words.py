@@ -1,0 +1,88 @@
+"""`rtefw similarity` and `neighbors`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import isnan
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+import rtefw
+from rtefw.cli.terminal import showing_progress
+
+ModelName = Annotated[
+    str | None,
+    Option(
+        "--model",
+        metavar="NAME_OR_DIR",
+        help="wordsim-best (default), cilin, a backend such as wordnet, or the folder of your own model.",
+    ),
+]
+
+
+def similarity(
+    words: Annotated[list[str] | None, Argument(metavar="[WORD WORD]")] = None,
+    pairs: Annotated[
+        Path | None, Option(metavar="FILE", help="A table with two words on each row, to score them all.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="The CSV file for the scores of --pairs.")
+    ] = None,
+    model: ModelName = None,
+    explain: Annotated[
+        bool, Option("--explain", help="Show the senses chosen and each backend's part.")
+    ] = False,
+) -> None:
+    """Score how alike two words are, from 0 to 1."""
+    if pairs and out and not words and not explain:
+        _score_table(pairs, out, model)
+    elif words and len(words) == 2 and not pairs and not out:
+        _score_pair(words[0], words[1], model, explain)
+    else:
+        raise rtefw.RtefwError(
+            "give two words, as in `rtefw similarity 狗 犬 --explain`, "
+            "or two files, as in `rtefw similarity --pairs pairs.txt --out scores.csv`."
+        )
+
+
+def neighbors(
+    word: Annotated[str, Argument(metavar="WORD")],
+    count: Annotated[int, Option("--count", "-n", metavar="N", help="How many to list.")] = 10,
+    model: ModelName = None,
+) -> None:
+    """List the words most like a word."""
+    with _scorer(model) as scorer:
+        found = scorer.neighbors(word, count)
+    for other, score in found:
+        print(f"{other}\t{score:.3f}")
+
+
+def _score_pair(first: str, second: str, model: str | None, explain: bool) -> None:
+    with _scorer(model) as scorer:
+        score = scorer.similarity(first, second)
+        verdict = f"{score:.3f}"
+        if isnan(score):
+            unknown = [f"'{word}'" for word in dict.fromkeys([first, second]) if not scorer.knows(word)]
+            verdict = f"unknown: the model does not know {' or '.join(unknown) or 'enough of this pair'}."
+        lines = ["", *scorer.explain(first, second)] if explain else []
+    print(verdict, *lines, sep="\n")
+    if isnan(score):
+        raise Exit(1)
+
+
+def _score_table(pairs: Path, out: Path, model: str | None) -> None:
+    with _scorer(model) as scorer:
+        scores = scorer.score_table(pairs, out)
+    print(f"Pairs: {len(scores):,}. Unknown: {sum(map(isnan, scores)):,}. Scores: {out}")
+
+
+@contextmanager
+def _scorer(model: str | None) -> Iterator["rtefw.WordScorer"]:
+    try:
+        with showing_progress():
+            yield rtefw.WordScorer() if model is None else rtefw.WordScorer(model)
+    except rtefw.RtefwError as error:
+        if "pip install" not in str(error):
+            raise
+        raise rtefw.RtefwError(f"{error}\nOr use --model cilin, which needs no extra.") from error

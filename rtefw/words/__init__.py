@@ -1,0 +1,1 @@
+"""Using a word model: scores, explanations, neighbours and tables of pairs."""
