@@ -140,7 +140,7 @@ class _Runner:
         lesson = Lesson(design, recipe.features, target)
         tuned = lesson.tune(recipe.learner, self._bench.cache)
         predictor = lesson.fit(tuned)
-        baselines = {label: design.test[label][:, 0] for label in recipe.baselines}
+        baselines = {label: design.test[label][:, 0] for label in recipe.scored_alone}
         if design.train_pairs and recipe.task not in ("similarity", "words"):
             name = summary.MAJORITY if target.has_labels else summary.TRAINING_MEAN
             baselines[name] = guess_blindly(design, target)

@@ -54,7 +54,9 @@ def plan_series(recipe: Recipe) -> list[Series]:
         for name, labels in dropped.get(mode, {}).items()
         if (kept := tuple(label for label in everything if label not in labels)) or may_be_empty
     ]
-    left_out += [Variant("alone", (), "+".join(everything), label, alone=label) for label in recipe.baselines]
+    left_out += [
+        Variant("alone", (), "+".join(everything), label, alone=label) for label in recipe.scored_alone
+    ]
     series = [Series(Variant("baseline", everything, "(baseline)"), left_out)]
 
     if "add-one-in" in settings.modes:

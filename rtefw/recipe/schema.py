@@ -60,6 +60,7 @@ class Recipe:
     parser: Analyzer | None = None
     features: dict[str, Extractor]
     baselines: dict[str, Extractor] = field(default_factory=dict)
+    score_parts: bool = False
     learner: Learner
     folds: int = option(5, "The number of folds wherever data is folded.", ge=2)
     search_folds: FoldRule = "by-question"
@@ -92,7 +93,17 @@ class Recipe:
 
     @property
     def extractors(self) -> dict[str, Extractor]:
-        return self.features | self.baselines
+        return self.features | self.scored_alone
+
+    @property
+    def scored_alone(self) -> dict[str, Extractor]:
+        """The baselines and, if asked for, the backends that are options of the features."""
+        alone = dict(self.baselines)
+        for label, feature in self.features.items() if self.score_parts else []:
+            for key, part in feature.options().items():
+                if isinstance(part, Extractor) and part not in alone.values():
+                    alone[f"{label}.{key}" if part.name in self.features | alone else part.name] = part
+        return alone
 
     @property
     def preparation(self) -> Preparation:
@@ -131,7 +142,7 @@ class Recipe:
         for label, extractor in self.extractors.items():
             if extractor.needs_parser() and not self.parser:
                 raise Conflict("parser", f"'{label}' needs a parser. Add one, as in --set parser=spacy.")
-        for label, extractor in self.baselines.items():
+        for label, extractor in self.scored_alone.items():
             if label in self.features:
                 raise Conflict("baselines", f"'{label}' is also a feature. Give one of them another label.")
             if self.targets[0].has_labels or len(extractor.columns) != 1:
