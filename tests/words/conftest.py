@@ -1,7 +1,11 @@
+import os
+from importlib.util import find_spec
+
 import numpy as np
 import pytest
 
 from rtefw.plugin import Source
+from rtefw_plugins.words.encoder.backend import EncoderCosine
 from rtefw_plugins.words.pairs import WordPairs
 
 SMALL_THESAURUS = """\
@@ -62,3 +66,21 @@ def rated(real):
         return [p.text for p in pairs], [p.references[0] for p in pairs], np.array([p.gold for p in pairs])
 
     return rated
+
+
+@pytest.fixture
+def real_encoder(skip_without):
+    """The backend on a model of the hub. CI downloads the model; elsewhere it must be cached already."""
+
+    def backend(model):
+        if not all(map(find_spec, EncoderCosine.requires)):
+            skip_without("the extra 'neural'")
+        from huggingface_hub import try_to_load_from_cache
+
+        name, _, revision = model.partition("@")
+        weights = try_to_load_from_cache(name, "model.safetensors", revision=revision or None)
+        if not isinstance(weights, str) and not os.environ.get("RTEFW_TEST_EVERYTHING"):
+            skip_without(f"{name} in the hub's cache")
+        return EncoderCosine(model=model)
+
+    return backend

@@ -1,11 +1,9 @@
-from importlib.util import find_spec
-
 import numpy as np
 import pytest
 
 from rtefw.plugin import Analysis, Batch, Pair, RtefwError, Similarity, load_state, save_state
 from rtefw_plugins.words.cilin.measures import CilinDepth
-from rtefw_plugins.words.encoder.backend import MINILM, EncoderCosine
+from rtefw_plugins.words.encoder.backend import MINILM
 from rtefw_plugins.words.hybrid import RlHybrid
 from rtefw_plugins.words.vectors.embedding import EmbeddingCosine
 
@@ -110,16 +108,10 @@ def test_labels_are_refused():
         on_states(np.array([[1, 0.2]]), ["correct"])
 
 
-def test_on_mc30_it_matches_least_squares_and_beats_both_parts(real, rated, skip_without):
+def test_on_mc30_it_matches_least_squares_and_beats_both_parts(real, rated, real_encoder):
     real("cilin")
     first, second, gold = rated("zh-mc30")
-    if not all(map(find_spec, EncoderCosine.requires)):
-        skip_without("the extra 'neural'")
-    from huggingface_hub import try_to_load_from_cache
-
-    if not isinstance(try_to_load_from_cache(MINILM, "model.safetensors"), str):
-        skip_without(f"{MINILM} in the hub's cache")
-    hybrid = fitted(RlHybrid(second=EncoderCosine()), first, second, gold)
+    hybrid = fitted(RlHybrid(second=real_encoder(MINILM)), first, second, gold)
     states = np.column_stack([hybrid.first.score(first, second), hybrid.second.score(first, second)])
     rows = [gold, hybrid.score(first, second), least_squares(states, gold), *states.T]
     learned, optimum, *parts = np.corrcoef(rows)[0, 1:]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rtefw.plugin import Resource, RtefwError, decode, members
-from rtefw_plugins.latent.nltk_data import nltk_corpus
+from rtefw_plugins.language.nltk_data import nltk_corpus
 
 _SAMPLE_NAME = re.compile(r"c[a-r]\d\d")
 _TAG = re.compile(r"/[^/\s]*(?!\S)")

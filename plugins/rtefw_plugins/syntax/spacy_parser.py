@@ -2,20 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from rtefw.plugin import Download, Resource, RtefwError, Source, option
+from rtefw_plugins.language.packages import installed_package
 from rtefw_plugins.syntax.parser import Parse, Parser, Token
 
 _UNUSED_COMPONENTS = ("ner", "entity_ruler", "entity_linker", "senter", "spancat", "textcat")
-
-
-def _installed_package() -> Path | None:
-    package = find_spec("en_core_web_sm")
-    return Path(package.origin).parent if package and package.origin else None
-
 
 SPACY_EN = Resource(
     name="spacy-en",
@@ -27,7 +21,7 @@ SPACY_EN = Resource(
             "1932429db727d4bff3deed6b34cfc05df17794f4a52eeb26cf8928f7c1a0fb85",
         ),
     ),
-    installed=_installed_package,
+    installed=lambda: installed_package("en_core_web_sm"),
     unpack=True,
 )
 

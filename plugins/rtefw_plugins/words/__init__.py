@@ -1,4 +1,4 @@
-"""Word similarity: backends on Cilin, vectors and characters, ways to combine them, and rated word pairs."""
+"""Word similarity: backends on Cilin, WordNet, vectors and characters, their blends, and rated pairs."""
 
 from rtefw.plugin import Register, hookimpl
 from rtefw_plugins.words import blend, characters, hybrid, pairs
@@ -6,6 +6,7 @@ from rtefw_plugins.words.cilin import measures, signals
 from rtefw_plugins.words.cilin.backend import CILIN
 from rtefw_plugins.words.encoder.backend import EncoderCosine
 from rtefw_plugins.words.vectors import embedding, retrofit, spacy_vectors
+from rtefw_plugins.words.wordnet.backend import WordNetSimilarity
 
 
 @hookimpl
@@ -21,6 +22,7 @@ def rtefw_register(register: Register) -> None:
         embedding.EmbeddingCosine,
         EncoderCosine,
         retrofit.RetrofittedCosine,
+        WordNetSimilarity,
         characters.CharacterOverlap,
         characters.Polarity,
         hybrid.RlHybrid,

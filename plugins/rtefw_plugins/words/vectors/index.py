@@ -2,14 +2,14 @@
 
 import time
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rtefw.plugin import RtefwError, State, cache_folder, digest_value, load_state, save_state
+from rtefw.plugin import cache_folder, digest_value
 
 _FORMAT = 1
 _NUMBER_BITS = 40
@@ -42,13 +42,3 @@ def index_folder(source: Path) -> Path:
             if time.time() - partial.stat().st_mtime > _SECONDS_UNTIL_ABANDONED:
                 partial.unlink()
     return folder
-
-
-def remembered(file: Path, revision: str, build: Callable[[], State]) -> State:
-    """The state kept in `file`, built again if it is missing, damaged or of another revision."""
-    with suppress(RtefwError):
-        if (state := load_state(file)).get("revision") == revision:
-            return state
-    state = {**build(), "revision": revision}
-    save_state(state, file)
-    return state

@@ -8,14 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from rtefw.plugin import Download, Resource, RtefwError, State, progress
+from rtefw_plugins.language.packages import installed_package
+from rtefw_plugins.words.revision import remembered
 from rtefw_plugins.words.vectors.cosine import Vectors
-from rtefw_plugins.words.vectors.index import build_index, candidates, index_folder, remembered
-
-
-def _installed_package() -> Path | None:
-    package = find_spec("zh_core_web_md")
-    return Path(package.origin).parent if package and package.origin else None
-
+from rtefw_plugins.words.vectors.index import build_index, candidates, index_folder
 
 SPACY_ZH = Resource(
     name="spacy-zh",
@@ -27,7 +23,7 @@ SPACY_ZH = Resource(
             "88da9b2d4b766e5a31383c760e014155a436e036ef4e3583af3f37f4bb9df491",
         ),
     ),
-    installed=_installed_package,
+    installed=lambda: installed_package("zh_core_web_md"),
     unpack=True,
 )
 

@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 
 from rtefw.plugin import RtefwError, State, progress
-from rtefw_plugins.words.revision import revision
+from rtefw_plugins.words.revision import remembered, revision
 from rtefw_plugins.words.vectors.cosine import Vectors
-from rtefw_plugins.words.vectors.index import build_index, candidates, index_folder, remembered
+from rtefw_plugins.words.vectors.index import build_index, candidates, index_folder
 from rtefw_plugins.words.vectors.unpacking import unpacked
 
 _FASTTEXT_MODEL = (793712314).to_bytes(4, "little")

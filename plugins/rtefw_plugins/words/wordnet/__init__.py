@@ -1,0 +1,1 @@
+"""WordNet as a graph of senses, and the similarity of English words in it."""
