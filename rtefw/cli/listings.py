@@ -36,7 +36,7 @@ def plugins(
 
 
 def recipes(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="Print one, to copy.")] = None,
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="Print one.")] = None,
 ) -> None:
     """List the recipes that ship with rtefw."""
     from pathlib import Path

@@ -66,4 +66,4 @@ def _digest_code(package: str) -> str:
     # Once in a process: it describes the code that was imported, whatever has been edited since.
     module = sys.modules[package]
     paths = getattr(module, "__path__", None) or filter(None, [getattr(module, "__file__", None)])
-    return digest_value([digest_path(Path(path), "*.py") for path in paths])
+    return digest_value([digest_path(Path(path)) for path in paths])

@@ -24,13 +24,13 @@ def _digest_array(value: object) -> object:
     return array.dtype.str, array.shape, hashlib.sha256(array.tobytes()).hexdigest()
 
 
-def digest_path(path: Path, pattern: str = "*") -> str:
-    """The SHA-256 of a file, or one digest of the names and contents of a folder's matching files."""
+def digest_path(path: Path) -> str:
+    """The SHA-256 of a file, or one digest of the names and contents of a folder's files."""
     if not path.is_dir():
         status = path.stat()
         revision = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
         return (_recall if status.st_size >= _REMEMBERED_FROM_BYTES else _digest_file)(path, revision)
-    files = (file for file in path.rglob(pattern) if file.is_file() and "__pycache__" not in file.parts)
+    files = (file for file in path.rglob("*") if file.is_file() and "__pycache__" not in file.parts)
     return digest_value({file.relative_to(path).as_posix(): digest_path(file) for file in sorted(files)})
 
 

@@ -61,7 +61,8 @@ class Converter:
         for name, field in fields.items():
             bounds = tuple(item for item in field.metadata.items() if item[0] != "description")
             if name in given:
-                values[name] = self.convert(hints[name], given[name], join(key, name), bounds)
+                written = _over_default(given[name], field.default)
+                values[name] = self.convert(hints[name], written, join(key, name), bounds)
             elif field.default is not dataclasses.MISSING:
                 # A default may name a resource that the recipe has moved.
                 values[name] = self.convert(
@@ -115,6 +116,13 @@ class Conflict(RtefwError):
     def __init__(self, key: str, problem: str) -> None:
         super().__init__(problem)
         self.key = key
+
+
+def _over_default(node: Node, default: object) -> Node:
+    """Options given without a plugin's name are those of the default plugin."""
+    if isinstance(default, Plugin) and isinstance(node.value, dict) and "name" not in node.value:
+        return Node(Node.of(default.spec(), _DEFAULT).value | node.value, node.place)
+    return node
 
 
 def _choice(choices: tuple[Any, ...], node: Node, key: str) -> Any:

@@ -11,7 +11,6 @@ from rtefw.recipe.tree import Node, Place, join
 
 LAYER_KEYS = ("extends", "with", "without", "provenance")
 _DEFAULTS = {"analyzer": "english"}
-_PLUGIN_KEYS = ("analyzer", "parser", "learner", "reader")
 _FEATURE_KEYS = ("features", "baselines")
 _FEATURE_ROLES = ("extractor", "similarity")
 
@@ -101,8 +100,10 @@ def labels_matching(name: str, plugins: Mapping[str, str]) -> list[str]:
 def _merge(base: Node | None, top: Node, key: str) -> Node:
     if key in _FEATURE_KEYS:
         return _merge_features(base, top, key)
-    if base is not None and key.rpartition(".")[2] in _PLUGIN_KEYS:
-        base, top = _spelt_out(base), _spelt_out(top)
+    if base is not None and isinstance(top.value, dict):
+        base = _spelt_out(base)
+    elif base is not None and isinstance(base.value, dict) and "name" in base.value:
+        top = _spelt_out(top)
     if not isinstance(top.value, dict):
         return top
     entries = dict(base.value) if base and isinstance(base.value, dict) else {}
@@ -145,4 +146,5 @@ def _expand(item: Node, key: str) -> dict[str, Node]:
 
 
 def _spelt_out(plugin: Node) -> Node:
+    """A plugin's name as a mapping, so that options can be merged with it."""
     return Node({"name": plugin}, plugin.place) if isinstance(plugin.value, str) else plugin

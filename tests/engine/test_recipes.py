@@ -126,6 +126,15 @@ def test_another_plugin_does_not_inherit_the_options():
     assert load(BASE, ["learner=svm"]).learner.search == "full"
 
 
+def test_set_reaches_the_options_of_a_nested_plugin():
+    def second(*settings):
+        return load(BASE, settings, ["rl-hybrid"]).features["rl-hybrid"].second
+
+    assert second("features.rl-hybrid.second.vectors=answers.csv").vectors.locate().name == "answers.csv"
+    chosen = second("features.rl-hybrid.second=cilin-zhu", "features.rl-hybrid.second.additions=answers.csv")
+    assert (chosen.name, len(chosen.additions)) == ("cilin-zhu", 1)
+
+
 def test_set_reaches_features_and_takes_python_values():
     assert load(BASE, ["features.ngram-overlap.sizes=[3, 4]"]).features["ngram-overlap"].sizes == (3, 4)
     recipe = load(BASE, {"features.long": {"name": "ngram-overlap", "sizes": 5}, "ways": 2})
