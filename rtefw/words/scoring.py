@@ -16,13 +16,15 @@ def similarities(model: Model, first: Sequence[str], second: Sequence[str]) -> F
     if not first:
         return np.empty(0)
     cleaned = {word: clean(word) for word in {*first, *second}}
-    a, b = (np.array(list(map(cleaned.__getitem__, words)), object) for words in (first, second))
+    words = np.array(sorted(set(cleaned.values())), object)
+    ranks = {word: rank for rank, word in enumerate(words.tolist())}
+    rank_of = {word: ranks[form] for word, form in cleaned.items()}.__getitem__
     # One order for each pair makes any feature symmetric.
-    swapped = a > b
-    a, b = np.where(swapped, b, a), np.where(swapped, a, b)
-    scores = np.clip(_predicted(model, features(model, a.tolist(), b.tolist())) / top_score(model), 0, 1)
+    a, b = np.sort([np.fromiter(map(rank_of, side), np.intp) for side in (first, second)], axis=0)
+    predicted = _predicted(model, features(model, words[a].tolist(), words[b].tolist()))
+    scores = np.clip(predicted / top_score(model), 0, 1)
     scores[(a == b) & ~np.isnan(scores)] = 1
-    scores[a == ""] = np.nan
+    scores[(words == "")[a]] = np.nan
     return scores
 
 

@@ -1,0 +1,105 @@
+import sys
+from pathlib import Path
+
+import openpyxl
+import pytest
+from support import command, read_rows
+
+from rtefw import RtefwError, WordScorer, requirements
+from rtefw.cli import main
+
+pytestmark = pytest.mark.usefixtures("small_cilin")
+
+PAIRS = [("医生", "大夫"), ("老师", "不存在的词"), ("猫", "猫"), ("美元", "日元"), ("医生", "大夫")]
+
+
+def lines(pattern, header=""):
+    return header + "".join(pattern.format(*pair) for pair in PAIRS)
+
+
+def test_two_words_get_a_score_and_an_explanation():
+    done = command("similarity", "狗", "猎犬", "--model", "cilin", "--explain")
+    assert done.stdout.splitlines()[0] == f"{WordScorer('cilin').similarity('猎犬', '狗'):.3f}"
+    assert "狗: Bi07B01=" in done.stdout
+    assert done.stdout.count("Common ancestor: Bi07B,") == 1
+
+
+def test_an_unknown_word_is_named():
+    done = command("similarity", "狗", "哞哞", "--model", "cilin")
+    assert (done.returncode, done.stdout) == (1, "unknown: the model does not know '哞哞'.\n")
+
+
+def test_neighbors_come_best_first():
+    done = command("neighbors", "狗", "-n", "4", "--model", "cilin")
+    assert [line.split("\t")[0] for line in done.stdout.splitlines()] == ["犬", "猎狗", "猎犬", "猫"]
+
+
+@pytest.mark.parametrize("arguments", [["狗"], ["--pairs", "a.csv"], ["狗", "犬", "--out", "b.csv"]])
+def test_a_wrong_mix_of_arguments_shows_both_forms(arguments):
+    done = command("similarity", *arguments)
+    assert done.returncode == 1
+    assert "two words" in done.stderr
+
+
+def test_the_default_model_without_its_extra_says_what_to_do(monkeypatch):
+    fitting = requirements._fitting_version
+    monkeypatch.setattr(requirements, "_fitting_version", lambda it: it.name != "torch" and fitting(it))
+    monkeypatch.setattr(sys, "argv", ["rtefw", "similarity", "狗", "犬"])
+    with pytest.raises(SystemExit, match=r"(?s)pip install .rtefw\[.*--model cilin"):
+        main()
+
+
+def test_a_table_is_scored_in_order_and_text_never_becomes_a_formula():
+    Path("pairs.txt").write_text(lines("{} {}\n") + "=钱 钱\n", encoding="utf-8")
+    done = command("similarity", "--pairs", "pairs.txt", "--out", "out/scores.csv", "--model", "cilin")
+    assert "Unknown: 1." in done.stdout
+    assert "Scoring 6 pairs" in done.stderr
+    rows = read_rows("out/scores.csv")
+    assert [(it["word1"], it["word2"]) for it in rows] == [*PAIRS, ("'=钱", "钱")]
+    assert [it["score"] for it in rows[1:3]] == ["", "1.0"]
+    assert 0 < float(rows[3]["score"]) < float(rows[0]["score"]) < 1
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        lines("{},{}\r\n", "word1,word2\r\n").encode("utf-8-sig"),
+        lines("{};{};3,5;a note\n").encode(),
+        lines("7,{},{}\n", "id,词语1,词语2\n").encode("gbk"),
+        lines("{}\t{}\n").encode("utf-16"),
+        None,
+    ],
+    ids=["excel-csv", "semicolons", "gbk", "utf-16", "xlsx"],
+)
+def test_a_table_gives_the_same_scores_however_it_was_saved(content):
+    Path("plain.tsv").write_text(lines("{}\t{}\n"), encoding="utf-8")
+    if content:
+        Path("saved").write_bytes(content)
+    else:
+        book = openpyxl.Workbook()
+        for pair in PAIRS:
+            book.active.append(pair)
+        book.save("saved")
+    scorer = WordScorer("cilin")
+    scorer.score_table("plain.tsv", "plain.csv")
+    scorer.score_table("saved", "saved.csv")
+    assert Path("saved.csv").read_bytes() == Path("plain.csv").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("pairs", "out", "message"),
+    [
+        ("pairs.csv", "./pairs.csv", "overwrite"),
+        ("pairs.csv", ".", "CSV file"),
+        ("pairs.csv", "scores.xlsx", "CSV file"),
+        ("pair.csv", "scores.csv", "Did you mean 'pairs.csv'"),
+        ("pairs.csv", "scores.csv", "line 2"),
+    ],
+)
+def test_a_refused_table_changes_no_file(pairs, out, message):
+    before = {"pairs.csv": "狗,犬\n猫\n".encode(), "scores.csv": b"earlier"}
+    for name, content in before.items():
+        Path(name).write_bytes(content)
+    with pytest.raises(RtefwError, match=message):
+        WordScorer("cilin").score_table(pairs, out)
+    assert {it.name: it.read_bytes() for it in Path().iterdir() if it.is_file()} == before
