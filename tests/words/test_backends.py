@@ -12,7 +12,7 @@ from support import AWKWARD_TEXTS, batch_of
 from rtefw.plugin import RtefwError
 from rtefw_plugins.words.characters import CharacterOverlap, Polarity
 from rtefw_plugins.words.cilin import measures
-from rtefw_plugins.words.cilin.signals import CilinCharacters, CilinSynonyms
+from rtefw_plugins.words.cilin.signals import CilinCharacters
 from rtefw_plugins.words.vectors.embedding import EmbeddingCosine
 from rtefw_plugins.words.vectors.retrofit import RetrofittedCosine
 
@@ -22,7 +22,6 @@ ON_CILIN = [
     measures.CilinZhu,
     measures.CilinChen,
     measures.CilinPeng,
-    CilinSynonyms,
     CilinCharacters,
 ]
 
@@ -83,11 +82,6 @@ def test_polarity():
     assert Polarity().score(["上升", "合法", "寬"], ["下跌", "非法", "窄"]).tolist() == [0, 0, 0]
     assert Polarity().score(["降低", "大小", "非常", "不安"], ["减少", "大", "很", "不宁"]).all()
     assert Polarity().explain("降低", "提高") == ["Written like antonyms: 低 against 高"]
-
-
-def test_synonym_overlap_counts_neither_related_words_nor_other_senses(thesaurus):
-    scores = CilinSynonyms(thesaurus=thesaurus).score(["猪", "狗", "美元", "犬"], ["豚", "犬", "日元", "我"])
-    assert scores == pytest.approx([1, 2 / np.sqrt(4 * 2), 0, 1 / np.sqrt(2 * 3)])
 
 
 def test_character_profiles_follow_their_definition(thesaurus):

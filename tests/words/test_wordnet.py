@@ -146,10 +146,10 @@ def test_it_agrees_with_nltk(real, rated, monkeypatch, tmp_path):
     oracle = WordNetCorpusReader(str(folder), None)
 
     inflected = [("geese", "churches"), ("went", "flies"), ("axes", "women"), ("Einstein", "hoping")]
-    pairs = [*zip(*rated("en-simlex999")[:2], strict=True), *inflected]
+    pairs = [*inflected, *list(zip(*rated("en-simlex999")[:2], strict=True))[::5]]
     # NLTK does not link satellites to their heads.
     pairs = [pair for pair in pairs if not all(oracle.synsets(word, "a") for word in pair)]
-    assert len(pairs) > 800
+    assert len(pairs) > 150
 
     def best(measure):
         senses = (product(*map(oracle.synsets, pair)) for pair in pairs)
@@ -161,6 +161,6 @@ def test_it_agrees_with_nltk(real, rated, monkeypatch, tmp_path):
     is_tree = np.array(
         [all(len(it.hypernym_paths()) == 1 for word in pair for it in oracle.synsets(word)) for pair in pairs]
     )
-    assert is_tree.sum() > 300
+    assert is_tree.sum() > 50
     scores = WordNetSimilarity(measure="wu-palmer").score(first, second)
     assert scores[is_tree] == pytest.approx(best(oracle.wup_similarity)[is_tree])

@@ -17,7 +17,6 @@ def rtefw_register(register: Register) -> None:
         measures.CilinZhu,
         measures.CilinChen,
         measures.CilinPeng,
-        signals.CilinSynonyms,
         signals.CilinCharacters,
         embedding.EmbeddingCosine,
         EncoderCosine,

@@ -1,6 +1,5 @@
-"""What Cilin tells a learner beyond the shape of its tree."""
+"""What Cilin tells of a word through its characters."""
 
-from abc import abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -18,46 +17,7 @@ if TYPE_CHECKING:
 _PAIRS_AT_ONCE = 4096
 
 
-class ProfileBackend(CilinBackend):
-    """A backend whose score is the cosine of two sparse rows."""
-
-    @abstractmethod
-    def profiles(self, words: Sequence[str]) -> "csr_array":
-        """A row without negative values for each word. An unknown word's is empty."""
-
-    def score(self, first: Sequence[str], second: Sequence[str]) -> Floats:
-        words, a, b = distinct(first, second)
-        profiles = self.profiles(words).astype(float)
-        profiles.sort_indices()
-        lengths = np.sqrt((profiles * profiles).sum(axis=1))
-        products = np.empty(len(a))
-        for start in range(0, len(a), _PAIRS_AT_ONCE):
-            rows = slice(start, start + _PAIRS_AT_ONCE)
-            products[rows] = (profiles[a[rows]] * profiles[b[rows]]).sum(axis=1)
-        with np.errstate(invalid="ignore"):
-            return snapped(products / (lengths[a] * lengths[b]))
-
-
-class CilinSynonyms(ProfileBackend):
-    """Overlap of two words' synonyms in Cilin.
-
-    The cosine of two sets, each a word and all that share an `=` group with it. The related words of a `#`
-    group are not synonyms, and words that share only one of many senses score less than 1.
-    """
-
-    name = "cilin-synonyms"
-
-    def profiles(self, words: Sequence[str]) -> "csr_array":
-        shape = len(words), len(self.cilin.words)
-        chosen = _counts(np.arange(len(words)), look_up(words, self.cilin.numbers), shape)
-        return (chosen + chosen @ self._synonymy @ self._synonymy.T).minimum(1)
-
-    @cached_property
-    def _synonymy(self) -> "csr_array":
-        return self.cilin.memberships[:, ~self.cilin.is_related]
-
-
-class CilinCharacters(ProfileBackend):
+class CilinCharacters(CilinBackend):
     """Likeness of two words' characters, judged by the Cilin groups that they appear in.
 
     A character's profile counts each word that contains it towards that word's groups, with weight
@@ -68,7 +28,20 @@ class CilinCharacters(ProfileBackend):
 
     name = "cilin-characters"
 
-    def profiles(self, words: Sequence[str]) -> "csr_array":
+    def score(self, first: Sequence[str], second: Sequence[str]) -> Floats:
+        words, a, b = distinct(first, second)
+        profiles = self._profiles(words).astype(float)
+        profiles.sort_indices()
+        lengths = np.sqrt((profiles * profiles).sum(axis=1))
+        products = np.empty(len(a))
+        for start in range(0, len(a), _PAIRS_AT_ONCE):
+            rows = slice(start, start + _PAIRS_AT_ONCE)
+            products[rows] = (profiles[a[rows]] * profiles[b[rows]]).sum(axis=1)
+        with np.errstate(invalid="ignore"):
+            return snapped(products / (lengths[a] * lengths[b]))
+
+    def _profiles(self, words: Sequence[str]) -> "csr_array":
+        """A row for each word. An unknown word's is empty."""
         characters, profiles = self._characters
         forms = [word if word in self.cilin.numbers else simplified(word) for word in words]
         return _spelt(forms, characters) @ profiles
