@@ -1,7 +1,7 @@
 """WordNet's senses and their ancestors as sparse matrices, indexed once and kept in the cache."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
 from pathlib import Path
@@ -27,6 +27,7 @@ _ENDINGS = {
     "n": [("s", ""), *((f"{it}es", it) for it in ("s", "x", "z", "ch", "sh")), ("men", "man"), ("ies", "y")],
     "v": [("s", ""), ("ies", "y"), *((it, base) for it in ("es", "ed", "ing") for base in ("e", ""))],
 }
+_ANY_ENDING = {letter: tuple(ending for ending, _ in rules) for letter, rules in _ENDINGS.items()}
 
 
 class Graph:
@@ -56,17 +57,14 @@ class Graph:
     def lemmas(self, word: str) -> list[str]:
         """The lemmas that a word may be a form of, each as its part of speech's letter and its base form."""
         word = " ".join(word.lower().replace("_", " ").replace("’", "'").split())
-        tried = (letter + base for letter in PARTS_OF_SPEECH for base in self._bases(word, letter))
-        return list(dict.fromkeys(lemma for lemma in tried if lemma in self._lemmas))
-
-    def _bases(self, word: str, part_of_speech: str) -> Iterator[str]:
-        yield word
-        if word in self._irregular[part_of_speech]:
-            yield from self._irregular[part_of_speech][word]
-        elif part_of_speech != "n" or (len(word) > 2 and not word.endswith("ss")):
-            for ending, base in _ENDINGS[part_of_speech]:
-                if word.endswith(ending):
-                    yield word.removesuffix(ending) + base
+        tried = []
+        for letter, irregular in self._irregular.items():
+            tried.append(letter + word)
+            if word in irregular:
+                tried += [letter + base for base in irregular[word]]
+            elif word.endswith(_ANY_ENDING[letter]):
+                tried += [letter + base for base in _regular_bases(word, letter)]
+        return [lemma for lemma in dict.fromkeys(tried) if lemma in self._lemmas]
 
     def senses(self, words: Sequence[str]) -> "csr_array":
         """Words by senses. An unknown word's row is empty."""
@@ -88,6 +86,12 @@ class Graph:
             nearness = nearness + level * 0.5**links
         nearness.sort_indices()
         return nearness
+
+
+def _regular_bases(word: str, part_of_speech: str) -> list[str]:
+    if part_of_speech == "n" and (len(word) <= 2 or word.endswith("ss")):
+        return []
+    return [word.removesuffix(end) + base for end, base in _ENDINGS[part_of_speech] if word.endswith(end)]
 
 
 def load_graph(path: Path) -> Graph:
