@@ -11,6 +11,8 @@ from typer import Argument, Exit, Option
 import rtefw
 from rtefw.cli.terminal import showing_progress
 
+_DEFAULT_EXTRAS = 'The default model needs two extras: pip install "rtefw[neural,spacy]"'
+
 ModelName = Annotated[
     str | None,
     Option(
@@ -85,4 +87,5 @@ def _scorer(model: str | None) -> Iterator["rtefw.WordScorer"]:
     except rtefw.RtefwError as error:
         if "pip install" not in str(error):
             raise
-        raise rtefw.RtefwError(f"{error}\nOr use --model cilin, which needs no extra.") from error
+        advice = [_DEFAULT_EXTRAS] * (model is None) + ["Or use --model cilin, which needs no extra."]
+        raise rtefw.RtefwError("\n".join([str(error), *advice])) from error

@@ -45,7 +45,7 @@ def test_the_default_model_without_its_extra_says_what_to_do(monkeypatch):
     fitting = requirements._fitting_version
     monkeypatch.setattr(requirements, "_fitting_version", lambda it: it.name != "torch" and fitting(it))
     monkeypatch.setattr(sys, "argv", ["rtefw", "similarity", "狗", "犬"])
-    with pytest.raises(SystemExit, match=r"(?s)pip install .rtefw\[.*--model cilin"):
+    with pytest.raises(SystemExit, match=r"(?s)pip install .rtefw\[neural,spacy.*--model cilin"):
         main()
 
 
@@ -103,3 +103,8 @@ def test_a_refused_table_changes_no_file(pairs, out, message):
     with pytest.raises(RtefwError, match=message):
         WordScorer("cilin").score_table(pairs, out)
     assert {it.name: it.read_bytes() for it in Path().iterdir() if it.is_file()} == before
+
+
+def test_a_backend_serves_english_by_its_name(real):
+    real("wordnet")
+    assert command("similarity", "cars", "automobile", "--model", "wordnet").stdout == "1.000\n"

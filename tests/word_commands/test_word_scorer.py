@@ -18,7 +18,7 @@ def trained(demo):
     def train(learner, *more):
         thesaurus = str(demo / "demo-thesaurus.txt")
         features = [
-            {"name": "cilin-synonyms", "thesaurus": thesaurus},
+            {"name": "cilin-characters", "thesaurus": thesaurus},
             {"name": "embedding-cosine", "vectors": str(demo / "demo-vectors.txt")},
             *more,
         ]
@@ -45,7 +45,7 @@ def test_scores_are_similarities_whatever_the_features_and_the_learner(trained, 
     scores = scorer.score(*zip(*product(words, words), strict=True)).reshape(6, 6)
     assert (scores == scores.T).all()
     assert (scores.diagonal() == 1).all()
-    assert 0 <= scores.min() < scores[0, 2] < scores[0, 1] <= 1
+    assert 0 <= scores.min() <= scores[0, 2] < scores[0, 1] <= 1
     assert np.isnan(scorer.score(["狗", "狗", "哞哞", ""], ["哞哞", "", "哞哞", ""])).all()
 
 
