@@ -73,7 +73,7 @@ def ablate(
     jobs: Jobs = None,
 ) -> None:
     """Measure what each feature of a recipe adds."""
-    from rtefw.evaluation.contrast import MEAN
+    from rtefw.evaluation.outcome import MEAN
     from rtefw.report import tables
 
     flags = {"modes": mode, "only": only, "base": base, "on": on, "search": search, "metric": metric}

@@ -56,44 +56,52 @@ class NumberScorer:
 
     def __init__(self, gold: Floats, predicted: Floats, groups: Integers) -> None:
         known = ~np.isnan(predicted)
-        self._gold, self._predicted, self._groups = gold[known], predicted[known], groups[known]
+        self._groups = groups[known]
+        gold, predicted = gold[known], predicted[known]
+        self._rankings = _Ranking(gold), _Ranking(predicted)
+        # Centred, so that no digits are lost when a squared mean is taken from a mean square.
+        g, p = (values - (np.median(values) if len(values) else 0) for values in (gold, predicted))
+        terms = [np.ones(len(g)), g, p, g * g, p * p, g * p, (gold - predicted) ** 2]
+        self._sums = np.array([np.bincount(self._groups, term, groups.max() + 1) for term in terms])
 
     def __call__(self, weights: Floats) -> dict[str, Floats]:
-        gold, predicted = self._gold, self._predicted
-        if not len(gold):
-            return dict.fromkeys(("pearson", "spearman", "rmse", "kappa"), np.full(len(weights), np.nan))
+        totals = self._sums @ weights.T
         with np.errstate(invalid="ignore", divide="ignore"):
-            shares = weights[:, self._groups]
-            shares = shares / shares.sum(axis=1, keepdims=True)
-            squared_error = shares @ (gold - predicted) ** 2
-            covariance = _covariance(gold, predicted, shares)
+            _, g, p, gg, pp, gp, squared_error = totals / totals[0]
+            spreads = _variance(g, gg) * _variance(p, pp)
+            covariance = (gp - g * p) * (spreads > 0)
             return {
-                "pearson": _correlation(gold, predicted, shares),
-                "spearman": _correlation(_ranks(gold, shares), _ranks(predicted, shares), shares),
+                "pearson": covariance / np.sqrt(spreads),
+                "spearman": np.where(spreads > 0, self._spearman(weights), np.nan),
                 "rmse": np.sqrt(squared_error),
                 "kappa": 2 * covariance / (squared_error + 2 * covariance),
             }
 
+    def _spearman(self, weights: Floats) -> Floats:
+        by_group = np.ascontiguousarray(weights.T)
+        (gold, gold_spread), (predicted, spread) = (it.ranks(by_group, self._groups) for it in self._rankings)
+        return np.einsum("ij,ij,ij->j", by_group[self._groups], gold, predicted) / np.sqrt(
+            gold_spread * spread
+        )
 
-def _centred(values: Floats, shares: Floats) -> Floats:
-    centred = values - (shares * values).sum(axis=1, keepdims=True)
+
+def _variance(mean: Floats, mean_square: Floats) -> Floats:
+    variance = mean_square - mean**2
     # Rounding leaves dust where the values are constant, and dust would correlate.
-    return np.where(abs(centred) > 1e-12 * np.nanmax(abs(values), initial=0), centred, 0)
+    return variance * (variance > 1e-12 * mean_square)
 
 
-def _covariance(first: Floats, second: Floats, shares: Floats) -> Floats:
-    return (shares * _centred(first, shares) * _centred(second, shares)).sum(axis=1)
+class _Ranking:
+    def __init__(self, values: Floats) -> None:
+        distinct, self._tie = np.unique(values, return_inverse=True)
+        self._distinct = len(distinct)
 
+    def ranks(self, weights: Floats, groups: Integers) -> tuple[Floats, Floats]:
+        """Each row's centred mid-rank under each column of weights, and their weighted sum of squares."""
+        from scipy.sparse import coo_array
 
-def _correlation(first: Floats, second: Floats, shares: Floats) -> Floats:
-    first, second = _centred(first, shares), _centred(second, shares)
-    spreads = (shares * first**2).sum(axis=1) * (shares * second**2).sum(axis=1)
-    return (shares * first * second).sum(axis=1) / np.sqrt(spreads)
-
-
-def _ranks(values: Floats, shares: Floats) -> Floats:
-    """Each value's mid-rank under each weighting, as a share of the whole."""
-    order = values.argsort()
-    _, starts, tie = np.unique(values[order], return_index=True, return_inverse=True)
-    tied = np.add.reduceat(shares[:, order], starts, axis=1)
-    return (tied.cumsum(axis=1) - tied / 2)[:, tie[order.argsort()]]
+        tied = (
+            coo_array((np.ones(len(groups)), (self._tie, groups)), (self._distinct, len(weights))) @ weights
+        )
+        ranks = tied.cumsum(axis=0) - (tied + tied.sum(axis=0)) / 2
+        return ranks[self._tie], np.einsum("ij,ij,ij->j", tied, ranks, ranks)

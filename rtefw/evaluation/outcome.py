@@ -11,6 +11,19 @@ from rtefw.evaluation.target import Target
 from rtefw.plugin import Floats, Integers, Pair
 
 IN_SAMPLE = "in-sample"
+VALIDATION_SPLITS = {
+    "by-question": "cv-by-question",
+    "by-answer": "cv-by-answer",
+    "leave-one-out": "leave-one-out",
+    IN_SAMPLE: IN_SAMPLE,
+}
+"""The name in the results of each way to score on the training data."""
+MEAN = "(mean)"
+
+
+def averaged_as(split: str) -> str:
+    """Test splits are averaged together. Validations share their pairs, so each kind is averaged apart."""
+    return split if split in VALIDATION_SPLITS.values() else MEAN
 
 
 class TestSet(NamedTuple):

@@ -46,10 +46,15 @@ def coin_flips(scorer: Scorer, units: Integers, generator: np.random.Generator) 
     return _score_draws(scorer, lambda size: generator.random((size, count)) < 0.5, SWAPS, len(units))
 
 
-def interval(samples: Floats) -> tuple[float, float]:
-    """The central 95% of the samples on which the metric is defined."""
+def interval(samples: Floats, units: int) -> tuple[float, float]:
+    """Hesterberg's expanded percentile interval, at 95%: plain percentiles are too narrow for few units."""
+    from scipy.special import ndtr, stdtrit
+
     defined = samples[~np.isnan(samples)]
-    low, high = np.percentile(defined, [2.5, 97.5]) if len(defined) else (np.nan, np.nan)
+    if units < 2 or not len(defined):
+        return np.nan, np.nan
+    tail = ndtr(np.sqrt(units / (units - 1)) * stdtrit(units - 1, 0.025))
+    low, high = np.quantile(defined, [tail, 1 - tail])
     return float(low), float(high)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rtefw.evaluation import resampling
-from rtefw.evaluation.outcome import IN_SAMPLE, Outcome
+from rtefw.evaluation.outcome import Outcome, averaged_as
 
 Figures = dict[str, Any]
 
@@ -23,6 +23,7 @@ def figure(value: float) -> float | None:
 
 def summarize(outcome: Outcome, seed: int) -> Figures:
     units = resampling.resampling_units(outcome)
+    count = int(units.max()) + 1
     metrics = outcome.target.metrics
 
     def measure(predicted: np.ndarray, names: Sequence[str]) -> Figures:
@@ -32,7 +33,9 @@ def summarize(outcome: Outcome, seed: int) -> Figures:
         figures: Figures = {name: figure(values[name]) for name in names}
         if not outcome.target.has_labels:
             figures["coverage"] = figure(1 - np.isnan(predicted).mean())
-        intervals = {name: [figure(end) for end in resampling.interval(samples[name])] for name in names}
+        intervals = {
+            name: [figure(end) for end in resampling.interval(samples[name], count)] for name in names
+        }
         return figures | {"intervals": intervals}
 
     # A feature alone is not on the gold's scale, and a constant has no correlation.
@@ -41,7 +44,7 @@ def summarize(outcome: Outcome, seed: int) -> Figures:
         **outcome.heading(),
         "count": len(outcome.pairs),
         **measure(outcome.predicted, metrics),
-        "resampled": "pairs" if units.max() + 1 == len(units) else "questions",
+        "resampled": "pairs" if count == len(units) else "questions",
         "baselines": {
             name: measure(predicted, meaningful.get(name, ("pearson", "spearman")))
             for name, predicted in outcome.baselines.items()
@@ -51,11 +54,10 @@ def summarize(outcome: Outcome, seed: int) -> Figures:
 
 
 def means(results: Sequence[Figures], metrics: Sequence[str]) -> list[Figures]:
-    """The unweighted mean over the test sets of each label set that has several, less in-sample figures."""
-    by_ways = defaultdict(list)
+    """The unweighted mean over the test sets of each label set that has several."""
+    alike = defaultdict(list)
     for result in results:
-        if result["split"] != IN_SAMPLE:
-            by_ways[result.get("ways")].append(result)
+        alike[result.get("ways"), averaged_as(result["split"])].append(result)
 
     def mean(sets: list[Figures]) -> Figures:
         held = [name for name in metrics if all(name in it for it in sets)]
@@ -64,13 +66,14 @@ def means(results: Sequence[Figures], metrics: Sequence[str]) -> list[Figures]:
     return [
         {
             **({"ways": ways} if ways else {}),
+            "split": split,
             "test_sets": len(sets),
             **mean(sets),
             "baselines": {
                 name: mean([it["baselines"][name] for it in sets]) for name in sets[0]["baselines"]
             },
         }
-        for ways, sets in by_ways.items()
+        for (ways, split), sets in alike.items()
         if len(sets) > 1
     ]
 

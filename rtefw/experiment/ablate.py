@@ -9,6 +9,7 @@ from pathlib import Path
 from joblib import Parallel, delayed, parallel_config
 
 from rtefw import progress
+from rtefw.errors import RtefwError
 from rtefw.evaluation.contrast import contrast, correct_for_number
 from rtefw.evaluation.summary import Figures
 from rtefw.evaluation.target import Target
@@ -48,11 +49,19 @@ def ablate(
     name, loaded = name_of(recipe), load_recipe(recipe, settings, with_, without)
     loaded = replace(loaded, use_test_splits=loaded.ablation.on == "test")
     all_series = plan_series(loaded)
-    folder = ResultsFolder(out, f"{name}-ablation", "ablation.yaml", ["ablation.csv", "ablation.html"])
+    folder = ResultsFolder(
+        out, f"{name}-ablation", "ablation", ["ablation.yaml", "ablation.html", "ablation.csv"]
+    )
     with workbench(loaded, jobs) as bench:
+        for study in bench.studies:
+            if loaded.use_test_splits and len(study.splits) == 1 and study.final.train.size:
+                raise RtefwError(
+                    f"The corpus '{study.name}' has no test split. Add one, or use --on training."
+                )
         tallies = _score_variants(bench, all_series)
         rows = [row for series in all_series for row in _rows_of(series, tallies, loaded.seed)]
-    with folder.writing(bench.resolved_recipe()) as stage:
+    with folder.writing() as stage:
+        (stage / "ablation.yaml").write_text(bench.resolved_recipe(), encoding="utf-8")
         write_csv(stage / "ablation.csv", list(rows[0]), rows)
         (stage / "ablation.html").write_text(ablation_page(name, loaded, rows), encoding="utf-8")
     return Ablation(folder.path, loaded, rows)
@@ -102,9 +111,11 @@ def _judge(design: Design, variant: Variant, target: Target, learner: Learner, c
 def _rows_of(series: Series, tallies: dict[Variant, Tally], seed: int) -> list[Figures]:
     baseline = tallies[series.baseline].outcomes()
     families: dict[tuple[object, ...], list[Figures]] = defaultdict(list)
-    with progress.task("Testing the differences", 1 + len(series.variants)) as advance:
-        for variant in (series.baseline, *series.variants):
-            for row in contrast(baseline, tallies[variant].outcomes(), seed):
+    variants = [series.baseline, *series.variants]
+    work = (delayed(contrast)(baseline, tallies[variant].outcomes(), seed) for variant in variants)
+    with progress.task("Testing the differences", len(variants)) as advance:
+        for variant, rows in zip(variants, Parallel(return_as="generator")(work), strict=True):
+            for row in rows:
                 if variant is series.baseline:
                     row |= dict.fromkeys(("low", "high", "p_value", "p_uncorrected"))
                 named = {"without": variant.without, "added": variant.added, "mode": variant.mode}

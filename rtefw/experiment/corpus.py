@@ -3,10 +3,14 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from rtefw.errors import RtefwError
+from rtefw.errors import RtefwError, suggest
+from rtefw.evaluation.outcome import VALIDATION_SPLITS
 from rtefw.evaluation.target import Target
 from rtefw.plugin import TRAIN, Pair
 from rtefw.recipe.schema import Corpus
+
+# From near the training data to far.
+_USUAL_SPLITS = (TRAIN, "test", "unseen-answers", "unseen-questions", "unseen-domains")
 
 
 def read_splits(name: str, corpus: Corpus, finest: Target) -> dict[str, list[Pair]]:
@@ -28,13 +32,25 @@ def read_splits(name: str, corpus: Corpus, finest: Target) -> dict[str, list[Pai
         if not number:
             what = f"the split '{given_split}' of '{name}'" if given_split else f"the corpus '{name}'"
             raise RtefwError(f"{path}: {what} is empty. Add pairs to it, or remove it from the recipe.")
+    for pairs in splits.values():
+        _check_groups(pairs)
+    known = [*splits, *_USUAL_SPLITS, *VALIDATION_SPLITS.values()]
+    for split in corpus.macro_f1_without.keys() - known:
+        raise RtefwError(
+            f"data.{name}.macro_f1_without: there is no split '{split}'. {suggest(split, known)}"
+        )
     return {split: sorted(_with_distinct_ids(splits[split]), key=_content) for split in _in_order(splits)}
 
 
 def _in_order(splits: dict[str, list[Pair]]) -> list[str]:
-    # RTE-8's test sets go from near to far.
-    usual = [TRAIN, "unseen-answers", "unseen-questions"]
-    return sorted(splits, key=lambda split: (usual.index(split) if split in usual else len(usual), split))
+    return [split for split in _USUAL_SPLITS if split in splits] + sorted(splits.keys() - set(_USUAL_SPLITS))
+
+
+def _check_groups(pairs: list[Pair]) -> None:
+    if any(pair.group for pair in pairs) and (stray := next((it for it in pairs if not it.group), None)):
+        raise RtefwError(
+            f"{stray.place}: this pair has no question, though others have. Fill it in on every row."
+        )
 
 
 def _content(pair: Pair) -> tuple[object, ...]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import get_args
 
 import numpy as np
 
@@ -63,7 +62,9 @@ class Designer:
         train = {label: values[trial.train] for label, values in self._columns.items()}
         train |= extraction.extract({it: learned[it] for it in learned if it not in supervised}, train_pairs)
         # Folds by answer show the learner seen questions, and folds by question unseen ones.
-        rules = get_args(FoldRule) if supervised and has_questions(train_pairs) else ("by-answer",)
+        rules: list[FoldRule] = ["by-answer"]
+        if supervised and has_questions(train_pairs):
+            rules.append("by-question")
         train = {label: np.tile(values, (len(rules), 1)) for label, values in train.items()}
         for label in supervised:
             train[label] = np.vstack([self._out_of_fold(label, train_pairs, rule) for rule in rules])

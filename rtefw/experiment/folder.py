@@ -1,71 +1,87 @@
-"""The folder that results go to. It only ever replaces what rtefw itself wrote there."""
+"""The folder that results go to. It only ever replaces files that are still as rtefw wrote them."""
 
+import json
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from rtefw.errors import RtefwError
-from rtefw.files.atomic import move, remove, scratch
-
-_SIGNATURE = "# Written by rtefw, along with:"
+from rtefw.files.atomic import scratch, staged
+from rtefw.files.digest import digest_path
 
 
 class ResultsFolder:
     def __init__(
-        self, out: str | os.PathLike[str] | None, default_name: str, recipe_file: str, outputs: Sequence[str]
+        self, out: str | os.PathLike[str] | None, default_name: str, kind: str, files: Sequence[str]
     ) -> None:
-        """Checks at once that `outputs` can be written. The first of them is put in place last."""
-        self._given = None if out is None else Path(out)
-        self._recipe_file, self._outputs = recipe_file, outputs
-        self.path = self._given or Path("runs", default_name)
-        parent = self._given or self.path.parent
+        """Checks at once that the files can be written. The last of them is put in place after all others."""
+        self._is_given = out is not None
+        self.path = Path("runs", default_name) if out is None else Path(out)
+        self._record_name, self._last = f".rtefw-{kind}.json", Path(files[-1])
+        parent = self.path if self._is_given else self.path.parent
         nearest = next(folder for folder in (parent, *parent.parents) if folder.exists())
         if not nearest.is_dir() or not os.access(nearest, os.W_OK):
             raise RtefwError(
                 f"{nearest}: this is not a folder that can be written to. Choose another with --out."
             )
-        if self._given:
-            self._earlier_outputs()
+        if self._is_given:
+            self._make_sure_of_room(map(Path, files), self._earlier_files())
 
     @contextmanager
-    def writing(self, resolved_recipe: str) -> Iterator[Path]:
+    def writing(self) -> Iterator[Path]:
         """A folder to write the outputs in. They take their places only when all are complete."""
         self._create()
         with scratch(self.path) as stage:
             stage.mkdir()
             yield stage
-            signature = " ".join([_SIGNATURE, *self._outputs])
-            (stage / self._recipe_file).write_text(f"{signature}\n{resolved_recipe}", encoding="utf-8")
-            for name in self._earlier_outputs():
-                remove(self.path / name)
-            for name in [self._recipe_file, *reversed(self._outputs)]:
-                move(stage / name, self.path / name)
+            files = sorted(path.relative_to(stage) for path in stage.rglob("*") if path.is_file())
+            earlier = self._earlier_files()
+            self._make_sure_of_room(files, earlier)
+            for file in sorted(earlier, key=lambda file: file != self._last):
+                self._remove(file)
+            with staged(self.path / self._record_name) as record:
+                record.write_text(
+                    json.dumps({it.as_posix(): digest_path(stage / it) for it in files}, indent=0)
+                )
+            for file in sorted(files, key=lambda file: file == self._last):
+                (self.path / file).parent.mkdir(parents=True, exist_ok=True)
+                (stage / file).replace(self.path / file)
 
     def _create(self) -> None:
-        if self._given:
-            self.path.mkdir(parents=True, exist_ok=True)
-            return
         first = self.path
         for number in count(2):
             try:
-                self.path.mkdir(parents=True)
+                self.path.mkdir(parents=True, exist_ok=self._is_given)
                 return
             except FileExistsError:
                 self.path = first.with_name(f"{first.name}-{number}")
 
-    def _earlier_outputs(self) -> list[str]:
-        """What an earlier run left here. Anything else that is in the way is an error."""
-        present = [entry.name for entry in self.path.iterdir()] if self.path.is_dir() else []
-        recipe = self.path / self._recipe_file
-        first_line = (
-            recipe.read_bytes().partition(b"\n")[0].decode(errors="replace") if recipe.is_file() else ""
+    def _earlier_files(self) -> set[Path]:
+        try:
+            record = dict(json.loads((self.path / self._record_name).read_bytes()))
+        except (FileNotFoundError, ValueError, TypeError):
+            return set()
+        inside = (
+            Path(name) for name in record if self.path.resolve() in (self.path / name).resolve().parents
         )
-        ours = first_line.removeprefix(_SIGNATURE).split() if first_line.startswith(_SIGNATURE) else []
-        for name in [*self._outputs, *([] if ours else [self._recipe_file])]:
-            if name in present and name not in ours:
+        return {
+            file
+            for file in inside
+            if (self.path / file).is_file() and digest_path(self.path / file) == record.get(file.as_posix())
+        }
+
+    def _make_sure_of_room(self, files: Iterable[Path], earlier: set[Path]) -> None:
+        for file in files:
+            if (self.path / file).exists() and file not in earlier:
                 raise RtefwError(
-                    f"{self.path / name} would be overwritten. Choose another folder with --out."
+                    f"{self.path / file} would be overwritten, and is not as an earlier run left it. "
+                    "Move it, or choose another folder with --out."
                 )
-        return [name for name in ours if name in present]
+
+    def _remove(self, file: Path) -> None:
+        (self.path / file).unlink()
+        with suppress(OSError):  # A folder that holds anything else stays.
+            for folder in file.parents[:-1]:
+                (self.path / folder).rmdir()

@@ -26,10 +26,10 @@ class Lesson:
         if self._labels:
             gold = np.array([self._labels.index(label) for label in gold.tolist()])
         folds = assign_folds(pairs, recipe.search_folds, recipe.folds, recipe.seed)
-        if self._labels and any(len(set(gold[folds != fold])) < 2 for fold in np.unique(folds)):
+        if len(self._labels) == 1:
             raise RtefwError(
-                f"{pairs[0].place}: a fold of this data leaves only one class to train on. "
-                "Add pairs, or fold by answer with `search_folds` and `validate`."
+                f"A fold or a share of the training data has only the class '{self._labels[0]}'. "
+                "Add pairs, set `validate: by-answer`, or raise the smallest share of `learning_curve`."
             )
         # The copies of a pair share a fold.
         gold, folds = np.tile(gold, design.copies), np.tile(folds, design.copies)
@@ -40,6 +40,13 @@ class Lesson:
         """The learner with its open options chosen."""
 
         def search() -> dict[str, Any]:
+            if self._labels and any(
+                len(set(self.training.target[rows])) < 2 for rows, _ in self.training.splits()
+            ):
+                raise RtefwError(
+                    "A fold of the search has only one class to train on. "
+                    "Add pairs, or set `search_folds: by-answer`."
+                )
             before = learner.options()
             return {
                 key: value

@@ -59,11 +59,7 @@ def run(
 ) -> Run:
     """Run a recipe, given by name, by path or as a mapping. The arguments are those of `rtefw run`."""
     name, loaded = name_of(recipe), load_recipe(recipe, settings, with_, without)
-    outputs = [METRICS, PREDICTIONS, "report.html", "models"]
-    outputs += ["learning-curve.csv"] * bool(loaded.learning_curve) + ["features"] * bool(
-        loaded.export_features
-    )
-    folder = ResultsFolder(out, name, "recipe.yaml", outputs)
+    folder = ResultsFolder(out, name, "run", ["recipe.yaml", PREDICTIONS, "report.html", METRICS])
     with workbench(loaded, jobs) as bench:
         runner = _Runner(bench)
         for study in bench.studies:
@@ -72,6 +68,7 @@ def run(
         results = [summary.summarize(outcome, loaded.seed) for outcome in outcomes]
         curve = runner.learning_curve()
     metric_names = loaded.targets[0].metrics
+    notes = [summary.undefined_note(results, metric_names), *(it.overlap_note() for it in bench.studies)]
     parser = loaded.preparation.parser
     metrics = {
         "recipe": name,
@@ -82,9 +79,10 @@ def run(
         "seed": loaded.seed,
         "results": results,
         "means": summary.means(results, metric_names),
-        "note": summary.undefined_note(results, metric_names),
+        "note": " ".join(filter(None, notes)),
     }
-    with folder.writing(bench.resolved_recipe()) as stage:
+    with folder.writing() as stage:
+        (stage / "recipe.yaml").write_text(bench.resolved_recipe(), encoding="utf-8")
         (stage / METRICS).write_text(
             json.dumps(metrics, indent=2, ensure_ascii=False) + "\n", encoding="utf-8"
         )

@@ -9,7 +9,7 @@ import numpy as np
 
 from rtefw.errors import RtefwError, suggest
 from rtefw.evaluation.folds import assign_folds, has_questions
-from rtefw.evaluation.outcome import IN_SAMPLE, TestSet
+from rtefw.evaluation.outcome import IN_SAMPLE, VALIDATION_SPLITS, TestSet
 from rtefw.experiment.corpus import read_splits
 from rtefw.plugin import TRAIN, Integers, LearnsFrom, Pair
 from rtefw.recipe.schema import Recipe, Validation
@@ -49,6 +49,17 @@ class Study:
     def trials(self) -> list[Trial]:
         return [*self.folds, self.final]
 
+    def overlap_note(self) -> str:
+        """A warning about test sets that mostly repeat the training data. Pupils do repeat a few answers."""
+        trained = {_texts(pair) for pair in self.at(self.final.train)}
+        return " ".join(
+            f"{repeats} of the {len(pairs)} pairs of {' '.join(test_set)} are also trained on, so its "
+            "figures are largely in-sample; `drop_test_pairs` leaves them out of training."
+            for test_set, pairs in self.splits.items()
+            if test_set in self.final.tests
+            and (repeats := sum(_texts(it) in trained for it in pairs)) > len(pairs) / 2
+        )
+
 
 def plan_studies(recipe: Recipe) -> list[Study]:
     data = {name: read_splits(name, corpus, recipe.targets[-1]) for name, corpus in recipe.data.items()}
@@ -74,8 +85,8 @@ def _plan(recipe: Recipe, name: str, data: dict[str, dict[str, list[Pair]]]) -> 
     }
     test_pairs = [pair for pairs in tests.values() for pair in pairs]
     if corpus.drop_test_pairs:
-        tested = {frozenset((pair.text, *pair.references)) for pair in test_pairs}
-        training = [pair for pair in training if frozenset((pair.text, *pair.references)) not in tested]
+        tested = set(map(_texts, test_pairs))
+        training = [pair for pair in training if _texts(pair) not in tested]
     if learns:
         _check_training(recipe, name, training, test_pairs)
     elif not recipe.use_test_splits:
@@ -98,15 +109,20 @@ def _plan(recipe: Recipe, name: str, data: dict[str, dict[str, list[Pair]]]) -> 
     return Study(name, splits, Trial(train, in_sample | rows), folds)
 
 
+def _texts(pair: Pair) -> frozenset[str]:
+    return frozenset((pair.text, *pair.references))
+
+
 def _fold(recipe: Recipe, name: str, training: Sequence[Pair], rule: Validation) -> Iterator[Trial]:
     if rule == "in-sample":
         return
     if rule == "by-question" and not has_questions(training):
         raise RtefwError(f"The corpus '{name}' has no questions to fold by. Set `validate: by-answer`.")
+    test_set = TestSet(name, VALIDATION_SPLITS[rule])
     if rule == "leave-one-out":
-        test_set, folds = TestSet(name, rule), np.arange(len(training))
+        folds = np.arange(len(training))
     else:
-        test_set, folds = TestSet(name, f"cv-{rule}"), assign_folds(training, rule, recipe.folds, recipe.seed)
+        folds = assign_folds(training, rule, recipe.folds, recipe.seed)
     for fold in np.unique(folds):
         yield Trial(np.flatnonzero(folds != fold), {test_set: np.flatnonzero(folds == fold)})
 

@@ -50,7 +50,7 @@ class Tally:
         order = np.concatenate([piece[_ROWS] for piece in pieces]).argsort()
         columns = {name: np.concatenate([piece[name] for piece in pieces])[order] for name in pieces[0]}
         pairs = self._studies[test_set].at(columns[_ROWS])
-        left_out = self._recipe.data[test_set.corpus].macro_f1_without.get(test_set.split, ())
+        left_out = self._recipe.left_out_of_macro_f1(test_set.corpus).get(test_set.split, ())
         return Outcome(
             test_set,
             target,

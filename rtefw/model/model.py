@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import repeat
 from typing import Any
 
 from rtefw.errors import RtefwError
@@ -65,31 +64,26 @@ class Model:
 def _pairs(
     answers: Iterable[str], references: str | Iterable[str | Sequence[str]], questions: str | Iterable[str]
 ) -> Iterator[Pair]:
-    texts = [answers] if isinstance(answers, str) else list(answers)
+    texts = _listed(answers)
+    references = _one_each(references, "references", len(texts))
+    questions = _one_each(questions, "questions", len(texts))
+    for index, (text, reference, question) in enumerate(zip(texts, references, questions, strict=True)):
+        place, several = f"item {index}", _listed(reference)
+        if not all(isinstance(it, str) for it in (text, question, *several)):
+            raise RtefwError(f"{place}: give strings for the answer, the question and the references.")
+        if not (written := tuple(filter(str.strip, several))):
+            raise RtefwError(f"{place}: give at least one reference that is not blank.")
+        yield Pair(text=text, references=written, question=question, group=question, place=place)
 
-    def for_each_answer(given: Any, name: str) -> Iterable[Any]:
-        if isinstance(given, str):
-            return repeat(given)
-        if len(items := list(given)) != len(texts):
-            raise RtefwError(
-                f"There are {len(texts)} answers but {len(items)} {name}. Give an item for each answer."
-            )
-        return items
 
-    rows = zip(
-        texts,
-        for_each_answer(references, "references"),
-        for_each_answer(questions, "questions"),
-        strict=False,
-    )
-    for index, (text, reference, question) in enumerate(rows):
-        several = (
-            (reference,)
-            if isinstance(reference, str) or not isinstance(reference, Iterable)
-            else tuple(reference)
+def _listed(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _one_each(given: Any, name: str, answers: int) -> list[Any]:
+    items = [given] * answers if isinstance(given, str) else _listed(given)
+    if len(items) != answers:
+        raise RtefwError(
+            f"There are {answers} answers but {len(items)} {name}. Give an item for each answer."
         )
-        if not several or not all(isinstance(it, str) for it in (text, question, *several)):
-            raise RtefwError(
-                f"item {index}: give strings for the answer, the question and at least one reference."
-            )
-        yield Pair(text=text, references=several, question=question, group=question, place=f"item {index}")
+    return items

@@ -47,9 +47,13 @@ def _parent(extends: Node, descendants: tuple[Path, ...]) -> Node:
 
 def override(recipe: Node, settings: Sequence[str] | Mapping[str, object]) -> Node:
     """The recipe with values set by dotted key: from `KEY=VALUE` strings, or from a mapping."""
-    for setting in settings:
+    for setting in [settings] if isinstance(settings, str) else settings:
         key, equals, text = setting.partition("=")
         place = Place(f"--set {setting}", folder=Path())
+        if key.strip() in LAYER_KEYS:
+            raise RtefwError(
+                f"{place}: this key belongs in a recipe file. To change features, use --with or --without."
+            )
         if isinstance(settings, Mapping):
             node = Node.of(settings[setting], place)
         elif key.strip() and equals:
@@ -120,6 +124,12 @@ def _merge_features(base: Node | None, top: Node, key: str) -> Node:
     if isinstance(top.value, dict):
         features = base.mapping(key) if base else {}
         for label, node in top.value.items():
+            if node.value is None:
+                if features.pop(label, None) is None:
+                    raise node.mistake(
+                        join(key, label), "null drops a feature, but this is none. To add it, write {}."
+                    )
+                continue
             earlier = features.get(label, Node.of({"name": label}, node.place))
             change = Node(_spelt_out(node).mapping(join(key, label)), node.place)
             features[label] = _merge(earlier, change, join(key, label))

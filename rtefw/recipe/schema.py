@@ -46,6 +46,10 @@ class AblationSettings:
     search: Literal["once", "again"] = "once"
     metric: str | None = None
 
+    def __post_init__(self) -> None:
+        if self.base and "add-one-in" not in self.modes:
+            raise Conflict("base", "only add-one-in starts from a base. Add --mode add-one-in.")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
@@ -110,6 +114,12 @@ class Recipe:
         parses = any(extractor.needs_parser() for extractor in self.extractors.values())
         return Preparation(self.analyzer, self.parser if parses else None, self.text, self.references)
 
+    def left_out_of_macro_f1(self, corpus: str) -> dict[str, list[str]]:
+        """For each split, the labels in their standard spelling."""
+        key, target = f"{corpus}.macro_f1_without", self.targets[0]
+        written = self.data[corpus].macro_f1_without.items()
+        return {split: [str(target.read(label, key)) for label in labels] for split, labels in written}
+
     def plugins(self) -> Iterator[Plugin]:
         """Every plugin that a run uses, nested ones included."""
         readers = [corpus.reader for corpus in self.data.values()]
@@ -128,6 +138,7 @@ class Recipe:
         for name, corpus in self.data.items():
             if not re.fullmatch(r"\w[\w .-]*", name):
                 raise Conflict("data", f"'{name}' will name a folder. Use letters, digits, '-' and '_'.")
+            self.left_out_of_macro_f1(name)
             if corpus.trained_on not in (None, *trainable):
                 problem = f"'{name}' is trained on '{corpus.trained_on}', which is no training corpus."
                 raise Conflict("data", f"{problem} {suggest(corpus.trained_on, trainable)}")

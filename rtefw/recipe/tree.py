@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from rtefw.errors import RtefwError
 
 
@@ -34,6 +36,8 @@ class Node:
             return cls({str(key): cls.of(item, place) for key, item in value.items()}, place)
         if isinstance(value, list | tuple):
             return cls([cls.of(item, place) for item in value], place)
+        if isinstance(value, np.generic | np.ndarray):
+            return cls.of(value.tolist(), place)
         return cls(os.fspath(value) if isinstance(value, os.PathLike) else value, place)
 
     def items(self) -> list["Node"]:

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from rtefw.evaluation.contrast import MEAN
+from rtefw.evaluation.outcome import MEAN
 from rtefw.evaluation.summary import MAJORITY, TRAINING_MEAN, Figures
 from rtefw.evaluation.target import Target
 from rtefw.plugin import Table
@@ -55,7 +55,8 @@ def p_value(value: float | None) -> str:
 
 
 def title_of(row: Figures) -> str:
-    test_set = "mean of the test sets" if row["corpus"] == MEAN else f"{row['corpus']}, {row['split']}"
+    corpus = "mean" if row["corpus"] == MEAN else row["corpus"]
+    test_set = "mean of the test sets" if row["split"] == MEAN else f"{corpus}, {row['split']}"
     return f"{row['ways']}-way, {test_set}" if row.get("ways") else test_set
 
 
@@ -75,7 +76,10 @@ def results_table(metrics: Figures) -> Table:
         others.append("coverage")
     keys = ["ways", "corpus", "split"] if "ways" in results[0] else ["corpus", "split"]
     baselines = {name: "rmse" if name == TRAINING_MEAN else main for name in results[0]["baselines"]}
-    means = [mean | {"corpus": "mean", "split": "", "count": ""} for mean in metrics["means"]]
+    means = [
+        it | {"corpus": "mean", "split": it["split"].replace(MEAN, "test sets"), "count": 0}
+        for it in metrics["means"]
+    ]
     rows = [
         [
             *(str(result[key]) for key in keys),

@@ -181,3 +181,37 @@ def test_predictions_that_do_not_match_are_refused(runs, spoil, message):
     write_rows("theirs.csv", spoil(read_rows(runs[0] / "predictions.csv")))
     with pytest.raises(RtefwError, match=message):
         rtefw.compare(runs[0], "theirs.csv")
+
+
+def test_there_is_no_scoring_on_a_test_split_that_is_not_there():
+    with pytest.raises(RtefwError, match="'mine' has no test split"):
+        rtefw.ablate(
+            small_recipe([row | {"split": "train"} for row in answer_rows()], ablation={"on": "test"})
+        )
+
+
+def test_an_id_that_is_in_two_test_sets_needs_its_split():
+    rows = [{key: value for key, value in row.items() if key != "id"} for row in answer_rows()]
+    write_rows("dev.csv", answer_rows(seed=1)[:5])
+    write_rows("test.csv", answer_rows(seed=2)[:5])
+    splits = {"train": "answers.csv", "dev": "dev.csv", "test": "test.csv"}
+    folder = rtefw.run(small_recipe(rows, {"source": None, "splits": splits})).folder
+    theirs = [{"id": row["id"], "predicted": row["label"]} for row in read_rows("test.csv")]
+    write_rows("theirs.csv", theirs)
+    with pytest.raises(RtefwError, match="is both in mine test and in mine dev"):
+        rtefw.compare(folder, "theirs.csv")
+    write_rows("theirs.csv", [row | {"split": "Test"} for row in theirs])
+    assert {(row["split"], row["value"]) for row in rtefw.compare(folder, "theirs.csv")} == {("test", 1)}
+
+
+@pytest.mark.parametrize(
+    ("changes", "label", "message"),
+    [
+        ({"task": "classification"}, "right", "the run has no label 'right'"),
+        ({"ways": 5}, "incorrect", "--set ways=2"),
+    ],
+)
+def test_labels_that_the_run_cannot_be_compared_with_are_refused(changes, label, message):
+    write_rows("theirs.csv", [{"id": row["id"], "predicted": label} for row in answer_rows()])
+    with pytest.raises(RtefwError, match=message):
+        rtefw.compare(rtefw.run(small_recipe(**changes)).folder, "theirs.csv")

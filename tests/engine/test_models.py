@@ -49,6 +49,8 @@ def test_predict_takes_one_reference_for_all_or_several_for_each(folder):
         ((["a"], ["b"]), "Pass `questions` too"),
         ((["a", "b"], ["c"], "q"), "2 answers but 1 references"),
         ((["a", float("nan")], "c", "q"), "item 1: give strings"),
+        ((["a"], None, "q"), "item 0: give strings"),
+        ((["a"], " ", "q"), "not blank"),
         ((["a"], [[]], "q"), "at least one reference"),
     ],
 )

@@ -1,6 +1,7 @@
 import contextlib
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -135,9 +136,13 @@ def test_set_reaches_the_options_of_a_nested_plugin():
     assert (chosen.name, len(chosen.additions)) == ("cilin-zhu", 1)
 
 
+def test_null_drops_a_feature():
+    assert "word-overlap" not in load(BASE, ["features.word-overlap=null"]).features
+
+
 def test_set_reaches_features_and_takes_python_values():
     assert load(BASE, ["features.ngram-overlap.sizes=[3, 4]"]).features["ngram-overlap"].sizes == (3, 4)
-    recipe = load(BASE, {"features.long": {"name": "ngram-overlap", "sizes": 5}, "ways": 2})
+    recipe = load(BASE, {"features.long": {"name": "ngram-overlap", "sizes": 5}, "ways": np.int64(2)})
     assert (recipe.features["long"].sizes, recipe.ways) == ((5,), (2,))
 
 
@@ -158,6 +163,9 @@ def test_with_and_without_take_plugins_and_groups(added, dropped, features):
     [
         ({"settings": ["seed"]}, "--set seed: write KEY=VALUE"),
         ({"settings": ["sed=1"]}, "--set sed=1: sed: unknown key. Did you mean 'seed'?"),
+        ({"settings": "features.dice=null"}, "null drops a feature, but this is none"),
+        ({"settings": ["with=dice"]}, "use --with or --without"),
+        ({"settings": ["ablation.base=length"]}, "Add --mode add-one-in"),
         ({"without": ["dice"]}, "the recipe has no feature or group 'dice'"),
         ({"without": ["strings"]}, "no feature is left"),
         ({"with_": ["dice"], "without": ["dice"]}, "both added and dropped"),

@@ -25,7 +25,7 @@ def test_quickstart_trains_tests_and_writes_a_run_folder():
     done = command("run", "quickstart")
     assert done.returncode == 0, done.stderr
     folder = Path("runs/quickstart")
-    assert {path.name for path in folder.iterdir()} == {
+    assert {path.name for path in folder.glob("[!.]*")} == {
         "metrics.json",
         "predictions.csv",
         "report.html",
@@ -68,7 +68,11 @@ def test_the_same_input_gives_the_same_bytes():
         write_rows("answers.csv", rows)
         environment = {"PYTHONHASHSEED": str(variant), "RTEFW_CACHE": f"cache{variant}"}
         assert command("run", "my.yaml", "--jobs", variant, "--out", "out", **environment).returncode == 0
-        files = (path for path in sorted(Path("out").rglob("*.*")) if path.name != "recipe.yaml")
+        files = (
+            path
+            for path in sorted(Path("out").rglob("*.*"))
+            if path.name[0] != "." and path.name != "recipe.yaml"
+        )
         outputs.append({path: path.read_bytes() for path in files})
     assert len(outputs[0]) == 5
     assert outputs[0] == outputs[1]
@@ -97,7 +101,7 @@ def test_scores_get_regression_figures_and_in_sample_ones_are_labelled():
         assert result["pearson"] > 0.8
         assert result["rmse"] < result["baselines"]["training mean"]["rmse"]
         assert result["baselines"]["dice"]["spearman"] > 0.5
-    assert done.metrics["means"][0]["test_sets"] == 3
+    assert done.metrics["means"] == []
 
 
 def test_constant_gold_is_undefined_once():
@@ -162,6 +166,14 @@ def edited(index, **cells):
             "All the training pairs of 'mine' count as",
         ),
         ([row | {"split": "dev"} for row in answer_rows()], {}, "no split named 'train', only dev"),
+        (edited(3, question="", question_id=""), {}, "line 5: this pair has no question, though others have"),
+        (
+            answer_rows(),
+            {"corpus": {"macro_f1_without": {"tset": "correct"}}},
+            "no split 'tset'. Did you mean 'test'",
+        ),
+        (answer_rows(), {"corpus": {"macro_f1_without": {"test": "corect"}}}, "unknown label 'corect'"),
+        (answer_rows(), {"learning_curve": 0.01}, "raise the smallest share of `learning_curve`"),
         (answer_rows()[:3], {}, "3 training pairs, too few for 5 folds"),
     ],
 )
@@ -169,6 +181,16 @@ def test_bad_data_gets_one_clear_error_and_writes_nothing(rows, changes, message
     with pytest.raises(RtefwError, match=message):
         rtefw.run(small_recipe(rows, **changes))
     assert not Path("runs").exists()
+
+
+def test_a_test_set_that_repeats_the_training_data_is_pointed_out():
+    write_rows("test.csv", answer_rows()[:9])
+    corpus = {"source": None, "splits": {"train": "answers.csv", "test": "test.csv"}}
+    assert (
+        "9 of the 9 pairs of mine test are also trained on"
+        in rtefw.run(small_recipe(corpus=corpus)).metrics["note"]
+    )
+    assert rtefw.run(small_recipe()).metrics["note"] == ""
 
 
 def test_an_empty_split_is_refused():
@@ -205,11 +227,15 @@ def test_no_run_overwrites_what_it_did_not_write():
     with pytest.raises(RtefwError, match=r"recipe\.yaml would be overwritten"):
         rtefw.run(recipe, out=".")
     rtefw.run(recipe, out="out", settings={"export_features": "csv"})
-    Path("out/notes.txt").write_text("mine")
+    Path("out/models/notes.txt").write_text("mine")
     rtefw.run(recipe, out="out", settings={"ways": 2})
-    assert Path("out/notes.txt").read_text() == Path("recipe.yaml").read_text() == "mine"
-    assert [path.name for path in Path("out/models").iterdir()] == ["mine-2way"]
+    assert Path("out/models/notes.txt").read_text() == Path("recipe.yaml").read_text() == "mine"
+    assert {path.name for path in Path("out/models").iterdir()} == {"mine-2way", "notes.txt"}
     assert not Path("out/features").exists()
+    with Path("out/recipe.yaml").open("a") as file:
+        file.write("# my remark")
+    with pytest.raises(RtefwError, match="not as an earlier run left it"):
+        rtefw.run("out/recipe.yaml", out="out")
 
 
 def test_a_failure_while_writing_leaves_the_earlier_run_whole(monkeypatch):
@@ -277,9 +303,9 @@ def test_an_extractor_that_learns_from_texts_is_fitted_without_labels_or_held_ou
 
 
 def test_a_learning_curve_ends_at_the_result():
-    done = rtefw.run(small_recipe(learning_curve=[1, 0.4]))
+    done = rtefw.run(small_recipe(learning_curve=[1, 0.1]))
     curve = [row for row in read_rows(done.folder / "learning-curve.csv") if row["metric"] == "accuracy"]
-    assert [row["share"] for row in curve] == ["0.4", "1.0"]
+    assert [row["share"] for row in curve] == ["0.1", "1.0"]
     assert float(curve[-1]["value"]) == done.results[0]["accuracy"]
     assert "<polyline" in (done.folder / "report.html").read_text(encoding="utf-8")
 

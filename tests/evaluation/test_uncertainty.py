@@ -76,3 +76,24 @@ def test_holm_correction():
     rows = [{"p_uncorrected": p} for p in (0.04, 0.005, None, 0.03, 0.01, 0.9)]
     correct_for_number(rows)
     assert [row.get("p_value") for row in rows] == [0.09, 0.025, None, 0.09, 0.04, 0.9]
+
+
+def test_intervals_cover_the_truth_even_with_few_questions():
+    generator = np.random.default_rng(0)
+    covered = []
+    for _ in range(300):
+        right = generator.random((9, 30)) < generator.beta(7, 3, (9, 1))
+        low, high = summarize(outcome(right.ravel(), np.arange(270) // 30), seed=0)["intervals"]["accuracy"]
+        covered.append(low <= 0.7 <= high)
+    assert 0.92 < np.mean(covered) < 0.98
+
+
+def test_with_one_question_the_test_swaps_answers():
+    assert (
+        accuracy_row(outcome(np.arange(50) > 15, [0] * 50), outcome([True] * 50, [0] * 50))["p_value"] < 0.001
+    )
+
+
+def test_validations_of_the_same_pairs_are_not_averaged():
+    sets = [outcome([True] * 10, range(10), split) for split in ("cv-by-answer", "cv-by-question", "test")]
+    assert {row["corpus"] for row in contrast(sets, sets, seed=0)} == {"mine"}

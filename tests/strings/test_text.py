@@ -18,6 +18,7 @@ def document(text, **options):
         ("Na+ or Na", "na+ or na"),
         ("from −3 to 2-3 or .5", "from -3 to 2 3 or .5"),
         ("x < 5", "x < 5"),
+        ("x^2 = -y × 5 - 3 at the (-) end", "x ^ 2 = - y × 5 - 3 at the - end"),
         ("terminal 1.The well-known gap", "terminal 1 the well known gap"),
         ("None", "none"),
         ("电路", "电 路"),

@@ -14,7 +14,8 @@ _TOKEN = re.compile(
     (?:(?<![\w.])\.(?=\d))?                 # .5
     {_LETTER}+(?:(?:(?<=\d)[.,](?=\d)|'){_LETTER}+)*  # 1.5, 1,000, can't, h₂o
     (?:[+-]+(?![\w+-]|\s+\d))?              # the charge of 2cl-, and c++
-    | [{_HAN}<>=≠≤≥+*/%°]                   # symbols that carry meaning, and a Chinese character at a time
+    | (?<![\w-])-(?!-)                      # the minus of x = -y, 5 - 3 and the - terminal
+    | [{_HAN}<>=≠≤≥+*/×÷^%°]                 # symbols that carry meaning, and a Chinese character at a time
     """,
     re.VERBOSE,
 )
