@@ -27,7 +27,7 @@ def check_paths(pairs: Path, out: Path) -> None:
 
 def read_pairs(path: Path) -> tuple[list[str], list[str]]:
     """The first words and the second words."""
-    reader = registry.installed().find(_READER, Reader.role).component()
+    reader = registry.installed().find(_READER, Reader.role).component(scores=False)
     first, second = [], []
     with progress.task(f"Reading {path.name}"):
         for pair in reader.read(path):

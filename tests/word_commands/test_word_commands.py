@@ -67,9 +67,11 @@ def test_a_table_is_scored_in_order_and_text_never_becomes_a_formula():
         lines("{};{};3,5;a note\n").encode(),
         lines("7,{},{}\n", "id,词语1,词语2\n").encode("gbk"),
         lines("{}\t{}\n").encode("utf-16"),
+        lines("{},{},a note\n").encode(),
+        lines("{},{},名词\n", "word1,word2,词性\n").encode(),
         None,
     ],
-    ids=["excel-csv", "semicolons", "gbk", "utf-16", "xlsx"],
+    ids=["excel-csv", "semicolons", "gbk", "utf-16", "notes", "named-notes", "xlsx"],
 )
 def test_a_table_gives_the_same_scores_however_it_was_saved(content):
     Path("plain.tsv").write_text(lines("{}\t{}\n"), encoding="utf-8")

@@ -12,6 +12,7 @@ from rtefw.plugin import (
     Reader,
     Resource,
     RtefwError,
+    option,
     parse_number,
     read_cells,
     read_table,
@@ -72,6 +73,8 @@ class WordPairs(Reader):
 
     name = "word-pairs"
 
+    scores: bool = option(True, "Whether to read the scores. Without them, other columns may hold anything.")
+
     def read(self, path: Path) -> Iterator[Pair]:
         if path.is_dir():
             raise RtefwError(f"{path}: this is a folder. Give the path of one table of word pairs.")
@@ -81,14 +84,15 @@ class WordPairs(Reader):
         if _CONCEPTICON_COLUMNS[0] in top.values:
             yield from _multisimlex(path)
             return
-        columns = _columns_named_by(top.values)
+        columns = _columns_named_by(top.values, self.scores)
         first, second, score = columns or (0, 1, 2)
         for number, (values, place) in enumerate(rows if columns else chain([top], rows), start=1):
             if len(values) <= max(first, second) or not (values[first] and values[second]):
                 raise RtefwError(
                     f"{place}: there are not two words. Separate them with a tab, comma or space."
                 )
-            gold = parse_number(values[score], place) if any(values[score : score + 1]) else None
+            is_rated = self.scores and any(values[score : score + 1])
+            gold = parse_number(values[score], place) if is_rated else None
             yield Pair(
                 text=values[first], references=(values[second],), id=str(number), gold=gold, place=place
             )
@@ -99,14 +103,15 @@ def _cut_at_spaces(row: Cells) -> Cells:
     return row if len(row.values) > 1 else Cells(row.values[0].replace("，", " ").split(), row.place)
 
 
-def _columns_named_by(row: list[str]) -> tuple[int, int, int] | None:
+def _columns_named_by(row: list[str], has_scores: bool) -> tuple[int, int, int] | None:
     """The positions of the two words and the score, or None if the row is no header."""
     names = ["".join(filter(str.isalnum, value.casefold())) for value in row]
     for first, second in _WORD_COLUMNS:
         if first in names and second in names:
             words = names.index(first), names.index(second)
             return *words, next((names.index(it) for it in _SCORE_COLUMNS if it in names), max(words) + 1)
-    return (0, 1, 2) if len(names) > 2 and names[2].isalpha() else None
+    is_header = len(names) > 2 and (names[2].isalpha() if has_scores else names[2] in _SCORE_COLUMNS)
+    return (0, 1, 2) if is_header else None
 
 
 def _multisimlex(path: Path) -> Iterator[Pair]:
