@@ -59,7 +59,7 @@ def feature_matrix(
         for label, values in chosen.items():
             if (unknown := np.isnan(values).any(axis=1)).any():
                 raise RtefwError(
-                    f"{pairs[int(unknown.argmax())].place}: '{label}' cannot judge this pair, and the learner "
+                    f"{pairs[int(unknown.argmax())].place}: '{label}' cannot judge this pair, and "
                     f"'{learner.name}' takes no unknown values. Drop the feature or change the learner."
                 )
     return np.hstack(list(chosen.values()))

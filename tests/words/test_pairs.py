@@ -14,6 +14,8 @@ LAYOUTS = {
     "spaces": "狗  犬 4\nNA\u3000美元 0.5\n",
     "any header": "one\tother\tHuman (mean)\n狗\t犬\t4\nNA\t美元\t0.5\n",
     "named columns": "Score,Word 2,Word 1\n4,犬,狗\n0.5,美元,NA\n",
+    "titles": "My word list,,\n实验一,,\nword1,word2,score\n狗,犬,4\nNA,美元,0.5\n",
+    "a title over any header": "实验一\none\tother\trating\n狗\t犬\t4\nNA\t美元\t0.5\n",
     "SimLex-999": "word1\tword2\tPOS\tSimLex999\n狗\t犬\tN\t4\nNA\t美元\tN\t0.5\n",
     "PKU-500": "ID\tword1\tword2\tscore\n3322\t狗\t犬\t4\n6773\tNA\t美元\t0.5\n",
     "COS960": "狗 犬 4.0 4 4 4\nNA 美元 0.5 0 1 0.5\n",

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from rtefw.plugin import (
@@ -59,6 +59,7 @@ _WORD_COLUMNS = [
     ("词语一", "词语二"),
 ]
 _SCORE_COLUMNS = ("score", "gold", "similarity", "simlex999", "相似度")
+_ROWS_WITH_HEADER = 20
 _CONCEPTICON_COLUMNS = ("SIMLEX_IDS", "CHINESE_IN_SOURCE", "CHINESE_SCORE")
 
 
@@ -66,7 +67,7 @@ class WordPairs(Reader):
     """Two words and perhaps a score on each row of a table, with or without a header.
 
     Cells are separated by tabs, commas or spaces, and any after the score are ignored. A header that names
-    `word1` and `word2` may put them anywhere; the score is then `score`, `gold`, `similarity` or the column
+    `word1` and `word2` may put them anywhere and have titles above it; the score is then `score`, `gold`, `similarity` or the column
     after the words. A table without scores is known to have a header only by such names. PKU-500, COS960
     and Concepticon's Multi-SimLex (its Mandarin part) are read as published.
     """
@@ -79,14 +80,13 @@ class WordPairs(Reader):
         if path.is_dir():
             raise RtefwError(f"{path}: this is a folder. Give the path of one table of word pairs.")
         rows = map(_cut_at_spaces, read_cells(path))
-        if not (top := next(rows, None)):
+        if not (top := list(islice(rows, _ROWS_WITH_HEADER))):
             raise RtefwError(f"{path}: the file is empty. Write two words on each line.")
-        if _CONCEPTICON_COLUMNS[0] in top.values:
+        if _CONCEPTICON_COLUMNS[0] in top[0].values:
             yield from _multisimlex(path)
             return
-        columns = _columns_named_by(top.values, self.scores)
-        first, second, score = columns or (0, 1, 2)
-        for number, (values, place) in enumerate(rows if columns else chain([top], rows), start=1):
+        start, (first, second, score) = _layout(top, self.scores)
+        for number, (values, place) in enumerate(chain(top[start:], rows), start=1):
             if len(values) <= max(first, second) or not (values[first] and values[second]):
                 raise RtefwError(
                     f"{place}: there are not two words. Separate them with a tab, comma or space."
@@ -103,15 +103,20 @@ def _cut_at_spaces(row: Cells) -> Cells:
     return row if len(row.values) > 1 else Cells(row.values[0].replace("，", " ").split(), row.place)
 
 
-def _columns_named_by(row: list[str], has_scores: bool) -> tuple[int, int, int] | None:
-    """The positions of the two words and the score, or None if the row is no header."""
-    names = ["".join(filter(str.isalnum, value.casefold())) for value in row]
-    for first, second in _WORD_COLUMNS:
-        if first in names and second in names:
-            words = names.index(first), names.index(second)
-            return *words, next((names.index(it) for it in _SCORE_COLUMNS if it in names), max(words) + 1)
-    is_header = len(names) > 2 and (names[2].isalpha() if has_scores else names[2] in _SCORE_COLUMNS)
-    return (0, 1, 2) if is_header else None
+def _layout(top: list[Cells], has_scores: bool) -> tuple[int, tuple[int, int, int]]:
+    """The row at which the pairs start, and the positions of the two words and the score."""
+    headings = [["".join(filter(str.isalnum, value.casefold())) for value in row.values] for row in top]
+    for row, names in enumerate(headings):
+        for first, second in _WORD_COLUMNS:
+            if first in names and second in names:
+                words = names.index(first), names.index(second)
+                named = (names.index(it) for it in _SCORE_COLUMNS if it in names)
+                return row + 1, (*words, next(named, max(words) + 1))
+    # A word in place of a score marks a header, and lone cells above one are titles.
+    start = next((row for row, names in enumerate(headings) if sum(map(bool, names)) > 1), 0)
+    third = "".join(headings[start][2:3])
+    is_header = third.isalpha() if has_scores else third in _SCORE_COLUMNS
+    return start + 1 if is_header else 0, (0, 1, 2)
 
 
 def _multisimlex(path: Path) -> Iterator[Pair]:
