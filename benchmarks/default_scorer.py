@@ -38,10 +38,8 @@ def main(pairs: int) -> None:
         for attempt in ("first", "second"):
             encoded.clear()
             seconds, _ = timed(lambda: rtefw.WordScorer().score(first, second))
-            most = max(encoded.values(), default=0)
-            print(
-                f"{pairs:,} pairs, {attempt} time: {seconds:.0f} s; {len(encoded):,} words encoded, at most {most}x each"
-            )
+            work = f"{encoded.total():,} encodings of {len(encoded):,} distinct words"
+            print(f"{pairs:,} pairs, {attempt} time: {seconds:.0f} s, {work}", flush=True)
 
 
 if __name__ == "__main__":

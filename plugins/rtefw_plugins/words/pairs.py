@@ -67,9 +67,9 @@ class WordPairs(Reader):
     """Two words and perhaps a score on each row of a table, with or without a header.
 
     Cells are separated by tabs, commas or spaces, and any after the score are ignored. A header that names
-    `word1` and `word2` may put them anywhere and have titles above it; the score is then `score`, `gold`, `similarity` or the column
-    after the words. A table without scores is known to have a header only by such names. PKU-500, COS960
-    and Concepticon's Multi-SimLex (its Mandarin part) are read as published.
+    `word1` and `word2` may put them anywhere and have titles above it; the score is then `score`, `gold`,
+    `similarity` or the column after the words. A table without scores is known to have a header only by such
+    names. PKU-500, COS960 and Concepticon's Multi-SimLex (its Mandarin part) are read as published.
     """
 
     name = "word-pairs"
