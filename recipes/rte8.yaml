@@ -16,7 +16,7 @@ text: question+answer
 # The paper leaves these open. They were chosen on the training data: see docs/results.md.
 analyzer: {name: english, stem: false, drop_stop_words: true}
 references: closest
-search_folds: mixed
+search_folds: by-question
 parser: stanza
 features:
   - word-overlap

@@ -7,7 +7,7 @@ import numpy as np
 
 from rtefw.plugin import Integers, Pair
 
-FoldRule = Literal["by-question", "by-answer", "mixed"]
+FoldRule = Literal["by-question", "by-answer"]
 
 
 def number_groups(groups: Sequence[str]) -> Integers:
@@ -28,7 +28,6 @@ def assign_folds(pairs: Sequence[Pair], rule: FoldRule, count: int, seed: int) -
 
     `by-answer` deals out each gold value evenly. `by-question` keeps a group whole and evens out the sizes;
     with fewer groups than folds each is a fold, and with nothing to group by it is `by-answer`.
-    `mixed` folds every other group by question and the rest by answer, so it tests on both seen and unseen.
     """
     if rule == "by-answer" or not has_questions(pairs):
         return stratified_ranks(pairs, seed) % count
@@ -39,11 +38,7 @@ def assign_folds(pairs: Sequence[Pair], rule: FoldRule, count: int, seed: int) -
     for group in np.lexsort((np.random.default_rng(seed).random(len(sizes)), -sizes)):
         fold_of_group[group] = fold = filled.argmin()
         filled[fold] += sizes[group]
-    if rule == "by-question":
-        return fold_of_group[groups]
-    # Sorted by fold, so that each fold keeps half of its groups whole.
-    is_whole = np.argsort(fold_of_group, kind="stable").argsort() % 2 == 0
-    return np.where(is_whole[groups], fold_of_group[groups], stratified_ranks(pairs, seed) % count)
+    return fold_of_group[groups]
 
 
 def stratified_ranks(pairs: Sequence[Pair], seed: int) -> Integers:

@@ -85,11 +85,6 @@ def test_folds_keep_questions_whole_or_labels_even(seed):
     by_question = assign_folds(pairs, "by-question", 5, seed)
     assert len({(pair.group, fold) for pair, fold in zip(pairs, by_question, strict=True)}) == 17
     assert np.ptp(np.bincount(by_question)) < 15
-    mixed = assign_folds(pairs, "mixed", 5, seed)
-    folds_of = [
-        {fold for pair, fold in zip(pairs, mixed, strict=True) if pair.group == f"q{it}"} for it in range(17)
-    ]
-    assert sum(len(folds) == 1 for folds in folds_of) == 9
     by_answer = assign_folds(pairs, "by-answer", 5, seed)
     for label in "abc":
         assert np.ptp(np.bincount(by_answer[[pair.gold == label for pair in pairs]])) <= 1
