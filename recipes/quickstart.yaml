@@ -1,4 +1,4 @@
-description: A first run, offline, on 320 model-written and model-labelled science answers. A demonstration, not a benchmark.
+description: A first run, offline, on 346 model-written and model-labelled science answers. A demonstration, not a benchmark.
 task: entailment
 data:
   science:

@@ -70,14 +70,12 @@ class Extraction:
         missing = [label for label in extractors if label not in columns]
         if not missing:
             if columns:
-                progress.log.info("Reusing %d cached features of %s pairs", len(columns), f"{len(pairs):,}")
+                progress.log.info("Reusing the cached features of %s pairs", f"{len(pairs):,}")
             return columns
         pairs = self._preparation.choose_references(pairs, self._analyze)
         starts = np.cumsum([0, *(len(pair.references) for pair in pairs[:-1])])
         batch = cache(partial(self._batch, pairs))
-        with progress.task(
-            f"Extracting {len(missing)} features of {len(pairs):,} pairs", len(missing)
-        ) as advance:
+        with progress.task(f"Extracting the features of {len(pairs):,} pairs", len(missing)) as advance:
             for label in missing:
                 values = _checked_values(extractors[label], batch(extractors[label].needs_parser()))
                 columns[label] = self._preparation.combine(values, starts)

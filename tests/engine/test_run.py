@@ -12,6 +12,7 @@ import rtefw
 from rtefw import RtefwError
 from rtefw.plugin import Extractor, LearnsFrom
 from rtefw.recipe import yaml_text
+from rtefw.recipe.load import load_recipe
 from rtefw_plugins.learners.linear import Logistic
 
 SCORES = {"reader": {"name": "table", "gold": "score"}}
@@ -44,6 +45,9 @@ def test_quickstart_trains_tests_and_writes_a_run_folder():
         )
         assert result["weighted_f1"] > result["baselines"]["majority"]["weighted_f1"]
         assert f"{result['accuracy']:.3f}" in done.stdout
+    copied = [row["reference"] for row in read_rows(load_recipe("quickstart").sources()[0].locate())[::20]]
+    for name in ("science-2way", "science-3way", "science-5way"):
+        assert set(rtefw.load(folder / "models" / name).predict(copied, copied)) == {"correct"}
     assert "Extracting" in done.stderr
     assert "\x1b" not in done.stderr
 

@@ -78,9 +78,9 @@ def test_a_pipeline_without_a_lemmatizer_needs_word_forms(spacy_library, spacy_m
 
 
 @pytest.mark.usefixtures("spacy_library")
-def test_chinese():
+def test_chinese(skip_without):
     package = find_spec("zh_core_web_md")
     if not package or not find_spec("spacy_pkuseg"):
-        pytest.skip("needs zh_core_web_md and spacy-pkuseg")
+        skip_without("zh_core_web_md and spacy-pkuseg")
     document = parse(Path(package.origin).parent, "我喜欢猫。", lemmas=False)
     assert document.arcs == (Arc("喜欢", "我", "nsubj"), Arc("喜欢", "猫", "dobj"))
