@@ -1,19 +1,22 @@
 """The fitted weights of `wordsim-best` that ship with the package."""
 
+import json
+
 import numpy as np
 
 import rtefw
+from rtefw.model.storage import shipped_models
 from rtefw.recipe.load import load_recipe
 from rtefw_plugins.words.pairs import WordPairs
 
 
 def test_the_model_has_the_plugins_and_options_of_its_recipe():
-    model, recipe = rtefw.load("wordsim-best"), load_recipe("wordsim-best")
-    assert [(label, it.spec()) for label, it in model.extractors.items()] == [
-        (label, it.spec()) for label, it in recipe.features.items()
-    ]
-    assert model.predictor.learner.spec() == recipe.learner.spec()
-    assert all(source.resource for plugin in model.plugins() for source in plugin.sources())
+    # Read as JSON, since loading it needs the extras.
+    manifest = json.loads((shipped_models()["wordsim-best"] / "model.json").read_bytes())
+    recipe = load_recipe("wordsim-best")
+    assert list(manifest["features"].items()) == [(label, it.spec()) for label, it in recipe.features.items()]
+    assert manifest["learner"] == recipe.learner.spec()
+    assert all(source.resource for plugin in recipe.plugins() for source in plugin.sources())
 
 
 def test_the_shipped_mc30_has_the_published_pairs_and_ratings(rated):
@@ -26,8 +29,8 @@ def test_the_shipped_mc30_has_the_published_pairs_and_ratings(rated):
 def test_the_model_orders_words_as_people_do(real, real_encoder):
     real("cilin")
     real("spacy-zh")
+    real_encoder(load_recipe("wordsim-best").features["encoder-cosine"].model)
     model = rtefw.load("wordsim-best")
-    real_encoder(model.extractors["encoder-cosine"].model)
 
     def score(pair):
         first, second = pair.split()
