@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from Stemmer import Stemmer
+import snowballstemmer
 from support import AWKWARD_TEXTS, batch_of
 
 from rtefw.files.state import load_state, save_state
@@ -34,7 +34,7 @@ def extractor(request, small_corpus):
 
 def dense_tfidf(texts, corpus):
     def count(lines):
-        return [Counter(Stemmer("porter").stemWords(line.split())) for line in lines]
+        return [Counter(snowballstemmer.stemmer("porter").stemWords(line.split())) for line in lines]
 
     df = Counter(stem for counts in count(corpus) for stem in counts)
     idf = {stem: np.log(len(corpus) / (df[stem] + 1)) for stem in sorted(df)}

@@ -36,16 +36,16 @@ class English(Analyzer):
     """
 
     name = "english"
-    requires = ("PyStemmer",)
+    requires = ("snowballstemmer",)
 
     stem: bool = option(False, "Compare Porter stems instead of words as written.")
     drop_stop_words: bool = option(False, "Leave out articles, pronouns, auxiliaries and conjunctions.")
     negation_words: tuple[str, ...] = option(NEGATION_WORDS, "The words that negate.")
 
     def analyze(self, texts: Sequence[str]) -> Iterable[Document]:
-        from Stemmer import Stemmer
+        import snowballstemmer
 
-        stemmer = Stemmer("porter")
+        stemmer = snowballstemmer.stemmer("porter")
         negating = {word.lower() for word in self.negation_words}
         for text in texts:
             tokens = _tokenize(text)

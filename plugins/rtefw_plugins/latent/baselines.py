@@ -22,7 +22,7 @@ class TfidfCosine(CorpusCosine):
     """
 
     name = "tfidf-cosine"
-    requires = ("PyStemmer", "scipy")
+    requires = ("snowballstemmer", "scipy")
 
     def fit(self, batch: Batch) -> State:
         vocabulary, _ = self.weigh_corpus(batch)
@@ -40,7 +40,7 @@ class Lsa(CorpusCosine):
     """
 
     name = "lsa"
-    requires = ("PyStemmer", "scikit-learn", "scipy")
+    requires = ("snowballstemmer", "scikit-learn", "scipy")
 
     dimensions: int = option(100, "The most singular vectors to keep.", ge=1)
     seed: int = option(0, "Seeds the randomised SVD.", ge=0, lt=2**32)

@@ -77,8 +77,8 @@ class Vocabulary:
 
 def _count_stems(texts: Iterable[str]) -> tuple[list[str], "csr_array"]:
     """The sorted stems, and how often each text has each."""
+    import snowballstemmer
     from scipy.sparse import csr_array
-    from Stemmer import Stemmer
 
     # Words are numbered as they come, so that each is stemmed once and no text is kept.
     number_of: dict[str, int] = defaultdict(count().__next__)
@@ -86,7 +86,7 @@ def _count_stems(texts: Iterable[str]) -> tuple[list[str], "csr_array"]:
     for text in texts:
         tokens.extend(map(number_of.__getitem__, _TOKEN.findall(unicodedata.normalize("NFC", text).lower())))
         ends.append(len(tokens))
-    stem_of_word = Stemmer("porter", 0).stemWords(list(number_of))
+    stem_of_word = snowballstemmer.stemmer("porter").stemWords(list(number_of))
     column_of = {stem: column for column, stem in enumerate(sorted(set(stem_of_word)))}
     columns = np.array([column_of[stem] for stem in stem_of_word], np.int32)[np.asarray(tokens)]
     counts = csr_array((np.ones_like(columns), columns, ends), shape=(len(ends) - 1, len(column_of)))

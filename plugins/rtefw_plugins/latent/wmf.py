@@ -31,7 +31,7 @@ class LatentWmf(CorpusCosine):
 
     name = "latent-wmf"
     groups = ("latent",)
-    requires = ("numba", "PyStemmer", "scipy")
+    requires = ("numba", "snowballstemmer", "scipy")
 
     dimensions: int = option(100, "K, the length of a text's vector.", ge=1)
     regularisation: float = option(20.0, "λ. A corpus of a few hundred texts needs far less.", gt=0)
