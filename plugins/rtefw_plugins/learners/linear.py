@@ -42,7 +42,8 @@ class _Linear(Learner):
 class Logistic(_Linear):
     """Multinomial logistic regression.
 
-    The penalty is the reciprocal of scikit-learn's C, and is chosen by log loss.
+    It minimises the summed log loss plus penalty / 2 times the squared weights. The penalty is chosen by
+    held-out log loss.
     """
 
     name = "logistic"
@@ -61,8 +62,10 @@ class Logistic(_Linear):
 
         assert self.penalty is not None
         scaling = to_unit_variance(training.features)
-        fitted = LogisticRegression(C=1 / self.penalty, max_iter=5000)
-        fitted.fit(scale(training.features, scaling), training.target)
+        # Row weights stand in for the penalty's parameter, which scikit-learn 1.10 renames.
+        row_weights = np.full(len(training.target), 1 / self.penalty)
+        fitted = LogisticRegression(max_iter=5000)
+        fitted.fit(scale(training.features, scaling), training.target, row_weights)
         # A class that a fold lacks is impossible. Of two classes, scikit-learn weights only the second.
         weights = np.zeros((training.features.shape[1], training.classes))
         bias = np.full(training.classes, -np.inf)
