@@ -20,6 +20,7 @@ from rtefw.report.axis import Axis
 
 _ERRORS_SHOWN = 10
 _MOST_PAIRS_LISTED = 100
+_QUESTION_CHARACTERS = 160
 _MOST_POINTS = 1_500
 
 
@@ -76,7 +77,7 @@ def _telling_pairs(outcome: Outcome) -> Table:
     first, second = ("Word 1", "Word 2") if outcome.target.task == "words" else ("Text", "Reference")
     texts = {
         "Id": [pair.id for pair in pairs] if outcome.target.task != "words" else [],
-        "Question": [clean(pair.question) for pair in pairs],
+        "Question": [_ending(clean(pair.question)) for pair in pairs],
         second: [
             clean(it.references[0]) + f" (+{len(it.references) - 1} more)" * (len(it.references) > 1)
             for it in pairs
@@ -87,6 +88,13 @@ def _telling_pairs(outcome: Outcome) -> Table:
     columns = {name: texts[name] for name in order if texts[name]}
     columns |= {name: values[rows].tolist() for name, values in figures.items()}
     return Table(title, list(columns), list(zip(*columns.values(), strict=True)))
+
+
+def _ending(question: str) -> str:
+    """A long question sets the scene first and asks at its end."""
+    if len(question) <= _QUESTION_CHARACTERS:
+        return question
+    return "… " + question[-_QUESTION_CHARACTERS:].split(" ", 1)[-1]
 
 
 def _standardized(values: np.ndarray) -> np.ndarray:
