@@ -1,6 +1,7 @@
 """Readers of labelled pairs, and the corpora that come in their formats."""
 
 from rtefw.plugin import Download, Register, Resource, hookimpl
+from rtefw_plugins.language.nltk_data import nltk_corpus
 from rtefw_plugins.readers.pascal import PascalXml
 from rtefw_plugins.readers.semeval import SemevalXml
 from rtefw_plugins.readers.sts import Sts
@@ -21,12 +22,7 @@ SEMEVAL_2013 = Resource(
 RTE = Resource(
     name="rte",
     description="The PASCAL RTE-1, 2 and 3 challenges, from NLTK (Dagan et al. 2006; no licence stated).",
-    downloads=(
-        Download(
-            f"{_GITHUB}/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora/rte.zip",
-            "2f806ead4d53171601254747c3b7c97d758e63a6ef54e3c010a6d62885ab214a",
-        ),
-    ),
+    downloads=(nltk_corpus("rte.zip", "2f806ead4d53171601254747c3b7c97d758e63a6ef54e3c010a6d62885ab214a"),),
 )
 STS_2012 = Resource(
     name="sts-2012",
