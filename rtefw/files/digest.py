@@ -24,17 +24,22 @@ def _digest_array(value: object) -> object:
     return array.dtype.str, array.shape, hashlib.sha256(array.tobytes()).hexdigest()
 
 
+def revision(*files: Path) -> str:
+    """A cheap text that differs once any of the files has been written to or replaced."""
+    statuses = (file.stat() for file in files)
+    return " ".join(f"{it.st_ino}:{it.st_size}:{it.st_mtime_ns}:{it.st_ctime_ns}" for it in statuses)
+
+
 def digest_path(path: Path) -> str:
     """The SHA-256 of a file, or one digest of the names and contents of a folder's files."""
     if not path.is_dir():
-        status = path.stat()
-        revision = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        return (_recall if status.st_size >= _REMEMBERED_FROM_BYTES else _digest_file)(path, revision)
+        is_large = path.stat().st_size >= _REMEMBERED_FROM_BYTES
+        return (_recall if is_large else _digest_file)(path, revision(path))
     files = (file for file in path.rglob("*") if file.is_file() and "__pycache__" not in file.parts)
     return digest_value({file.relative_to(path).as_posix(): digest_path(file) for file in sorted(files)})
 
 
-def _recall(path: Path, revision: tuple[int, ...]) -> str:
+def _recall(path: Path, revision: str) -> str:
     """A large file's digest, kept on disk until the file changes: word vectors take minutes to read."""
     note = cache_folder() / "digests" / digest_value([str(path.resolve()), revision])
     if not note.is_file() or not re.fullmatch(rb"[0-9a-f]{64}", note.read_bytes()):
@@ -44,6 +49,6 @@ def _recall(path: Path, revision: tuple[int, ...]) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _digest_file(path: Path, _revision: tuple[int, ...]) -> str:
+def _digest_file(path: Path, _revision: str) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

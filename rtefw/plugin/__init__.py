@@ -7,7 +7,7 @@ from rtefw.data.pair import TRAIN, Pair
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.archive import Member, members
 from rtefw.files.atomic import staged
-from rtefw.files.digest import digest_value
+from rtefw.files.digest import digest_value, revision
 from rtefw.files.locations import cache_folder
 from rtefw.files.state import State, load_state, save_state
 from rtefw.files.table import Cells, Row, parse_number, read_cells, read_table
@@ -75,6 +75,7 @@ __all__ = [
     "progress",
     "read_cells",
     "read_table",
+    "revision",
     "save_state",
     "staged",
     "suggest",

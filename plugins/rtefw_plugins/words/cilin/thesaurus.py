@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rtefw.plugin import Integers
+from rtefw.plugin import Integers, revision
 from rtefw_plugins.words.cilin.groups import PREFIX_LENGTHS, RELATED, Group, read_groups
-from rtefw_plugins.words.revision import revision
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from rtefw.plugin import Source, cache_folder, digest_value, option, progress
+from rtefw.plugin import Source, cache_folder, digest_value, option, progress, revision
 from rtefw_plugins.words.encoder.files import locate_encoder
 from rtefw_plugins.words.encoder.network import Network
 from rtefw_plugins.words.encoder.store import Store
-from rtefw_plugins.words.revision import revision
 from rtefw_plugins.words.vectors.cosine import VectorBackend, Vectors
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

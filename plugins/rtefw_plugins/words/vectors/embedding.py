@@ -6,8 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rtefw.plugin import RtefwError, Source, option
-from rtefw_plugins.words.revision import revision
+from rtefw.plugin import RtefwError, Source, option, revision
 from rtefw_plugins.words.spelling import spellings
 from rtefw_plugins.words.vectors.cosine import VectorBackend, Vectors, unit
 from rtefw_plugins.words.vectors.spacy_vectors import SPACY_ZH, SpacyVectors

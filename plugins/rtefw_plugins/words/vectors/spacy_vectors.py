@@ -9,7 +9,7 @@ import numpy as np
 
 from rtefw.plugin import Download, Resource, RtefwError, State, progress
 from rtefw_plugins.language.packages import installed_package
-from rtefw_plugins.words.revision import remembered
+from rtefw_plugins.words.remembering import remembered
 from rtefw_plugins.words.vectors.cosine import Vectors
 from rtefw_plugins.words.vectors.index import build_index, candidates, index_folder
 

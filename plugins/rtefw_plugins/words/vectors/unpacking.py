@@ -10,8 +10,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from rtefw.plugin import RtefwError, progress, staged
-from rtefw_plugins.words.revision import revision
+from rtefw.plugin import RtefwError, progress, revision, staged
 from rtefw_plugins.words.vectors.index import index_folder
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"

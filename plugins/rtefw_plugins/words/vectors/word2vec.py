@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from rtefw.plugin import RtefwError, State, progress
-from rtefw_plugins.words.revision import remembered, revision
+from rtefw.plugin import RtefwError, State, progress, revision
+from rtefw_plugins.words.remembering import remembered
 from rtefw_plugins.words.vectors.cosine import Vectors
 from rtefw_plugins.words.vectors.index import build_index, candidates, index_folder
 from rtefw_plugins.words.vectors.unpacking import unpacked

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rtefw.plugin import Integers, RtefwError, State, cache_folder, digest_value, members, progress
+from rtefw.plugin import Integers, RtefwError, State, cache_folder, digest_value, members, progress, revision
 from rtefw_plugins.language.wordnet import PARTS_OF_SPEECH, Sense, read_irregular_forms, read_senses
-from rtefw_plugins.words.revision import remembered, revision
+from rtefw_plugins.words.remembering import remembered
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -1,16 +1,10 @@
-"""A cheap test of whether a file has changed, and keeping what is derived from it until then."""
+"""Keeping what is derived from a file until the file changes."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from rtefw.plugin import RtefwError, State, load_state, save_state
-
-
-def revision(*files: Path) -> str:
-    """A text that differs once any of the files has been written to or replaced."""
-    statuses = (file.stat() for file in files)
-    return " ".join(f"{it.st_ino}:{it.st_size}:{it.st_mtime_ns}:{it.st_ctime_ns}" for it in statuses)
 
 
 def remembered(file: Path, revision: str, build: Callable[[], State]) -> State:
