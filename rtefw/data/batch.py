@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 from typing import Any, TypeVar
 
 from rtefw.data.cleaning import clean
@@ -42,6 +42,9 @@ class Batch:
         """Whether T starts with the question."""
         self.pairs = [pair for pair in pairs for _ in pair.references]
         """The pair that each row comes from."""
+        starts = accumulate((len(pair.references) for pair in pairs), initial=0)
+        self.spans = [slice(start, end) for start, end in pairwise(starts)]
+        """The rows of each pair."""
         self.answers = _cleaned([pair.text for pair in self.pairs])
         self.questions = _cleaned([pair.question for pair in self.pairs])
         self.hypotheses = _cleaned([reference for pair in pairs for reference in pair.references])

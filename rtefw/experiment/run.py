@@ -145,8 +145,10 @@ class _Runner:
         self.tally.add(study, trial, target, predictor.judge(design.test_matrix(recipe.features)), baselines)
         if trial is study.final:
             extractors = {label: design.extractors[label] for label in recipe.features}
-            preparation = recipe.preparation
-            self.models[target.tag(study.name)] = Model(target, preparation, extractors, predictor)
+            fit = self._bench.extraction.fit
+            checks = {label: fit(check, design.train_pairs) for label, check in recipe.checks.items()}
+            model = Model(target, recipe.preparation, extractors, predictor, checks)
+            self.models[target.tag(study.name)] = model
         return tuned
 
     def _part_of(self, study: Study, trial: Trial, share: float) -> Trial:

@@ -1,6 +1,6 @@
 """Running extractors over pairs, with the analysis shared and the results cached."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import NoReturn
@@ -12,7 +12,7 @@ from rtefw.errors import RtefwError
 from rtefw.features.cache import Cache
 from rtefw.features.preparation import Preparation
 from rtefw.files.digest import digest_value
-from rtefw.plugin import TRAIN, Analysis, Batch, Extractor, Floats, LearnsFrom, Pair
+from rtefw.plugin import TRAIN, Analysis, Batch, Extractor, Floats, LearnsFrom, Pair, Remarks
 
 Columns = dict[str, Floats]
 """For each feature's label, a row for each pair and a column for each of the extractor's columns."""
@@ -35,8 +35,7 @@ class Extraction:
             pairs = _without_gold(pairs) if extractor.learns_from == LearnsFrom.TEXTS else []
 
         def learn() -> Mapping[str, object]:
-            chosen = self._preparation.choose_references(pairs, self._analyze)
-            return extractor.fit(self._batch(chosen, extractor.needs_parser()))
+            return extractor.fit(self._batches(pairs)(extractor.needs_parser()))
 
         if self._cache is None:
             return extractor.with_state(learn())
@@ -57,6 +56,16 @@ class Extraction:
             for label, extractor in extractors.items()
         }
 
+    def examine(
+        self, extractors: Mapping[str, Extractor], checks: Iterable[Extractor], pairs: Sequence[Pair]
+    ) -> tuple[Columns, list[Remarks]]:
+        """The values of fitted extractors, with their remarks and those of the checks. Nothing is cached."""
+        batch = self._batches(_without_gold(pairs))
+        columns = {label: self._values(it, batch(it.needs_parser())) for label, it in extractors.items()}
+        remarks = [it.remarks(batch(it.needs_parser())) for it in [*extractors.values(), *checks]]
+        by_pair = zip([Remarks()] * len(pairs), *filter(None, remarks), strict=True)
+        return columns, list(map(Remarks.merged, by_pair))
+
     def _extract_batch(self, extractors: Mapping[str, Extractor], pairs: Sequence[Pair]) -> Columns:
         columns: Columns = {}
         keys = {}
@@ -72,17 +81,22 @@ class Extraction:
             if columns:
                 progress.log.info("Reusing the cached features of %s pairs", f"{len(pairs):,}")
             return columns
-        pairs = self._preparation.choose_references(pairs, self._analyze)
-        starts = np.cumsum([0, *(len(pair.references) for pair in pairs[:-1])])
-        batch = cache(partial(self._batch, pairs))
+        batch = self._batches(pairs)
         with progress.task(f"Extracting the features of {len(pairs):,} pairs", len(missing)) as advance:
             for label in missing:
-                values = _checked_values(extractors[label], batch(extractors[label].needs_parser()))
-                columns[label] = self._preparation.combine(values, starts)
+                columns[label] = self._values(extractors[label], batch(extractors[label].needs_parser()))
                 if self._cache:
                     self._cache.put(keys[label], {"values": columns[label]})
                 advance(1)
         return columns
+
+    def _values(self, extractor: Extractor, batch: Batch) -> Floats:
+        starts = np.array([span.start for span in batch.spans], np.intp)
+        return self._preparation.combine(_checked_values(extractor, batch), starts)
+
+    def _batches(self, pairs: Sequence[Pair]) -> Callable[[bool], Batch]:
+        """The batch of these pairs with the parser or without, each made when first asked for."""
+        return cache(partial(self._batch, self._preparation.choose_references(pairs, self._analyze)))
 
     def _batch(self, pairs: Sequence[Pair], parses: bool) -> Batch:
         # The parser is in the cache key only of extractors that declare it, so no other may reach it.

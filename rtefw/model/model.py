@@ -1,7 +1,7 @@
 """A trained pipeline, from texts to predictions."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from rtefw.errors import RtefwError
@@ -9,7 +9,14 @@ from rtefw.evaluation.target import Target
 from rtefw.features.extraction import Extraction
 from rtefw.features.preparation import Preparation
 from rtefw.model.predictor import Judgements, Predictor, feature_matrix
-from rtefw.plugin import Extractor, Pair, Plugin
+from rtefw.plugin import Extractor, Floats, Pair, Plugin, Remarks
+
+
+@dataclass(frozen=True)
+class Examination:
+    judgements: Judgements
+    features: Floats
+    remarks: list[Remarks]
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,6 +25,8 @@ class Model:
     preparation: Preparation
     extractors: dict[str, Extractor]
     predictor: Predictor
+    checks: dict[str, Extractor] = field(default_factory=dict)
+    """Extractors that only remark on answers. The learner does not see them."""
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -52,8 +61,15 @@ class Model:
         columns = Extraction(self.preparation).extract(self.extractors, pairs)
         return self.predictor.judge(feature_matrix(columns, self.extractors, self.predictor.learner, pairs))
 
+    def examine(self, pairs: Sequence[Pair]) -> Examination:
+        """The judgements of one or more pairs, with all that the model has to say about them."""
+        columns, remarks = Extraction(self.preparation).examine(self.extractors, self.checks.values(), pairs)
+        features = feature_matrix(columns, self.extractors, self.predictor.learner, pairs)
+        return Examination(self.predictor.judge(features), features, remarks)
+
     def plugins(self) -> Iterator[Plugin]:
-        for plugin in [*self.preparation.analyzers, *self.extractors.values(), self.predictor.learner]:
+        extractors = [*self.extractors.values(), *self.checks.values()]
+        for plugin in [*self.preparation.analyzers, *extractors, self.predictor.learner]:
             yield from plugin.parts()
 
     def __repr__(self) -> str:

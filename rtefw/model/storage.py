@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal
@@ -12,7 +12,7 @@ from rtefw.evaluation.target import Target, Task
 from rtefw.features.preparation import Preparation, ReferenceRule, TextRule
 from rtefw.files.atomic import staged
 from rtefw.files.digest import digest_path
-from rtefw.files.state import load_state, save_state
+from rtefw.files.state import State, load_state, save_state
 from rtefw.model.model import Model
 from rtefw.model.predictor import Predictor
 from rtefw.plugin import Analyzer, Extractor, Learner
@@ -37,6 +37,7 @@ class _Manifest:
     analyzer: Analyzer
     parser: Analyzer | None
     features: dict[str, Extractor]
+    checks: dict[str, Extractor] = field(default_factory=dict)
     learner: Learner
     plugin_versions: dict[str, int]
     libraries: dict[str, str]
@@ -45,17 +46,16 @@ class _Manifest:
 
 def save(model: Model, folder: Path) -> None:
     learner = model.predictor.learner
-    fitted = {
-        label: dict(extractor.state) for label, extractor in model.extractors.items() if extractor.learns_from
-    }
+    states = {"features": _states(model.extractors), "checks": _states(model.checks)}
     with staged(folder) as stage:
-        save_state({"features": fitted, "learner": dict(learner.state)}, stage / STATE)
+        save_state(states | {"learner": dict(learner.state)}, stage / STATE)
         manifest = {
             "format": FORMAT,
             **plain(model.target),
             "labels": model.labels,
             **plain(model.preparation),
             "features": plain(model.extractors),
+            "checks": plain(model.checks),
             "learner": learner.spec(),
             "plugin_versions": {plugin.name: plugin.version for plugin in model.plugins()},
             "libraries": library_versions(model.plugins()),
@@ -81,15 +81,12 @@ def load(model: str | os.PathLike[str]) -> Model:
         raise RtefwError(
             f"{folder / STATE}: this file does not belong with {MANIFEST}. Copy the whole folder again."
         )
-    fitted = {
-        label: extractor.with_state(state["features"][label]) if label in state["features"] else extractor
-        for label, extractor in manifest.features.items()
-    }
     loaded = Model(
         Target(manifest.task, manifest.ways),
         Preparation(manifest.analyzer, manifest.parser, manifest.text, manifest.references),
-        fitted,
+        _fitted(manifest.features, state["features"]),
         Predictor(manifest.learner.with_state(state["learner"]), manifest.labels),
+        _fitted(manifest.checks, state.get("checks", {})),
     )
     library_versions(loaded.plugins())
     for plugin in loaded.plugins():
@@ -99,6 +96,16 @@ def load(model: str | os.PathLike[str]) -> Model:
                 f"{plugin.version} is installed. Train it again, or install what {MANIFEST} lists."
             )
     return loaded
+
+
+def _states(extractors: dict[str, Extractor]) -> State:
+    return {label: dict(it.state) for label, it in extractors.items() if it.learns_from}
+
+
+def _fitted(extractors: dict[str, Extractor], states: State) -> dict[str, Extractor]:
+    return {
+        label: it.with_state(states[label]) if label in states else it for label, it in extractors.items()
+    }
 
 
 def _model_folder(path: Path) -> Path:

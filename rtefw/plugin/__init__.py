@@ -14,6 +14,7 @@ from rtefw.files.table import Cells, Row, parse_number, read_cells, read_table
 from rtefw.files.text import decode, decode_lines
 from rtefw.plugin.base import Plugin, option
 from rtefw.plugin.exhibits import Curves, Exhibit, Table
+from rtefw.plugin.remarks import Point, Remarks, Verdict
 from rtefw.plugin.roles import (
     Analyzer,
     Estimate,
@@ -53,8 +54,10 @@ __all__ = [
     "Pair",
     "PairMetric",
     "Plugin",
+    "Point",
     "Reader",
     "Register",
+    "Remarks",
     "Resource",
     "Row",
     "RtefwError",
@@ -63,6 +66,7 @@ __all__ = [
     "State",
     "Table",
     "Training",
+    "Verdict",
     "cache_folder",
     "decode",
     "decode_lines",

@@ -15,6 +15,7 @@ from rtefw.data.document import Document
 from rtefw.data.pair import Pair
 from rtefw.files.state import State
 from rtefw.plugin.base import Plugin
+from rtefw.plugin.remarks import Remarks
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
@@ -80,6 +81,10 @@ class Extractor(Plugin, ABC):
     @abstractmethod
     def extract(self, batch: Batch) -> ArrayLike:
         """A value for each row, or a row of values for each. No row may depend on the others."""
+
+    def remarks(self, batch: Batch) -> Sequence[Remarks]:
+        """What a teacher should know: nothing, or an item for each of `batch.spans`."""
+        return ()
 
 
 class PairMetric(Extractor):

@@ -11,7 +11,7 @@ from rtefw.recipe.tree import Node, Place, join
 
 LAYER_KEYS = ("extends", "with", "without", "provenance")
 _DEFAULTS = {"analyzer": "english"}
-_FEATURE_KEYS = ("features", "baselines")
+_FEATURE_KEYS = ("features", "baselines", "checks")
 _FEATURE_ROLES = ("extractor", "similarity")
 
 

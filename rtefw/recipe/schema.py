@@ -65,6 +65,7 @@ class Recipe:
     features: dict[str, Extractor]
     baselines: dict[str, Extractor] = field(default_factory=dict)
     score_parts: bool = False
+    checks: dict[str, Extractor] = field(default_factory=dict)
     learner: Learner
     folds: int = option(5, "The number of folds wherever data is folded.", ge=2)
     search_folds: FoldRule = "by-question"
@@ -111,7 +112,7 @@ class Recipe:
 
     @property
     def preparation(self) -> Preparation:
-        parses = any(extractor.needs_parser() for extractor in self.extractors.values())
+        parses = any(extractor.needs_parser() for _, extractor in self._extractors_and_checks)
         return Preparation(self.analyzer, self.parser if parses else None, self.text, self.references)
 
     def left_out_of_macro_f1(self, corpus: str) -> dict[str, list[str]]:
@@ -123,13 +124,18 @@ class Recipe:
     def plugins(self) -> Iterator[Plugin]:
         """Every plugin that a run uses, nested ones included."""
         readers = [corpus.reader for corpus in self.data.values()]
-        for plugin in [*readers, *self.preparation.analyzers, *self.extractors.values(), self.learner]:
+        extractors = [extractor for _, extractor in self._extractors_and_checks]
+        for plugin in [*readers, *self.preparation.analyzers, *extractors, self.learner]:
             yield from plugin.parts()
 
     def sources(self) -> list[Source]:
         """All the data that a run reads."""
         owners: list[Corpus | Plugin] = [*self.data.values(), *self.plugins()]
         return list(dict.fromkeys(source for owner in owners for source in owner.sources()))
+
+    @property
+    def _extractors_and_checks(self) -> list[tuple[str, Extractor]]:
+        return [*self.extractors.items(), *self.checks.items()]
 
     def _check_data(self) -> None:
         if not self.data:
@@ -150,7 +156,7 @@ class Recipe:
             raise Conflict(
                 "parser", f"'{self.parser.name}' is no parser. `rtefw plugins` lists the analyzers."
             )
-        for label, extractor in self.extractors.items():
+        for label, extractor in self._extractors_and_checks:
             if extractor.needs_parser() and not self.parser:
                 raise Conflict("parser", f"'{label}' needs a parser. Add one, as in --set parser=spacy.")
         for label, extractor in self.scored_alone.items():

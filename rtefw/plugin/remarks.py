@@ -1,0 +1,46 @@
+"""What an extractor can tell a teacher about an answer."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+from typing import Literal, NamedTuple, Self
+
+Verdict = Literal["met", "missed", "contradicted"]
+
+
+class Point(NamedTuple):
+    """A clause of the reference, and what the answer makes of it."""
+
+    text: str
+    verdict: Verdict
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Remarks:
+    points: tuple[Point, ...] = ()
+    """The points of the reference that the answer comes closest to."""
+    doubts: tuple[str, ...] = ()
+    """Sentences that say why the answer should earn no credit unseen."""
+    unreadable: str = ""
+    """A sentence that says why the model cannot judge the answer at all, such as its language."""
+    matched: tuple[str, ...] = ()
+    """Words of the answer, in lower case, that agree with the reference."""
+    opposed: tuple[str, ...] = ()
+    """Words of the answer, in lower case, that go against it."""
+
+    @classmethod
+    def merged(cls, several: Iterable[Self]) -> Self:
+        """The remarks of several extractors on one answer. The first that has points gives them."""
+        several = list(several)
+        opposed = _distinct(it.opposed for it in several)
+        return cls(
+            points=next((it.points for it in several if it.points), ()),
+            doubts=_distinct(it.doubts for it in several),
+            unreadable=next((it.unreadable for it in several if it.unreadable), ""),
+            matched=tuple(word for word in _distinct(it.matched for it in several) if word not in opposed),
+            opposed=opposed,
+        )
+
+
+def _distinct(lists: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(chain.from_iterable(lists)))
