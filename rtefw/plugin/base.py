@@ -37,6 +37,8 @@ class Plugin:
     """What it imports on first use, as pip names it (`spacy>=3.8`). The versions are in its cache key."""
     extra: ClassVar[str] = ""
     """The extra of its own distribution that installs them."""
+    tolerance: ClassVar[float] = 1e-9
+    """How far a row's values may move with the other rows of its batch, as a network's do with padding."""
 
     def __init_subclass__(cls) -> None:
         dataclasses.dataclass(frozen=True, kw_only=True)(cls)
