@@ -9,14 +9,35 @@ if TYPE_CHECKING:
     from rtefw.experiment.ablate import ablate
     from rtefw.experiment.compare import compare
     from rtefw.experiment.run import Run, run
+    from rtefw.grading.grader import Grader
+    from rtefw.grading.records import Answer, Grade, Mark, Question
     from rtefw.model.model import Model
     from rtefw.model.storage import load
     from rtefw.words.scorer import WordScorer
 
-__all__ = ["Model", "RtefwError", "Run", "WordScorer", "ablate", "compare", "load", "run"]
+__all__ = [
+    "Answer",
+    "Grade",
+    "Grader",
+    "Mark",
+    "Model",
+    "Question",
+    "RtefwError",
+    "Run",
+    "WordScorer",
+    "ablate",
+    "compare",
+    "load",
+    "run",
+]
 
 # Imported on first use, so that `rtefw --help` starts at once.
 _MODULES = {
+    "Answer": "grading.records",
+    "Grade": "grading.records",
+    "Grader": "grading.grader",
+    "Mark": "grading.records",
+    "Question": "grading.records",
     "Model": "model.model",
     "Run": "experiment.run",
     "WordScorer": "words.scorer",

@@ -1,0 +1,36 @@
+"""Why an answer got its grade, in words that a teacher can check."""
+
+from rtefw.plugin import Remarks, Verdict
+
+BLANK = "No answer."
+REFERENCE = "It is a reference answer, word for word."
+KNOWN_WRONG = "The key lists it as a wrong answer."
+MARKED = "Marked by the teacher."
+SAME_AS_MARKED = "The teacher gave the same answer this mark."
+MARKED_UNEVENLY = "The teacher gave the same answer different marks."
+
+_VERDICTS: dict[Verdict, str] = {"met": "Met", "missed": "Missed", "contradicted": "Contradicted"}
+_SUMMARIES = {
+    "correct": "It seems to agree with the reference.",
+    "partially_correct_incomplete": "It seems to give only part of the reference.",
+    "contradictory": "It seems to contradict the reference.",
+    "irrelevant": "It does not seem to say what the reference says.",
+    "non_domain": "It does not seem to be an attempt at the question.",
+}
+_LONGEST_QUOTE = 80
+
+
+def explain(label: str, remarks: Remarks, lesson: str = "") -> str:
+    """The label in a sentence, what moved it, the points met, missed and contradicted, and any doubts."""
+    if remarks.unreadable:
+        return remarks.unreadable
+    sentences = [_SUMMARIES[label], lesson]
+    for verdict, heading in _VERDICTS.items():
+        if points := [quote(point.text) for point in remarks.points if point.verdict == verdict]:
+            sentences.append(f"{heading}: {'; '.join(points)}.")
+    return " ".join(filter(None, [*sentences, *remarks.doubts]))
+
+
+def quote(text: str) -> str:
+    text = text.rstrip(". ")
+    return f'"{text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3].rstrip() + "..."}"'

@@ -1,0 +1,72 @@
+"""What goes into a grader and what comes out."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from rtefw.data.cleaning import clean
+from rtefw.errors import RtefwError, suggest
+from rtefw.evaluation.target import LABELS
+from rtefw.plugin import Remarks
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    id: str
+    text: str
+    references: tuple[str, ...]
+    points: float = 1
+    wrong_answers: tuple[str, ...] = ()
+    """Answers known to earn nothing."""
+
+    def __post_init__(self) -> None:
+        place = f"Question '{self.id}'" if self.id else "The question"
+        if isinstance(self.references, str) or isinstance(self.wrong_answers, str):
+            raise RtefwError(f"{place}: give the references and the wrong answers as tuples of strings.")
+        if not self.references or not all(map(clean, self.references)):
+            raise RtefwError(f"{place} lacks a reference, or has a blank one. Give a correct answer.")
+        if not 0 < self.points < math.inf:
+            raise RtefwError(f"{place} is worth {self.points} points. Give a number above 0.")
+        if both := set(map(clean, self.references)) & set(map(clean, self.wrong_answers)):
+            raise RtefwError(f"{place} has '{min(both)}' as a reference and as a wrong answer. Remove one.")
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """The teacher's own judgement. Its points may lie outside the question's range, as for a bonus."""
+
+    points: float
+    label: str | None = None
+
+    def __post_init__(self) -> None:
+        if not math.isfinite(self.points):
+            raise RtefwError(f"A mark of {self.points} points is not a number. Give one.")
+        if self.label not in (None, *LABELS[5]):
+            raise RtefwError(f"A mark has the unknown label '{self.label}'. {suggest(self.label, LABELS[5])}")
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    student: str
+    question: Question
+    text: str
+    mark: Mark | None = None
+    identity: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """What else the export says of the student, such as an email address. Only gradebooks read it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    label: str
+    """One of the five labels."""
+    score: float
+    """The expected share of the points, from 0 to 1, unrounded."""
+    points: float
+    """All, half or none of the question's points, as the label says; or the teacher's mark."""
+    confidence: float
+    """The probability that the points are right."""
+    review: bool
+    """Whether a teacher should look at the answer."""
+    reason: str
+    by_teacher: bool = False
+    remarks: Remarks = field(default=Remarks(), repr=False)
