@@ -1,0 +1,144 @@
+"""Cutting a text into sentences and clauses, by rule and in linear time.
+
+A cut in the wrong place does more harm than a missed one, so whatever is in doubt stays whole.
+"""
+
+import re
+from collections.abc import Iterator
+
+from rtefw_plugins.language.negation import CONTRACTIONS, PLAIN_APOSTROPHES
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_ABBREVIATIONS = _words("mr mrs ms dr prof st mt vs cf fig eq approx ca c e.g i.e eg ie")
+_MAY_END_SENTENCE = _words("etc no al inc ltd jr sr min max sec hr lb oz ft a.m p.m b.c a.d")
+_PRONOUNS = _words("it they he she we you i there this these it's its they're there's theres that's thats")
+_OPENERS = _PRONOUNS | _words("the a an their his her your our each every all both some no more less one")
+_VERBS = frozenset(CONTRACTIONS) | _words(
+    "is are was were has have had do does did will would can could may might must should it's there's"
+)
+_CONDITIONS = _words("if when whenever unless until while once whether")
+_EMBEDDINGS = _words("that which who where how why between both either")
+_CAUSES = _words("because becuase becase beacuse cos coz cuz")
+_TURNS = _words("but so whereas although therefore however hence thus")
+
+_BULLET = r"[-*–]|\(?(?:\d{1,2}|[a-h])\)|\d{1,2}\."
+_FIRST_BULLET = re.compile(rf"(?:^|: )({_BULLET}) (?=\S)")
+_LINE_BREAK = re.compile(r"[\n\r•●▪◦]")
+_STOP = re.compile(r"""(?<![.!?])[.!?]+["'”’)]*(?= )|[。！？]+[”’」』）]*""")
+_CHINESE_CUT = re.compile(r"；|[，,] ?(?:是?因为|是?因為|所以|因此|但是|但|可是|然而|而且|并且|並且)")
+_LOOK_AHEAD = 7
+
+
+def sentences(text: str) -> list[str]:
+    """The sentences and list items of a text, as written but for their bullets. A blank text has none."""
+    lines = [" ".join(line.split()) for line in _LINE_BREAK.split(text)]
+    items = [item for line in lines for item in _items(line, among_lines=len(lines) > 1)]
+    found = [sentence for item in items for sentence in _sentences(item) if any(map(str.isalnum, sentence))]
+    return found or [line for line in lines if line]
+
+
+def clauses(text: str) -> list[str]:
+    """The points that a text makes, without the conjunctions between them or their final stops."""
+    pieces = (
+        clause.strip(" ,;，；").rstrip(".。")
+        for sentence in sentences(text)
+        for part in _CHINESE_CUT.split(sentence)
+        for clause in _clauses(part.split())
+    )
+    return [piece for piece in pieces if piece] or sentences(text)
+
+
+def _items(line: str, *, among_lines: bool) -> list[str]:
+    """A list whose line breaks were lost still shows itself by repeating its first bullet."""
+    if not (first := _FIRST_BULLET.search(line)):
+        return [line]
+    bullet = re.sub(r"\d+", r"\\d{1,2}", re.sub("[a-h]", "[a-h]", re.escape(first[1])))
+    items = re.split(rf" {bullet} ", line[first.end() :])
+    if len(items) == 1 and (first.start() or not among_lines):
+        return [line]
+    return [line[: first.start()], *items]
+
+
+def _sentences(line: str) -> Iterator[str]:
+    start = 0
+    for stop in _STOP.finditer(line):
+        before = line[max(start, stop.start() - 30) : stop.start()].split()
+        if stop[0] != "." or _ends_sentence(before, line[stop.end() : stop.end() + 30].split()):
+            yield line[start : stop.end()].strip()
+            start = stop.end()
+    yield line[start:].strip()
+
+
+def _ends_sentence(before: list[str], after: list[str]) -> bool:
+    """Whether a full stop between these words is more than an abbreviation's."""
+    if not before or not after:
+        return True
+    last, following = before[-1].lstrip("("), after[0]
+    opens = following[0].isupper() and following.lower() in _OPENERS
+    if len(last) == 1 and last.isupper():
+        # "John F. Kennedy" and "E. coli", but "vitamin C. Oranges" and "A and C. Bulb B".
+        named = len(before) > 1 and len(before[-2]) > 3 and before[-2].islower() and following[-1] != "."
+        return opens or (named and following[0].isupper()) or (len(after) > 1 and len(after[1]) == 1)
+    if last.lower() in _ABBREVIATIONS:
+        return last == "c" and not following[0].isdigit()
+    if last.lower() in _MAY_END_SENTENCE:
+        return following[0].isupper()
+    if "." in last and last.replace(".", "").isupper():
+        return opens
+    return len(before) > 1 or not last.isdigit() or len(last) > 2
+
+
+def _clauses(tokens: list[str]) -> Iterator[str]:
+    words = [token.lower().translate(PLAIN_APOSTROPHES).strip(",.!?") for token in tokens]
+    start = brackets = 0
+    has_verb = conditional = False
+    for at, (token, word) in enumerate(zip(tokens, words, strict=True)):
+        if at < start:
+            continue
+        brackets = max(0, brackets + token.count("(") - token.count(")"))
+        conditional |= word in _CONDITIONS
+        has_verb = word in _VERBS or (has_verb and word not in _EMBEDDINGS)
+        if brackets:
+            continue
+        if token.endswith(";"):
+            end, resume = at + 1, at + 1 + _joint(words[at + 1 : at + 3])
+        elif at - start >= 2 and words[at - 1] not in ("not", "is", "was", "only", "just"):
+            end, resume = at, at + _joint(words[at : at + 2])
+            ahead = words[resume : resume + _LOOK_AHEAD]
+            if resume == at or not _starts_clause(words[resume - 1], ahead, has_verb and not conditional):
+                continue
+            if word == "and" and resume == at + 1 and (conditional or at - start < 3):
+                continue
+        else:
+            continue
+        yield " ".join(tokens[start:end])
+        start, has_verb, conditional = resume, False, False
+    yield " ".join(tokens[start:])
+
+
+def _joint(words: list[str]) -> int:
+    """How many of these words make a conjunction."""
+    match words:
+        case ["so", "that"]:
+            return 2
+        case ["and", second] if second in _TURNS:
+            return 2
+        case [first, _] if first == "and" or first in _TURNS or first in _CAUSES:
+            return 1
+    return 0
+
+
+def _starts_clause(conjunction: str, ahead: list[str], follows_statement: bool) -> bool:
+    """Whether the words after a conjunction have a subject and a verb of their own."""
+    if len(ahead) < 2 or ahead[0] in _VERBS - _PRONOUNS or ahead[0] in ("of", "not", "also", "then"):
+        return False
+    if conjunction in _CAUSES or conjunction == "whereas" or ahead[0] in _PRONOUNS - {"its", "this", "these"}:
+        return True
+    verb = next((word for word in ahead if word in _VERBS | _EMBEDDINGS | _CONDITIONS | _CAUSES), "")
+    if conjunction == "and":
+        return follows_statement and verb in _VERBS
+    return verb in _VERBS or (ahead[0] in _OPENERS and len(ahead) > 2)
