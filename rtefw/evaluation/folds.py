@@ -7,7 +7,7 @@ import numpy as np
 
 from rtefw.plugin import Integers, Pair
 
-FoldRule = Literal["by-question", "by-answer"]
+FoldRule = Literal["by-domain", "by-question", "by-answer"]
 
 
 def number_groups(groups: Sequence[str]) -> Integers:
@@ -23,15 +23,26 @@ def has_questions(pairs: Sequence[Pair]) -> bool:
     return 1 < len(set(number_groups([pair.group for pair in pairs]))) < len(pairs)
 
 
+def has_domains(pairs: Sequence[Pair]) -> bool:
+    """Whether a domain can be left out."""
+    return len({pair.domain for pair in pairs}) > 1
+
+
 def assign_folds(pairs: Sequence[Pair], rule: FoldRule, count: int, seed: int) -> Integers:
     """The fold of each pair.
 
-    `by-answer` deals out each gold value evenly. `by-question` keeps a group whole and evens out the sizes;
-    with fewer groups than folds each is a fold, and with nothing to group by it is `by-answer`.
+    `by-answer` deals out each gold value evenly. `by-question` keeps each group whole and `by-domain` each
+    domain, and both even out the sizes; where there are fewer than folds, each is a fold. With one domain
+    `by-domain` is `by-question`, and with nothing to group by that is `by-answer`.
     """
-    if rule == "by-answer" or not has_questions(pairs):
-        return stratified_ranks(pairs, seed) % count
-    groups = number_groups([pair.group for pair in pairs])
+    if rule == "by-domain" and has_domains(pairs):
+        return _even_folds(number_groups([pair.domain for pair in pairs]), count, seed)
+    if rule != "by-answer" and has_questions(pairs):
+        return _even_folds(number_groups([pair.group for pair in pairs]), count, seed)
+    return stratified_ranks(pairs, seed) % count
+
+
+def _even_folds(groups: Integers, count: int, seed: int) -> Integers:
     sizes = np.bincount(groups)
     fold_of_group = np.zeros(len(sizes), np.intp)
     filled = np.zeros(count, np.intp)

@@ -12,6 +12,8 @@ from rtefw.plugin import Floats, Integers, Pair
 
 IN_SAMPLE = "in-sample"
 VALIDATION_SPLITS = {
+    "by-corpus": "cv-by-corpus",
+    "by-domain": "cv-by-domain",
     "by-question": "cv-by-question",
     "by-answer": "cv-by-answer",
     "leave-one-out": "leave-one-out",

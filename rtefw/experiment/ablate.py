@@ -54,7 +54,7 @@ def ablate(
     )
     with workbench(loaded, jobs) as bench:
         for study in bench.studies:
-            if loaded.use_test_splits and len(study.splits) == 1 and study.final.train.size:
+            if loaded.use_test_splits and not study.has_test_splits:
                 raise RtefwError(
                     f"The corpus '{study.name}' has no test split. Add one, or use --on training."
                 )

@@ -1,7 +1,9 @@
 """Reading a recipe's corpus into checked splits, in an order that does not depend on the file's."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 
 from rtefw.errors import RtefwError, suggest
 from rtefw.evaluation.outcome import VALIDATION_SPLITS
@@ -9,12 +11,14 @@ from rtefw.evaluation.target import Target
 from rtefw.plugin import TRAIN, Pair
 from rtefw.recipe.schema import Corpus
 
+Splits = dict[str, list[Pair]]
+
 # From near the training data to far.
 _USUAL_SPLITS = (TRAIN, "test", "unseen-answers", "unseen-questions", "unseen-domains")
 
 
-def read_splits(name: str, corpus: Corpus, finest: Target) -> dict[str, list[Pair]]:
-    splits: dict[str, list[Pair]] = defaultdict(list)
+def read_splits(name: str, corpus: Corpus, finest: Target) -> Splits:
+    splits: Splits = defaultdict(list)
     sources = [("", corpus.source)] if corpus.source else corpus.splits.items()
     for given_split, source in sources:
         path = source.locate()
@@ -34,6 +38,7 @@ def read_splits(name: str, corpus: Corpus, finest: Target) -> dict[str, list[Pai
             raise RtefwError(f"{path}: {what} is empty. Add pairs to it, or remove it from the recipe.")
     for pairs in splits.values():
         _check_groups(pairs)
+        pairs[:] = [pair if pair.domain else replace(pair, domain=name) for pair in pairs]
     known = [*splits, *_USUAL_SPLITS, *VALIDATION_SPLITS.values()]
     for split in corpus.macro_f1_without.keys() - known:
         raise RtefwError(
@@ -42,15 +47,40 @@ def read_splits(name: str, corpus: Corpus, finest: Target) -> dict[str, list[Pai
     return {split: sorted(_with_distinct_ids(splits[split]), key=_content) for split in _in_order(splits)}
 
 
-def _in_order(splits: dict[str, list[Pair]]) -> list[str]:
+def keep_questions_apart(corpora: Mapping[str, Splits]) -> dict[str, Splits]:
+    """The corpora, with their names before any group that stands for another question in another of them."""
+    questions: dict[str, dict[str, object]] = defaultdict(dict)
+    for name, splits in corpora.items():
+        for pair in chain.from_iterable(splits.values()):
+            questions[pair.group].setdefault(name, pair.question or pair.references)
+    clashing = {group for group, meanings in questions.items() if group and len(set(meanings.values())) > 1}
+    return {
+        name: {
+            split: [replace(it, group=f"{name}/{it.group}") if it.group in clashing else it for it in pairs]
+            for split, pairs in splits.items()
+        }
+        for name, splits in corpora.items()
+    }
+
+
+def _in_order(splits: Splits) -> list[str]:
     return [split for split in _USUAL_SPLITS if split in splits] + sorted(splits.keys() - set(_USUAL_SPLITS))
 
 
 def _check_groups(pairs: list[Pair]) -> None:
-    if any(pair.group for pair in pairs) and (stray := next((it for it in pairs if not it.group), None)):
-        raise RtefwError(
-            f"{stray.place}: this pair has no question, though others have. Fill it in on every row."
-        )
+    for field, name in (("group", "question"), ("domain", "domain")):
+        blank = [pair for pair in pairs if not getattr(pair, field)]
+        if 0 < len(blank) < len(pairs):
+            raise RtefwError(
+                f"{blank[0].place}: this pair has no {name}, though others have. Fill it in on every row."
+            )
+    first: dict[str, Pair] = {}
+    for pair in pairs:
+        if pair.group and (earlier := first.setdefault(pair.group, pair)).domain != pair.domain:
+            raise RtefwError(
+                f"{pair.place}: this question has the domain '{pair.domain}' here and '{earlier.domain}' at "
+                f"{earlier.place}. Give it one domain, or give different questions different ids."
+            )
 
 
 def _content(pair: Pair) -> tuple[object, ...]:

@@ -1,18 +1,18 @@
 """The plan of a run: which pairs each model is trained on, and which it is scored on."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from rtefw.errors import RtefwError, suggest
-from rtefw.evaluation.folds import assign_folds, has_questions
-from rtefw.evaluation.outcome import IN_SAMPLE, VALIDATION_SPLITS, TestSet
-from rtefw.experiment.corpus import read_splits
+from rtefw.evaluation.outcome import TestSet
+from rtefw.experiment.corpus import Splits, keep_questions_apart, read_splits
+from rtefw.experiment.validation import Validator
 from rtefw.plugin import TRAIN, Integers, LearnsFrom, Pair
-from rtefw.recipe.schema import Recipe, Validation
+from rtefw.recipe.schema import Recipe
 
 
 @dataclass(frozen=True)
@@ -29,11 +29,11 @@ class Trial:
 
 @dataclass(frozen=True)
 class Study:
-    """A training corpus, and everything that is scored by models trained on it."""
+    """A training corpus or a pool of them, and everything that is scored by models trained on it."""
 
     name: str
     splits: dict[TestSet, list[Pair]]
-    """The training split first, if there is one."""
+    """The training splits first, if there are any."""
     final: Trial
     """Trains on all the training data. Its model is the one saved."""
     folds: list[Trial]
@@ -49,6 +49,10 @@ class Study:
     def trials(self) -> list[Trial]:
         return [*self.folds, self.final]
 
+    @property
+    def has_test_splits(self) -> bool:
+        return any(test_set.split != TRAIN for test_set in self.splits)
+
     def overlap_note(self) -> str:
         """A warning about test sets that mostly repeat the training data. Pupils do repeat a few answers."""
         trained = {_texts(pair) for pair in self.at(self.final.train)}
@@ -63,68 +67,55 @@ class Study:
 
 def plan_studies(recipe: Recipe) -> list[Study]:
     data = {name: read_splits(name, corpus, recipe.targets[-1]) for name, corpus in recipe.data.items()}
-    return [_plan(recipe, name, data) for name, corpus in recipe.data.items() if not corpus.trained_on]
+    if recipe.pooled:
+        data = keep_questions_apart(data)
+    return [_plan(recipe, name, members, data) for name, members in recipe.training_corpora.items()]
 
 
-def _plan(recipe: Recipe, name: str, data: dict[str, dict[str, list[Pair]]]) -> Study:
-    corpus = recipe.data[name]
+def _plan(recipe: Recipe, name: str, members: Sequence[str], data: dict[str, Splits]) -> Study:
     learns = recipe.learner.needs_training or any(
         extractor.learns_from >= LearnsFrom.TEXTS for extractor in recipe.extractors.values()
     )
-    if learns and TRAIN not in data[name]:
-        raise RtefwError(
-            f"The corpus '{name}' has no split named 'train', only {', '.join(data[name])}. "
-            "Rename one, or name another corpus with `trained_on`."
-        )
-    training = data[name][TRAIN] if learns else []
+    if not learns and not recipe.use_test_splits:
+        raise RtefwError(f"Nothing is trained on '{name}', so only test splits can be scored. Ask for those.")
+    trained = members if learns else []
     tests = {
-        TestSet(other, "test" if list(splits) == [TRAIN] else split): pairs
-        for other, splits in data.items()
+        TestSet(corpus, "test" if list(splits) == [TRAIN] else split): pairs
+        for corpus, splits in data.items()
         for split, pairs in splits.items()
-        if name in (other, recipe.data[other].trained_on) and pairs is not training
+        if corpus in members or recipe.data[corpus].trained_on == name
+        if corpus not in trained or split != TRAIN
     }
     test_pairs = [pair for pairs in tests.values() for pair in pairs]
-    if corpus.drop_test_pairs:
-        tested = set(map(_texts, test_pairs))
-        training = [pair for pair in training if _texts(pair) not in tested]
+    training = {corpus: _training_pairs(recipe, corpus, data[corpus], test_pairs) for corpus in trained}
+    train_pairs = [pair for pairs in training.values() for pair in pairs]
     if learns:
-        _check_training(recipe, name, training, test_pairs)
-    elif not recipe.use_test_splits:
-        raise RtefwError(f"Nothing is trained on '{name}', so only test splits can be scored. Ask for those.")
+        _check_training(recipe, name, train_pairs, test_pairs)
 
-    validations = corpus.validate if learns else ()
-    if not recipe.use_test_splits:
-        tests, validations = {}, tuple(it for it in validations if it != IN_SAMPLE)
-    if not tests and not validations:
-        validations = ("by-question" if has_questions(training) else "by-answer",)
-    train = np.arange(len(training))
-    starts = np.cumsum([len(training), *map(len, tests.values())])
+    tests = tests if recipe.use_test_splits else {}
+    starts = np.cumsum([len(train_pairs), *map(len, tests.values())])
     rows = {
         test_set: start + np.arange(len(tests[test_set]))
         for test_set, start in zip(tests, starts, strict=False)
     }
-    in_sample = {TestSet(name, IN_SAMPLE): train} if IN_SAMPLE in validations else {}
-    folds = [trial for rule in dict.fromkeys(validations) for trial in _fold(recipe, name, training, rule)]
-    splits = ({TestSet(name, TRAIN): training} if learns else {}) | tests
-    return Study(name, splits, Trial(train, in_sample | rows), folds)
+    validator = Validator(recipe, training, is_tested=bool(tests))
+    final = Trial(np.arange(len(train_pairs)), validator.in_sample() | rows)
+    splits = {TestSet(corpus, TRAIN): pairs for corpus, pairs in training.items()} | tests
+    return Study(name, splits, final, [Trial(*fold) for fold in validator.folds()])
+
+
+def _training_pairs(recipe: Recipe, name: str, splits: Splits, tests: Sequence[Pair]) -> list[Pair]:
+    if TRAIN not in splits:
+        raise RtefwError(
+            f"The corpus '{name}' has no split named 'train', only {', '.join(splits)}. "
+            "Rename one, or name another corpus with `trained_on`."
+        )
+    dropped = set(map(_texts, tests)) if recipe.data[name].drop_test_pairs else set()
+    return [pair for pair in splits[TRAIN] if _texts(pair) not in dropped]
 
 
 def _texts(pair: Pair) -> frozenset[str]:
     return frozenset((pair.text, *pair.references))
-
-
-def _fold(recipe: Recipe, name: str, training: Sequence[Pair], rule: Validation) -> Iterator[Trial]:
-    if rule == "in-sample":
-        return
-    if rule == "by-question" and not has_questions(training):
-        raise RtefwError(f"The corpus '{name}' has no questions to fold by. Set `validate: by-answer`.")
-    test_set = TestSet(name, VALIDATION_SPLITS[rule])
-    if rule == "leave-one-out":
-        folds = np.arange(len(training))
-    else:
-        folds = assign_folds(training, rule, recipe.folds, recipe.seed)
-    for fold in np.unique(folds):
-        yield Trial(np.flatnonzero(folds != fold), {test_set: np.flatnonzero(folds == fold)})
 
 
 def _check_training(recipe: Recipe, name: str, training: Sequence[Pair], tests: Sequence[Pair]) -> None:

@@ -12,7 +12,10 @@ from rtefw.features.preparation import Preparation, ReferenceRule, TextRule
 from rtefw.plugin import Analyzer, Extractor, Learner, Plugin, Reader, Source, option
 from rtefw.recipe.convert import Conflict
 
-Validation = Literal["by-question", "by-answer", "leave-one-out", "in-sample"]
+Validation = Literal["by-corpus", "by-domain", "by-question", "by-answer", "leave-one-out", "in-sample"]
+
+POOLED = "pooled"
+"""The name of the one model of a pooled recipe."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +60,7 @@ class Recipe:
     task: Task = "entailment"
     ways: tuple[Literal[2, 3, 5], ...] = option((2, 3, 5), "The label sets of entailment.", min_length=1)
     data: dict[str, Corpus]
+    pooled: bool = False
     resources: dict[str, Source] = field(default_factory=dict)
     text: TextRule = "answer"
     references: ReferenceRule = "max"
@@ -91,6 +95,12 @@ class Recipe:
         if self.task == "entailment":
             return [Target(self.task, ways) for ways in sorted(set(self.ways))]
         return [Target(self.task)]
+
+    @property
+    def training_corpora(self) -> dict[str, list[str]]:
+        """For each model's name, the corpora that it is trained on."""
+        trainable = [name for name, corpus in self.data.items() if not corpus.trained_on]
+        return {POOLED: trainable} if self.pooled else {name: [name] for name in trainable}
 
     @property
     def ablation_metric(self) -> str:
@@ -140,7 +150,9 @@ class Recipe:
     def _check_data(self) -> None:
         if not self.data:
             raise Conflict("data", "name at least one corpus.")
-        trainable = [name for name, corpus in self.data.items() if not corpus.trained_on]
+        trainable = self.training_corpora
+        if self.pooled and (POOLED in self.data or not trainable[POOLED]):
+            raise Conflict("pooled", f"name at least one corpus to train on, and call none '{POOLED}'.")
         for name, corpus in self.data.items():
             if not re.fullmatch(r"\w[\w .-]*", name):
                 raise Conflict("data", f"'{name}' will name a folder. Use letters, digits, '-' and '_'.")
@@ -148,6 +160,10 @@ class Recipe:
             if corpus.trained_on not in (None, *trainable):
                 problem = f"'{name}' is trained on '{corpus.trained_on}', which is no training corpus."
                 raise Conflict("data", f"{problem} {suggest(corpus.trained_on, trainable)}")
+            if "by-corpus" in corpus.validate and len(trainable.get(POOLED, ())) < 2:
+                raise Conflict(
+                    "data", f"to leave '{name}' out, others must train. Add a corpus, and set `pooled: true`."
+                )
 
     def _check_features(self) -> None:
         if not self.features:

@@ -16,6 +16,7 @@ class SemevalXml(Reader):
     The splits are `train`, `unseen-answers`, `unseen-questions` and `unseen-domains`. Of several labellings
     or copies of a question, the one with the finest labels is read, once. `Extra`, `Dependency` and
     `reliability` folders are ignored, as is `answerMatch`, which is part of the gold annotation.
+    A SciEntsBank question's domain is its science module, and Beetle is all one domain.
     """
 
     name = "semeval-xml"
@@ -37,7 +38,8 @@ class SemevalXml(Reader):
             question = parse(file.member, "question")
             # Only Beetle gives its questions a type.
             corpus = file.corpus or (BEETLE if "qtype" in question.attrib else SCIENTSBANK)
-            answers = self._answers(question, file.split or _declared_split(question))
+            domain = question.attribute("module") if corpus == SCIENTSBANK else ""
+            answers = self._answers(question, file.split or _declared_split(question), domain)
             questions.setdefault(corpus, []).append(answers)
         return _finest_copies(questions[self._choose_corpus(sorted(questions), path)])
 
@@ -50,7 +52,7 @@ class SemevalXml(Reader):
             raise RtefwError(f"{path}: this holds {present[0]}, not {self.corpus}. Change `corpus`.")
         return self.corpus or present[0]
 
-    def _answers(self, question: Node, split: str) -> list[Pair]:
+    def _answers(self, question: Node, split: str, domain: str) -> list[Pair]:
         text = question.only("questionText").content
         references = self._references(question)
         return [
@@ -60,6 +62,7 @@ class SemevalXml(Reader):
                 question=text,
                 id=answer.attribute("id"),
                 group=question.attribute("id") or text,
+                domain=domain,
                 gold=answer.attribute("accuracy") or None,
                 split=split,
                 place=answer.place,

@@ -12,8 +12,8 @@ _SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xls")
 class PairTable(Reader):
     """A pair on each row of a CSV, TSV, JSON Lines or Excel file, or of each such file in a folder.
 
-    A column that an option names must exist. Left unset, `question`, `id`, `group` and `split` use their
-    usual column if the file has it. Without a split column the rows are `train`, except in a folder of
+    A column that an option names must exist. Left unset, `question`, `id`, `group`, `domain` and `split` use
+    their usual column if the file has it. Without a split column the rows are `train`, except in a folder of
     several files, where each file's name is its split.
     """
 
@@ -29,6 +29,7 @@ class PairTable(Reader):
     group: str | None = option(
         None, "The column of groups that folds keep whole. Unset: `question_id`, or else the question."
     )
+    domain: str | None = option(None, "The column of subjects. Unset: `domain`, if there is one.")
     split: str | None = option(None, "The column of split names. Unset: `split`, if there is one.")
     where: tuple[str, ...] = option(
         (), "Conditions `column=value` that rows must meet. Values for one column are alternatives."
@@ -51,17 +52,18 @@ class PairTable(Reader):
 
     def _chosen_rows(self, file: Path) -> Iterator[Row]:
         allowed = self._allowed_values()
-        named = filter(None, [self.gold, self.question, self.id, self.group, self.split])
+        named = filter(None, [self.gold, self.question, self.id, self.group, self.domain, self.split])
         required = [self.text, *self.references, *named, *allowed]
         for row in read_table(file, required, self._side_columns(), sheet=self.sheet):
             if all(row[column].casefold() in values for column, values in allowed.items()):
                 yield row
 
-    def _side_columns(self) -> tuple[str, str, str, str]:
+    def _side_columns(self) -> tuple[str, str, str, str, str]:
         return (
             self.question or "question",
             self.id or "id",
             self.group or "question_id",
+            self.domain or "domain",
             self.split or "split",
         )
 
@@ -75,7 +77,7 @@ class PairTable(Reader):
         return allowed
 
     def _pair(self, row: Row, default_split: str) -> Pair:
-        question, id_, group, split = self._side_columns()
+        question, id_, group, domain, split = self._side_columns()
         references = tuple(filter(None, (row[column] for column in self.references)))
         if not references:
             columns = ", ".join(self.references)
@@ -90,6 +92,7 @@ class PairTable(Reader):
             question=row[question],
             id=row[id_],
             group=row[group] or " ".join(row[question].split()),
+            domain=row[domain].casefold(),
             gold=row[self.gold] or None if self.gold else None,
             split=unicodedata.normalize("NFKC", row[split] or default_split).lower().rstrip("."),
             place=row.place,
