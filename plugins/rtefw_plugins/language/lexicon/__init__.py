@@ -1,0 +1,74 @@
+"""What ships with rtefw about English words: their roots, how rare they are, and their kin and opposites.
+
+The table is derived from WordNet 3.0 by `derive.py`, under the licence in `WORDNET-LICENSE`.
+"""
+
+import gzip
+from collections import defaultdict
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+TABLE = Path(__file__).with_name("wordnet.tsv.gz")
+_OPPOSITES = Path(__file__).with_name("opposites.txt")
+_WORDS_REMEMBERED = 2**16
+
+
+class Entry(NamedTuple):
+    uses: int = 0
+    """How often WordNet's definitions and examples use it, in about 1.4 million words."""
+    synonyms: frozenset[str] = frozenset()
+    relatives: frozenset[str] = frozenset()
+    """Roots of words that are a step more general or more specific, or near in sense."""
+    antonyms: frozenset[str] = frozenset()
+
+
+@lru_cache(_WORDS_REMEMBERED)
+def root(word: str) -> str:
+    """What the forms of a lower-case word share: `lit` and `lights` give `light`, `higher` gives `high`."""
+    return _table()[0].get(word) or stem(word)
+
+
+def stem(word: str) -> str:
+    import snowballstemmer
+
+    # A stemmer holds its word as state, so threads must not share one.
+    return snowballstemmer.stemmer("english").stemWord(word)
+
+
+def is_known(word: str) -> bool:
+    """Whether WordNet has a word with this one's root."""
+    return root(word) in _table()[1]
+
+
+@lru_cache(_WORDS_REMEMBERED)
+def entry(word_root: str) -> Entry:
+    """What is known of a root. Its synonyms, relatives and antonyms are roots too."""
+    uses, *lists = _table()[1].get(word_root, "0\t\t\t").split("\t")
+    synonyms, relatives, antonyms = (frozenset(it.split()) for it in lists)
+    antonyms |= _opposites().get(word_root, set())
+    return Entry(int(uses), synonyms - antonyms, relatives - antonyms, antonyms)
+
+
+@cache
+def _table() -> tuple[dict[str, str], dict[str, str]]:
+    """The root of each irregular form, and the rest of the line of each root."""
+    forms, roots = gzip.decompress(TABLE.read_bytes()).decode().split("\n\n")
+    return _by_first_field(forms), _by_first_field(roots)
+
+
+def _by_first_field(lines: str) -> dict[str, str]:
+    return dict(line.split("\t", 1) for line in lines.splitlines())
+
+
+@cache
+def _opposites() -> dict[str, set[str]]:
+    opposites = defaultdict(set)
+    for line in _OPPOSITES.read_text(encoding="utf-8").splitlines():
+        if not line.startswith("#"):
+            sides = [set(map(root, side.split())) for side in line.split("/")]
+            everything = set().union(*sides)
+            for side in sides:
+                for word_root in side:
+                    opposites[word_root] |= everything - side
+    return dict(opposites)

@@ -1,0 +1,32 @@
+"""Telling a misspelt word from another word."""
+
+from functools import lru_cache
+
+from rtefw_plugins.language import lexicon
+
+_SHORTEST, _LONG, _LONGEST = 4, 8, 40
+
+
+@lru_cache(2**16)
+def misspells(written: str, word: str) -> bool:
+    """Whether `written` is no English word, and is close to `word` in its letters or its sound.
+
+    One slip of the fingers is allowed, or two from eight letters up, and one more if the two sound alike
+    by Metaphone. So `circut` misspells `circuit`, while `meiosis` is a word and does not misspell `mitosis`.
+    An obscure word counts if it only swaps two letters, like `blub`. Numbers and formulas never do.
+    """
+    import jellyfish
+
+    if not (_SHORTEST <= len(word) <= _LONGEST and abs(len(word) - len(written)) <= 3 <= len(written)):
+        return False
+    if not (written + word).isalpha() or written == word:
+        return False
+    allowed = 1 + (len(word) >= _LONG)
+    slips = jellyfish.damerau_levenshtein_distance(written, word)
+    if lexicon.is_known(written):
+        is_obscure = lexicon.entry(lexicon.root(written)).uses <= 1
+        return is_obscure and slips == 1 and sorted(written) == sorted(word)
+    if slips == allowed + 1:
+        # Letters outside the Latin alphabet have an empty code.
+        return jellyfish.metaphone(written) == jellyfish.metaphone(word) != ""
+    return slips <= allowed
