@@ -39,7 +39,7 @@ class Pair:
                 longest, "a reference"
             )
             raise self._refusal(
-                f"{what} has {longest:,} characters, and the limit is {MOST_CHARACTERS:,}. Shorten or remove it."
+                f"{what} has {longest:,} characters, and the limit is {MOST_CHARACTERS:,}. Shorten it."
             )
 
     def _refusal(self, problem: str) -> RtefwError:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rtefw.evaluation import resampling
+from rtefw.evaluation.calibration import BINNING, Calibration
 from rtefw.evaluation.outcome import Outcome, averaged_as
 
 Figures = dict[str, Any]
@@ -40,7 +41,7 @@ def summarize(outcome: Outcome, seed: int) -> Figures:
 
     # A feature alone is not on the gold's scale, and a constant has no correlation.
     meaningful = {MAJORITY: metrics, TRAINING_MEAN: ("rmse",)}
-    return {
+    result = {
         **outcome.heading(),
         "count": len(outcome.pairs),
         **measure(outcome.predicted, metrics),
@@ -51,6 +52,15 @@ def summarize(outcome: Outcome, seed: int) -> Figures:
         },
         **(_by_class(outcome) if outcome.target.has_labels else {}),
     }
+    if outcome.confidence is not None:
+        calibration = Calibration(outcome.confidence, outcome.gold == outcome.predicted, units)
+        error = resampling.whole_sample(calibration, units)["ece"]
+        samples = resampling.bootstrap(calibration, units, resampling.generator_for(outcome, seed))["ece"]
+        # A resample's own noise widens every bin's gap, so the resamples are centred on the estimate.
+        ends = resampling.interval((samples - np.median(samples) + error).clip(0, 1), count)
+        result["intervals"]["ece"] = [figure(end) for end in ends]
+        result |= {"ece": figure(error), "calibration": _calibration(calibration)}
+    return result
 
 
 def means(results: Sequence[Figures], metrics: Sequence[str]) -> list[Figures]:
@@ -60,7 +70,7 @@ def means(results: Sequence[Figures], metrics: Sequence[str]) -> list[Figures]:
         alike[result.get("ways"), averaged_as(result["split"])].append(result)
 
     def mean(sets: list[Figures]) -> Figures:
-        held = [name for name in metrics if all(name in it for it in sets)]
+        held = [name for name in (*metrics, "ece") if all(name in it for it in sets)]
         return {name: figure(np.array([it[name] for it in sets], float).mean()) for name in held}
 
     return [
@@ -85,6 +95,21 @@ def undefined_note(results: Sequence[Figures], metrics: Sequence[str]) -> str:
         return ""
     where = ", ".join(dict.fromkeys(f"{result['corpus']} {result['split']}" for result in affected))
     return f"Some figures cannot be computed for {where}: the gold or the prediction is the same throughout."
+
+
+def _calibration(calibration: Calibration) -> Figures:
+    return {
+        "binning": BINNING,
+        "ece_by_chance": figure(calibration.error_by_chance()),
+        "bins": [
+            {"confidence": figure(confidence), "accuracy": figure(accuracy), "count": count}
+            for confidence, accuracy, count in calibration.reliability()
+        ],
+        "without_review": [
+            {"share": figure(share), "min_confidence": figure(lowest), "agreement": figure(agreement)}
+            for share, lowest, agreement in calibration.agreement()
+        ],
+    }
 
 
 def _by_class(outcome: Outcome) -> Figures:

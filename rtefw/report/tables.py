@@ -15,6 +15,7 @@ METRIC_NAMES = {
     "accuracy": "Accuracy",
     "macro_f1": "Macro F1",
     "weighted_f1": "Weighted F1",
+    "ece": "ECE",
     "pearson": "Pearson",
     "spearman": "Spearman",
     "rmse": "RMSE",
@@ -74,6 +75,8 @@ def results_table(metrics: Figures) -> Table:
     main, *others = Target(metrics["task"]).metrics
     if any(result.get("coverage", 1) < 1 for result in results) or metrics["task"] == "words":
         others.append("coverage")
+    if "ece" in results[0]:
+        others.append("ece")
     keys = ["ways", "corpus", "split"] if "ways" in results[0] else ["corpus", "split"]
     baselines = {name: "rmse" if name == TRAINING_MEAN else main for name in results[0]["baselines"]}
     means = [
