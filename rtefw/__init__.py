@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from rtefw.errors import RtefwError
 
 if TYPE_CHECKING:
+    from rtefw.authoring.loose import register, register_file
     from rtefw.experiment.ablate import ablate
     from rtefw.experiment.compare import compare
     from rtefw.experiment.run import Run, run
@@ -28,6 +29,8 @@ __all__ = [
     "ablate",
     "compare",
     "load",
+    "register",
+    "register_file",
     "run",
 ]
 
@@ -44,6 +47,8 @@ _MODULES = {
     "ablate": "experiment.ablate",
     "compare": "experiment.compare",
     "load": "model.storage",
+    "register": "authoring.loose",
+    "register_file": "authoring.loose",
     "run": "experiment.run",
 }
 

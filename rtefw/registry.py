@@ -1,10 +1,12 @@
 """Discovery of plugins and resources through pluggy and the `rtefw` entry-point group."""
 
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 from typing import Any
 
 import pluggy
@@ -17,6 +19,9 @@ RESOURCE = "resource"
 hookimpl = pluggy.HookimplMarker("rtefw")
 Register = Callable[..., None]
 
+# Every plugin imports this module, so none is older.
+_STARTED = time.time()
+
 
 class Hooks:
     @pluggy.HookspecMarker("rtefw")
@@ -26,11 +31,20 @@ class Hooks:
 
 @dataclass(frozen=True)
 class Entry:
-    """A plugin class or a resource, and the distribution that provides it."""
+    """A plugin class or a resource, and what provides it: a distribution, a file, or else Python code."""
 
     component: Any
-    distribution: str
-    version: str
+    distribution: str = ""
+    version: str = ""
+    direct_url: str = ""
+    """The installer's JSON record of a distribution that came from no index (PEP 610)."""
+    file: Path | None = None
+    helpers: tuple[Path, ...] = ()
+    """The user's own modules that the file imports."""
+
+    @property
+    def provider(self) -> str:
+        return f"{self.distribution} {self.version}".strip() or str(self.file or "Python code")
 
 
 class Registry:
@@ -45,17 +59,37 @@ class Registry:
                 provider = point.load()
                 if provider not in loaded:
                     loaded.append(provider)
-                    self._add(_components_of(provider), point)
+                    self._add(components_of(provider), point)
             except (Exception, SystemExit) as error:
                 cause = f"{type(error).__name__}: {error}"
                 self.failures.append(f"The plugin '{point.name}' ({point.value}) failed to load: {cause}")
 
     def _add(self, components: list[Any], point: EntryPoint) -> None:
         distribution, version = (point.dist.name, point.dist.version) if point.dist else (point.name, "")
+        direct_url = (point.dist and point.dist.read_text("direct_url.json")) or ""
         for component in components:
             claims = self._entries[component.role == RESOURCE, component.name]
             if all(claim.component != component for claim in claims):
-                claims.append(Entry(component, distribution, version))
+                claims.append(Entry(component, distribution, version, direct_url))
+
+    def register(self, entry: Entry) -> None:
+        """Add what is not installed. It replaces an earlier definition, unless that is from elsewhere."""
+        component = _checked(entry.component)
+        key = component.role == RESOURCE, component.name
+        for claim in self._entries.get(key, []):
+            if claim.distribution and claim.component == component:
+                return
+            if claim.distribution or (claim.file and entry.file and claim.file != entry.file):
+                raise RtefwError(
+                    f"{entry.provider}: the name '{component.name}' is taken by {claim.provider}. "
+                    "Choose another `name`."
+                )
+        self._entries[key] = [entry]
+
+    def entry_of(self, plugin: Any) -> Entry:
+        """The entry of this very class, which need not be registered."""
+        claims = self._entries.get((False, plugin.name), [])
+        return next((claim for claim in claims if claim.component is plugin), Entry(plugin))
 
     def entries(self, *roles: str) -> dict[str, Entry]:
         """The components with one of these roles, by name, in order of registration."""
@@ -97,7 +131,13 @@ def installed() -> Registry:
     return Registry(entry_points(group="rtefw"))
 
 
-def _components_of(provider: object) -> list[Any]:
+def changed_since_start(file: Path) -> bool:
+    """Whether a file may differ from what this process imported from it."""
+    return not file.exists() or _STARTED < file.stat().st_mtime <= time.time()
+
+
+def components_of(provider: object) -> list[Any]:
+    """What the hook of a module or class registers."""
     # A manager for each provider keeps a bad hook from outliving its provider's failure.
     manager = pluggy.PluginManager("rtefw")
     manager.add_hookspecs(Hooks)
@@ -107,12 +147,17 @@ def _components_of(provider: object) -> list[Any]:
         raise RtefwError("it has no function `rtefw_register` marked with @hookimpl")
     components: list[Any] = []
     manager.hook.rtefw_register(register=lambda *more: components.extend(more))
-    for component in components:
-        role = getattr(component, "role", None)
-        is_plugin_class = role in ROLES and isinstance(component, type)
-        if not (is_plugin_class or role == RESOURCE) or not isinstance(getattr(component, "name", None), str):
-            raise RtefwError(f"{component!r} is neither a plugin class with a `name` nor a Resource")
-    return components
+    return list(map(_checked, components))
+
+
+def _checked(component: Any) -> Any:
+    role = getattr(component, "role", None)
+    is_plugin_class = role in ROLES and isinstance(component, type)
+    if not (is_plugin_class or role == RESOURCE) or not isinstance(getattr(component, "name", None), str):
+        raise RtefwError(f"{component!r} is neither a plugin class with a `name` nor a Resource")
+    if unwritten := sorted(getattr(component, "__abstractmethods__", ())):
+        raise RtefwError(f"the {role} '{component.name}' needs the method `{unwritten[0]}`")
+    return component
 
 
 def _describe_clash(name: str, claims: list[Entry]) -> str:

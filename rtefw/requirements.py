@@ -18,14 +18,16 @@ def library_versions(plugins: Iterable[Plugin]) -> dict[str, str]:
     versions = {name: _version(name) for name in ("rtefw", "numpy", "scipy")}
     missing: dict[str, str] = {}
     for plugin in plugins:
-        provider = registry.installed().find(plugin.name, plugin.role)
-        versions[provider.distribution] = provider.version
+        provider = registry.installed().entry_of(type(plugin))
+        if provider.distribution:
+            versions[provider.distribution] = provider.version
         for library in plugin.requires:
             requirement = Requirement(library)
             if found := _fitting_version(requirement):
                 versions[requirement.name] = found
             else:
-                package = f"{provider.distribution}[{plugin.extra}]" if plugin.extra else library
+                has_extra = provider.distribution and plugin.extra
+                package = f"{provider.distribution}[{plugin.extra}]" if has_extra else library
                 advice = (
                     f"The plugin '{plugin.name}' needs {library}. Install it with: pip install \"{package}\""
                 )

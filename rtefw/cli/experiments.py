@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import rtefw
+from rtefw.cli.authoring import PluginFiles
 from rtefw.cli.terminal import print_table, showing_progress
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ def run(
     with_: With = None,
     without: Without = None,
     jobs: Jobs = None,
+    _plugin_files: PluginFiles = None,
 ) -> None:
     """Train and score a recipe."""
     from rtefw.report.tables import results_table
@@ -71,6 +73,7 @@ def ablate(
     with_: With = None,
     without: Without = None,
     jobs: Jobs = None,
+    _plugin_files: PluginFiles = None,
 ) -> None:
     """Measure what each feature of a recipe adds."""
     from rtefw.evaluation.outcome import MEAN

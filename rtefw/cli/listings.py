@@ -4,11 +4,13 @@ from typing import Annotated
 
 from typer import Argument
 
+from rtefw.cli.authoring import PluginFiles
 from rtefw.cli.terminal import print_table
 
 
 def plugins(
     name: Annotated[str | None, Argument(metavar="[NAME]", help="Show one, with its options.")] = None,
+    _plugin_files: PluginFiles = None,
 ) -> None:
     """List the installed plugins."""
     from rtefw import registry
@@ -19,7 +21,7 @@ def plugins(
         entry = known.find(name, *registry.ROLES)
         plugin = entry.component
         groups = f"; groups: {', '.join(plugin.groups)}" if plugin.groups else ""
-        print(f"{name} ({plugin.role} from {entry.distribution} {entry.version}{groups})\n")
+        print(f"{name} ({plugin.role} from {entry.provider}{groups})\n")
         print(reference.description(plugin), end="\n\n")
         if options := reference.options(plugin):
             print_table("Options", ["Name", "Type", "Default", "Meaning"], options)

@@ -5,20 +5,21 @@ from typing import Annotated
 
 from typer import Argument, Context, Typer
 
+from rtefw.cli.authoring import PluginFiles
 from rtefw.cli.terminal import print_table, showing_progress
 
 app = Typer(rich_markup_mode=None)
 
 
 @app.callback(invoke_without_command=True)
-def _root(context: Context) -> None:
+def _root(context: Context, _plugin_files: PluginFiles = None) -> None:
     """List, fetch and add corpora, lexicons and models."""
     if context.invoked_subcommand is None:
         list_all()
 
 
 @app.command("list")
-def list_all() -> None:
+def list_all(_plugin_files: PluginFiles = None) -> None:
     """Show each resource, and where it is on this machine."""
     from rtefw import registry
 
@@ -28,7 +29,9 @@ def list_all() -> None:
 
 
 @app.command()
-def fetch(names: Annotated[list[str], Argument(metavar="NAME...")]) -> None:
+def fetch(
+    names: Annotated[list[str], Argument(metavar="NAME...")], _plugin_files: PluginFiles = None
+) -> None:
     """Download resources that are not on this machine yet."""
     from rtefw import registry
     from rtefw.plugin import Source
@@ -42,7 +45,9 @@ def fetch(names: Annotated[list[str], Argument(metavar="NAME...")]) -> None:
 
 
 @app.command()
-def add(name: str, paths: Annotated[list[Path], Argument(metavar="PATH...")]) -> None:
+def add(
+    name: str, paths: Annotated[list[Path], Argument(metavar="PATH...")], _plugin_files: PluginFiles = None
+) -> None:
     """Copy a resource into the cache from local files or a folder."""
     from rtefw import registry
 

@@ -9,6 +9,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import rtefw
+from rtefw.cli.authoring import PluginFiles
 from rtefw.cli.terminal import showing_progress
 
 _DEFAULT_EXTRAS = 'The default model needs two extras: pip install "rtefw[neural,spacy]"'
@@ -35,6 +36,7 @@ def similarity(
     explain: Annotated[
         bool, Option("--explain", help="Show the senses chosen and each backend's part.")
     ] = False,
+    _plugin_files: PluginFiles = None,
 ) -> None:
     """Score how alike two words are, from 0 to 1."""
     if pairs and out and not words and not explain:
@@ -52,6 +54,7 @@ def neighbors(
     word: Annotated[str, Argument(metavar="WORD")],
     count: Annotated[int, Option("--count", "-n", metavar="N", help="How many to list.")] = 10,
     model: ModelName = None,
+    _plugin_files: PluginFiles = None,
 ) -> None:
     """List the words most like a word."""
     with _scorer(model) as scorer:

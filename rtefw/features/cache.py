@@ -1,11 +1,11 @@
 """Results on disk, each under a digest of everything that went into it."""
 
-import sys
+import uuid
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 
 from rtefw.errors import RtefwError
+from rtefw.features.code import digest_code
 from rtefw.files.digest import digest_path, digest_value
 from rtefw.files.locations import cache_folder
 from rtefw.files.state import State, load_state, save_state
@@ -18,7 +18,7 @@ class Cache:
 
     def __init__(self) -> None:
         self._folder = cache_folder() / "computed"
-        self._identities: dict[str, str] = {}
+        self._identities: dict[object, str] = {}
 
     def get(self, key: object) -> State | None:
         try:
@@ -37,33 +37,24 @@ class Cache:
         return state
 
     def identity(self, plugin: Plugin) -> str:
-        """A digest of a plugin's name, version, options, code, libraries and data."""
-        if repr(plugin) not in self._identities:
+        """A digest of a plugin's name, version, options, code, libraries and data.
+
+        Code that has no digest gets an identity that no other `Cache` will give, and so is never reused.
+        """
+        key = repr(plugin), *map(type, plugin.parts())
+        if key not in self._identities:
             parts = [
                 (
                     part.spec(),
                     part.version,
-                    [_digest_code(package) for package in _packages_of(type(part))],
+                    digest_code(type(part)) or uuid.uuid4().hex,
                     library_versions([part]),
                     [digest_path(source.locate()) for source in part.sources()],
                 )
                 for part in plugin.parts()
             ]
-            self._identities[repr(plugin)] = digest_value(parts)
-        return self._identities[repr(plugin)]
+            self._identities[key] = digest_value(parts)
+        return self._identities[key]
 
     def _path(self, key: object) -> Path:
         return self._folder / f"{digest_value(key)}.npz"
-
-
-def _packages_of(cls: type) -> list[str]:
-    """The top-level packages that define a plugin's class and its bases, rtefw among them."""
-    return sorted({base.__module__.partition(".")[0] for base in cls.__mro__ if issubclass(base, Plugin)})
-
-
-@cache
-def _digest_code(package: str) -> str:
-    # Once in a process: it describes the code that was imported, whatever has been edited since.
-    module = sys.modules[package]
-    paths = getattr(module, "__path__", None) or filter(None, [getattr(module, "__file__", None)])
-    return digest_value([digest_path(Path(path)) for path in paths])

@@ -27,6 +27,8 @@ class Predictor:
     learner: Learner
     labels: tuple[str, ...]
     """Empty for scores."""
+    scale: tuple[float, float] | None = None
+    """For scores: the lowest and highest in training."""
 
     def judge(self, features: Floats) -> Judgements:
         if not len(features):

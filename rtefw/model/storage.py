@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from rtefw.errors import RtefwError, suggest
 from rtefw.evaluation.target import Target, Task
@@ -15,6 +15,7 @@ from rtefw.files.digest import digest_path
 from rtefw.files.state import State, load_state, save_state
 from rtefw.model.model import Model
 from rtefw.model.predictor import Predictor
+from rtefw.model.providers import Provider, describe_unmet, providers_of
 from rtefw.plugin import Analyzer, Extractor, Learner
 from rtefw.plugin.base import plain
 from rtefw.recipe.convert import Converter
@@ -32,6 +33,7 @@ class _Manifest:
     task: Task
     ways: Literal[2, 3, 5] | None
     labels: tuple[str, ...]
+    scale: tuple[float, float] | None = None
     text: TextRule
     references: ReferenceRule
     analyzer: Analyzer
@@ -40,6 +42,7 @@ class _Manifest:
     checks: dict[str, Extractor] = field(default_factory=dict)
     learner: Learner
     plugin_versions: dict[str, int]
+    providers: dict[str, Provider] = field(default_factory=dict)
     libraries: dict[str, str]
     state_sha256: str
 
@@ -53,11 +56,13 @@ def save(model: Model, folder: Path) -> None:
             "format": FORMAT,
             **plain(model.target),
             "labels": model.labels,
+            "scale": model.predictor.scale,
             **plain(model.preparation),
             "features": plain(model.extractors),
             "checks": plain(model.checks),
             "learner": learner.spec(),
             "plugin_versions": {plugin.name: plugin.version for plugin in model.plugins()},
+            "providers": plain(providers_of(model.plugins())),
             "libraries": library_versions(model.plugins()),
             "state_sha256": digest_path(stage / STATE),
         }
@@ -85,16 +90,10 @@ def load(model: str | os.PathLike[str]) -> Model:
         Target(manifest.task, manifest.ways),
         Preparation(manifest.analyzer, manifest.parser, manifest.text, manifest.references),
         _fitted(manifest.features, state["features"]),
-        Predictor(manifest.learner.with_state(state["learner"]), manifest.labels),
+        Predictor(manifest.learner.with_state(state["learner"]), manifest.labels, manifest.scale),
         _fitted(manifest.checks, state.get("checks", {})),
     )
     library_versions(loaded.plugins())
-    for plugin in loaded.plugins():
-        if (saved := manifest.plugin_versions.get(plugin.name)) != plugin.version:
-            raise RtefwError(
-                f"{folder}: the model was trained with version {saved} of '{plugin.name}', but version "
-                f"{plugin.version} is installed. Train it again, or install what {MANIFEST} lists."
-            )
     return loaded
 
 
@@ -131,5 +130,18 @@ def _read_manifest(path: Path) -> _Manifest:
         raise RtefwError(
             f"{path}: the model has format {saved_format}, and this rtefw reads {FORMAT}. Upgrade rtefw."
         )
+    _check_plugins(root, path.parent)
     # The corpora that a plugin was fitted on need not be on this machine.
     return Converter(paths_must_exist=False).section(_Manifest, root, "")
+
+
+def _check_plugins(root: Node, folder: Path) -> None:
+    """Before any option is read, which a missing or changed plugin would refuse with a lesser message."""
+
+    def read(hint: object, key: str) -> Any:
+        return Converter().convert(hint, root.value.get(key, Node(None, root.place)), key)
+
+    saved = read(dict[str, int], "plugin_versions")
+    providers, libraries = read(dict[str, Provider], "providers"), read(dict[str, str], "libraries")
+    if problems := describe_unmet(saved, providers, libraries.get("rtefw", "")):
+        raise RtefwError("\n".join([f"{folder}: the model needs plugins that are not here.", *problems]))
