@@ -12,6 +12,9 @@ from rtefw.files.locations import cache_folder
 from rtefw.files.state import State, load_state, save_state
 from rtefw.files.table import Cells, Row, parse_number, read_cells, read_table
 from rtefw.files.text import decode, decode_lines
+from rtefw.kernels.blas import single_threaded_blas
+from rtefw.kernels.grams import Grams
+from rtefw.kernels.regression import KernelRidge
 from rtefw.plugin.base import Plugin, option
 from rtefw.plugin.exhibits import Curves, Exhibit, Table
 from rtefw.plugin.remarks import Point, Remarks, Verdict
@@ -47,7 +50,9 @@ __all__ = [
     "Exhibit",
     "Extractor",
     "Floats",
+    "Grams",
     "Integers",
+    "KernelRidge",
     "Learner",
     "LearnsFrom",
     "Member",
@@ -81,6 +86,7 @@ __all__ = [
     "read_table",
     "revision",
     "save_state",
+    "single_threaded_blas",
     "staged",
     "suggest",
 ]

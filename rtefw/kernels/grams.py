@@ -1,0 +1,81 @@
+"""Texts as sets of hashed character n-grams, and how alike two such sets are."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+_LONGEST = 5
+_WORD_OR_SIGN = re.compile(r"\w+|[-+<>=*/^]")
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+# The n-grams of a short sentence. Added to every size, they make a terse answer say less about others.
+_PADDING = 200
+_JACCARD_WEIGHT = 0.5
+
+
+@dataclass(frozen=True)
+class Grams:
+    """The distinct n-grams of some texts, of 1 to 5 characters, without case or punctuation."""
+
+    hashes: NDArray[np.uint32]
+    starts: NDArray[np.intp]
+    """Where each text's hashes begin, and where the last text's end."""
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> Self:
+        spaced = [f" {' '.join(_WORD_OR_SIGN.findall(text.casefold()))} " for text in texts]
+        characters = np.frombuffer("".join(spaced).encode("utf-32-le"), "<u4").astype(np.uint64)
+        rows = np.repeat(np.arange(len(texts), dtype=np.uint64), list(map(len, spaced)))
+        rolling, found = np.zeros_like(characters), []
+        for offset in range(_LONGEST):
+            count = max(len(characters) - offset, 0)
+            rolling = (rolling[:count] + characters[offset:]) * _MULTIPLIER
+            found.append((rows[:count] << 32 | rolling >> 32)[rows[:count] == rows[offset:]])
+        keys = _distinct(np.concatenate(found))
+        starts = np.searchsorted(keys, np.arange(len(texts) + 1, dtype=np.uint64) << 32)
+        return cls(keys.astype(np.uint32), starts)
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, texts: slice) -> Self:
+        first, end, _ = texts.indices(len(self))
+        starts = self.starts[first : end + 1]
+        return type(self)(self.hashes[starts[0] : starts[-1]], starts - starts[0])
+
+    def likeness(self, others: Self) -> NDArray[np.float64]:
+        """A kernel, with a row for each of these texts and a column for each of the others.
+
+        For sets of sizes a and b that share s, it is s / sqrt((a + 200)(b + 200)) + s / (a + b - s) / 2.
+        """
+        vocabulary = _distinct(others.hashes)
+        shared = (self._matrix(vocabulary) @ others._matrix(vocabulary).T).toarray()
+        return _kernel(shared, np.diff(self.starts)[:, None], np.diff(others.starts))
+
+    def own_likeness(self) -> NDArray[np.float64]:
+        """The likeness of each text to itself."""
+        sizes = np.diff(self.starts)
+        return _kernel(sizes, sizes, sizes)
+
+    def _matrix(self, vocabulary: NDArray[np.uint32]) -> Any:
+        from scipy.sparse import csr_array
+
+        columns = np.searchsorted(vocabulary[:-1], self.hashes)
+        known = (vocabulary[columns] == self.hashes).astype(np.int32)
+        matrix = csr_array((known, columns, self.starts.copy()), (len(self), len(vocabulary)))
+        matrix.eliminate_zeros()
+        return matrix
+
+
+def _kernel(shared: NDArray[Any], first: NDArray[np.intp], second: NDArray[np.intp]) -> NDArray[np.float64]:
+    cosine = shared / np.sqrt((first + _PADDING) * (second + _PADDING))
+    return cosine + _JACCARD_WEIGHT * shared / (first + second - shared)
+
+
+def _distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """As `np.unique`, which is several times slower on random integers."""
+    values = np.sort(values)
+    return np.concatenate([values[:1], values[1:][values[1:] != values[:-1]]])

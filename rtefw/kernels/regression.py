@@ -1,0 +1,25 @@
+"""Kernel ridge regression, read as a Gaussian process so that it also tells how much it knows."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Floats = NDArray[np.float64]
+
+
+class KernelRidge:
+    """The posterior after seeing `targets`, each with its own variance of `noise`.
+
+    The methods take `cross`: the kernel between new rows and the rows that were seen.
+    Call them under `single_threaded_blas` for the same bits on any number of threads.
+    """
+
+    def __init__(self, kernel: _Floats, targets: _Floats, noise: _Floats) -> None:
+        self._whitener = np.linalg.inv(np.linalg.cholesky(kernel + np.diag(noise))).T
+        self._weights = self._whitener @ (self._whitener.T @ targets)
+
+    def mean(self, cross: _Floats) -> _Floats:
+        return cross @ self._weights
+
+    def explained(self, cross: _Floats) -> _Floats:
+        """A matrix E such that the covariance of the new rows has fallen by E @ E.T."""
+        return cross @ self._whitener
