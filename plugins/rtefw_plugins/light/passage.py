@@ -1,0 +1,110 @@
+"""A text as the terms that carry its meaning, each with a weight and a polarity."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+from rtefw.plugin import Analysis, Document
+from rtefw_plugins.language import lexicon
+from rtefw_plugins.language.numbers import Quantity, quantities
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_NEW_SCOPE = _words("but so because since while whereas although though therefore however if when then thus")
+_VERBS = _words("is are was were be been being am do does did has have had will would can could should may")
+FUNCTION_WORDS = (_NEW_SCOPE | _VERBS) | _words(
+    """a an the and or that this these those it its it's they them their they're there there's he she his her
+    him i i'm me my we us our you your might must of to for with by as at from in on into onto within what
+    which who how why where than also just very really too some any get gets got such about s"""
+)
+_LABELLED = _words("bulb bulbs switch terminal point option figure circuit cup container sample vitamin")
+_PHRASE_END = re.compile(r"[;:!?]|[.,](?= )")
+_PLAIN_WEIGHT = 0.7
+
+
+class Term(NamedTuple):
+    root: str
+    """Of a word. A number's is its value, and a symbol's is itself."""
+    word: str
+    negated: bool
+
+
+@dataclass(frozen=True)
+class Passage:
+    tokens: tuple[str, ...]
+    terms: tuple[Term, ...]
+    quantities: tuple[Quantity, ...]
+    negations: int
+
+    @cached_property
+    def weights(self) -> dict[str, float]:
+        """The weight of each distinct root, in order of first use."""
+        return {term.root: weight(term.root) for term in self.terms}
+
+    @cached_property
+    def polarities(self) -> dict[str, set[bool]]:
+        """For each root, whether it stands negated, plain or both."""
+        found: dict[str, set[bool]] = {root: set() for root in self.weights}
+        for term in self.terms:
+            found[term.root].add(term.negated)
+        return found
+
+
+def read(texts: Sequence[str], analyze: Analysis) -> dict[str, Passage]:
+    """The passage of each distinct text."""
+    phrases = {text: [it.strip() for it in _PHRASE_END.split(text)] for text in set(texts)}
+    distinct = list(set(chain.from_iterable(phrases.values())))
+    document = dict(zip(distinct, analyze(distinct), strict=True))
+    return {text: _passage([document[it] for it in its]) for text, its in phrases.items()}
+
+
+@lru_cache(2**16)
+def weight(root: str) -> float:
+    """From about 0.3 for the commonest words to 1 for the rarest."""
+    if not root.isalpha() or len(root) == 1:
+        return _PLAIN_WEIGHT
+    return math.log1p(20_000 / (lexicon.entry(root).uses + 20)) / math.log1p(1000)
+
+
+def _passage(phrases: list[Document]) -> Passage:
+    numbers = [quantities(phrase.tokens) for phrase in phrases]
+    return Passage(
+        tuple(chain.from_iterable(phrase.tokens for phrase in phrases)),
+        tuple(chain.from_iterable(map(_terms, phrases, numbers))),
+        tuple(chain.from_iterable(numbers)),
+        sum(len(phrase.negations) for phrase in phrases),
+    )
+
+
+def _terms(phrase: Document, numbers: list[Quantity]) -> Iterator[Term]:
+    """A negation reaches to the end of its phrase, or to a conjunction that starts another clause."""
+    tokens, negations = phrase.tokens, set(phrase.negations)
+    number_at = {number.start: number for number in numbers}
+    negated, resume = False, 0
+    for at, token in enumerate(tokens):
+        if at < resume:
+            continue
+        if number := number_at.get(at):
+            resume = number.end
+            yield Term(f"{number.value:g}", token, negated)
+        elif at in negations:
+            negated = True
+        elif token in _NEW_SCOPE or (token == "and" and not _VERBS.isdisjoint(tokens[at + 1 : at + 4])):
+            negated = False
+        elif token not in FUNCTION_WORDS or (token == "a" and _is_label(tokens, at)):
+            yield Term(lexicon.root(token), token, negated)
+
+
+def _is_label(tokens: tuple[str, ...], at: int) -> bool:
+    """Whether this `a` names something, as in `bulb a` and `a and c`, and is no article."""
+    if at + 1 == len(tokens) or (at and tokens[at - 1] in _LABELLED):
+        return True
+    following = tokens[at + 1]
+    return following in _VERBS or following in ("and", "or") or (len(following) == 1 and following.isalpha())
