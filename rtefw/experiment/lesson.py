@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rtefw.errors import RtefwError
-from rtefw.evaluation.folds import assign_folds
+from rtefw.evaluation.folds import assign_folds, number_groups
 from rtefw.evaluation.target import Target
 from rtefw.experiment.design import Design
 from rtefw.features.cache import Cache
@@ -23,6 +23,7 @@ class Lesson:
         recipe, pairs = design.recipe, design.train_pairs
         gold = gold_of(pairs, target)
         self._labels = tuple(target.order(set(gold.tolist()))) if target.has_labels else ()
+        self._is_scored = target.task == "score"
         if self._labels:
             gold = np.array([self._labels.index(label) for label in gold.tolist()])
         folds = assign_folds(pairs, recipe.search_folds, recipe.folds, recipe.seed)
@@ -60,7 +61,9 @@ class Lesson:
         )
 
     def fit(self, tuned: Learner) -> Predictor:
-        return Predictor(tuned.with_state(tuned.fit(self.training)), self._labels)
+        gold = self.training.target
+        scale = (float(gold.min()), float(gold.max())) if self._is_scored and len(gold) else None
+        return Predictor(tuned.with_state(tuned.fit(self.training)), self._labels, scale)
 
 
 def gold_of(pairs: Sequence[Pair], target: Target) -> NDArray[Any]:
@@ -68,7 +71,11 @@ def gold_of(pairs: Sequence[Pair], target: Target) -> NDArray[Any]:
 
 
 def guess_blindly(design: Design, target: Target) -> NDArray[Any]:
-    """For each test pair, the commonest label or the mean score of the training pairs."""
+    """For each test pair, the commonest training label, or the mean score: of its question, if trained on."""
     gold = gold_of(design.train_pairs, target)
-    guess = Counter(sorted(gold.tolist())).most_common(1)[0][0] if target.has_labels else gold.mean()
-    return np.full(len(design.test_pairs), guess)
+    if target.has_labels:
+        return np.full(len(design.test_pairs), Counter(sorted(gold.tolist())).most_common(1)[0][0])
+    groups = number_groups([pair.group for pair in [*design.train_pairs, *design.test_pairs]])
+    trained, tested = np.split(groups, [len(gold)])
+    sums, sizes = (np.bincount(trained, weights, groups.max() + 1)[tested] for weights in (gold, None))
+    return np.where(sizes, sums / np.maximum(sizes, 1), gold.mean())

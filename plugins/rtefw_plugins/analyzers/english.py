@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from rtefw.plugin import Analyzer, Document, option
 from rtefw_plugins.language.negation import CONTRACTIONS, NEGATION_WORDS, PLAIN_APOSTROPHES
 
-_HAN = r"\u3400-\u9fff"
-_LETTER = rf"[^\W_{_HAN}]"
+HAN = r"\u3400-\u9fff"
+_LETTER = rf"[^\W_{HAN}]"
 _TOKEN = re.compile(
     rf"""
     (?:(?<![\w)+-])-(?=\.?\d))?             # the sign of -3, but not the dash of 2-3
@@ -15,7 +15,7 @@ _TOKEN = re.compile(
     {_LETTER}+(?:(?:(?<=\d)[.,](?=\d)|'){_LETTER}+)*  # 1.5, 1,000, can't, h₂o
     (?:[+-]+(?![\w+-]|\s+\d))?              # the charge of 2cl-, and c++
     | (?<![\w-])-(?!-)                      # the minus of x = -y, 5 - 3 and the - terminal
-    | [{_HAN}<>=≠≤≥+*/×÷^%°]                 # symbols that carry meaning, and a Chinese character at a time
+    | [{HAN}<>=≠≤≥+*/×÷^%°]                 # symbols that carry meaning, and a Chinese character at a time
     """,
     re.VERBOSE,
 )
@@ -48,7 +48,7 @@ class English(Analyzer):
         stemmer = snowballstemmer.stemmer("porter")
         negating = {word.lower() for word in self.negation_words}
         for text in texts:
-            tokens = _tokenize(text)
+            tokens = tokenize(text)
             words = (
                 [token for token in tokens if token not in _STOP_WORDS] if self.drop_stop_words else tokens
             )
@@ -59,7 +59,7 @@ class English(Analyzer):
             yield Document(tuple(tokens), tuple(words), tuple(negations))
 
 
-def _tokenize(text: str) -> list[str]:
+def tokenize(text: str) -> list[str]:
     tokens = _TOKEN.findall(text.lower().translate(_PLAIN_MARKS))
     if CONTRACTIONS.keys().isdisjoint(tokens):
         return tokens

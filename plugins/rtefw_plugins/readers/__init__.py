@@ -30,8 +30,19 @@ STS_2012 = Resource(
     advice="Get the gold test data of SemEval-2012 task 6 from its organisers, and unpack it: "
     "a folder of STS.input.*.txt and STS.gs.*.txt files.",
 )
+MOHLER = Resource(
+    name="mohler",
+    description="Computer-science answers scored 0 to 5 (Mohler et al. 2011; no licence stated).",
+    advice="Get version 2.0 of the short-answer data of Mohler, Bunescu and Mihalcea, as one table with the "
+    "columns question_id, question, reference_answer, student_answer, score_avg and in_paper.",
+)
+ADS = Resource(
+    name="ads",
+    description="Chinese answers on data structures, scored 0 to 10 (aleversn/SAS-Datasets; Apache-2.0).",
+    advice="Get train.jsonl and test.jsonl of the ADS set from the repository aleversn/SAS-Datasets.",
+)
 
 
 @hookimpl
 def rtefw_register(register: Register) -> None:
-    register(SemevalXml, PascalXml, PairTable, Sts, SEMEVAL_2013, RTE, STS_2012)
+    register(SemevalXml, PascalXml, PairTable, Sts, SEMEVAL_2013, RTE, STS_2012, MOHLER, ADS)

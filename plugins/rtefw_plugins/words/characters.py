@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from rtefw.plugin import Floats, Similarity
-from rtefw_plugins.words.spelling import distinct, simplified
+from rtefw_plugins.language.script import simplified
+from rtefw_plugins.words.spelling import distinct
 
 _NEGATING_PREFIXES = tuple("不无非未没")
 _OPPOSITE_CHARACTERS = """

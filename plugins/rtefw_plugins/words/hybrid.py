@@ -19,9 +19,9 @@ from rtefw.plugin import (
     Table,
     option,
 )
+from rtefw_plugins.language.script import simplified
 from rtefw_plugins.words.cilin.measures import CilinDepth
 from rtefw_plugins.words.epsilon_greedy import learn_action
-from rtefw_plugins.words.spelling import simplified
 from rtefw_plugins.words.vectors.embedding import EmbeddingCosine
 
 CASES = ("a word is missing", "same code", "different codes")

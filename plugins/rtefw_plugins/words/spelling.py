@@ -1,21 +1,14 @@
 """How a word is looked up: as typed first, and then in its other spellings."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from itertools import repeat
-from typing import Any
 
 import numpy as np
 
 from rtefw.plugin import Integers
+from rtefw_plugins.language.script import simplified
 
 UNKNOWN = -1
-
-
-def simplified(word: str) -> str:
-    """The word in simplified script."""
-    # OpenCC stops at a NUL and cannot take a lone surrogate.
-    return _converter().convert(word) if word.isprintable() and not word.isascii() else word
 
 
 def spellings(word: str) -> Iterator[str]:
@@ -45,10 +38,3 @@ def distinct(first: Sequence[str], second: Sequence[str]) -> tuple[list[str], In
     words = sorted({*first, *second})
     numbers = {word: number for number, word in enumerate(words)}
     return words, look_up(first, numbers), look_up(second, numbers)
-
-
-@cache
-def _converter() -> Any:
-    from opencc import OpenCC
-
-    return OpenCC("t2s")

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rtefw.plugin import Floats, Integers
+from rtefw_plugins.language.script import simplified
 from rtefw_plugins.words.cilin.backend import CilinBackend
-from rtefw_plugins.words.spelling import UNKNOWN, distinct, look_up, simplified
+from rtefw_plugins.words.spelling import UNKNOWN, distinct, look_up
 from rtefw_plugins.words.vectors.cosine import snapped
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from rtefw.plugin import RtefwError
-from rtefw_plugins.words.spelling import simplified
+from rtefw_plugins.language.script import simplified
 from rtefw_plugins.words.vectors.cosine import Vectors, unit
 
 _MOST_TOKENS = 64
