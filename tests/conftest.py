@@ -1,6 +1,7 @@
 import os
 import sys
 from importlib.metadata import EntryPoint, entry_points
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
@@ -43,6 +44,24 @@ def real(monkeypatch, skip_without):
         return source.locate()
 
     return locate
+
+
+@pytest.fixture
+def hub_model(skip_without):
+    """The name of a model of the hub. CI downloads the model; elsewhere it must be cached already."""
+
+    def available(model):
+        if not all(map(find_spec, ("torch", "transformers"))):
+            skip_without("the extra 'neural'")
+        from huggingface_hub import try_to_load_from_cache
+
+        name, _, revision = model.partition("@")
+        weights = try_to_load_from_cache(name, "model.safetensors", revision=revision or None)
+        if not isinstance(weights, str) and not os.environ.get("RTEFW_TEST_EVERYTHING"):
+            skip_without(f"{name} in the hub's cache")
+        return model
+
+    return available
 
 
 @pytest.fixture

@@ -28,9 +28,7 @@ def plugins(
         return
     for role in registry.ROLES:
         classes = [entry.component for entry in known.entries(role).values()]
-        rows = [
-            [it.name, ", ".join(it.groups), reference.description(it).partition("\n")[0]] for it in classes
-        ]
+        rows = [[it.name, ", ".join(it.groups), reference.summary(it)] for it in classes]
         if rows:
             print_table(role.title(), ["Name", "Groups", "Summary"], rows)
     for problem in known.problems():

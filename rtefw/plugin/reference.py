@@ -9,6 +9,9 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 from rtefw.plugin.base import Plugin, plain
 from rtefw.resources.source import Source
 
+NAME = r"[a-z][a-z0-9]*(-[a-z0-9]+)*"
+"""The form of a plugin's name."""
+
 _TYPE_NAMES = {
     int: "integer",
     float: "number",
@@ -20,7 +23,13 @@ _TYPE_NAMES = {
 
 
 def description(plugin: type[Plugin]) -> str:
-    return inspect.cleandoc(plugin.__doc__ or "")
+    text = inspect.cleandoc(plugin.__doc__ or "")
+    # A dataclass without a docstring is given its signature as one.
+    return "" if text.startswith(f"{plugin.__name__}(") else text
+
+
+def summary(plugin: type[Plugin]) -> str:
+    return description(plugin).partition("\n")[0]
 
 
 def options(plugin: type[Plugin]) -> list[list[str]]:
@@ -37,7 +46,7 @@ def _default(field: dataclasses.Field[Any]) -> str:
         return "(required)" if field.default_factory is dataclasses.MISSING else ""
     if isinstance(field.default, Plugin):
         return field.default.name
-    return json.dumps(plain(field.default), ensure_ascii=False).replace('"', "")
+    return json.dumps(plain(field.default), ensure_ascii=False, default=str).replace('"', "")
 
 
 def _type_name(hint: Any) -> str:

@@ -1,0 +1,107 @@
+"""Readers and analyzers as subjects."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from rtefw.data.cleaning import clean
+from rtefw.errors import RtefwError
+from rtefw.plugin import Analyzer, Arc, Document, Pair, Reader
+from rtefw.testing import samples
+from rtefw.testing.subject import Result, Subject
+
+
+class ReaderSubject(Subject[Reader]):
+    @property
+    def items(self) -> list[Path]:
+        self.require("path" in self.inputs, "is a reader. Pass a small file to the checks, as `path`.")
+        return [Path(self.inputs["path"])]
+
+    def apply(self, plugin: Reader, items: Sequence[Path]) -> list[Result]:
+        [path] = items
+        pairs = self._read(plugin, path)
+        self.require(pairs, f"found no pair in {path}.")
+        return [Result(rest=pairs)]
+
+    def try_awkward(self) -> None:
+        [path] = self.items
+        files = [file for file in sorted(path.rglob("*")) if file.is_file()] if path.is_dir() else [path]
+        damages = {
+            "empty": lambda data: b"",
+            "cut short": lambda data: data[: len(data) // 2],
+            "not text": lambda data: bytes(range(255, -1, -1)),
+            "other text": lambda data: b"lorem ipsum\n\n1 2 3\n",
+        }
+        for kind, damage in damages.items():
+            with TemporaryDirectory() as folder:
+                for file in files:
+                    copy = folder / file.relative_to(path.parent)
+                    copy.parent.mkdir(parents=True, exist_ok=True)
+                    copy.write_bytes(damage(file.read_bytes()))
+                self._read_damaged(Path(folder, path.name), kind)
+
+    def _read_damaged(self, path: Path, kind: str) -> None:
+        try:
+            self._read(self.plugin, path)
+        except RtefwError:
+            return
+        except AssertionError:
+            raise
+        except Exception as error:
+            problem = (
+                f"raised {error!r} for a file that is {kind}. Raise RtefwError, with the place and a remedy."
+            )
+            self.require(False, problem)
+
+    def _read(self, reader: Reader, path: Path) -> list[Pair]:
+        pairs = list(reader.read(path))
+        for pair in pairs:
+            self.require(isinstance(pair, Pair), f"gave {pair!r:.100}. Give `Pair`s.")
+            texts = pair.text, pair.question, pair.id, pair.group, pair.split, *pair.references
+            self.require(
+                isinstance(pair.references, tuple)
+                and pair.references
+                and all(isinstance(it, str) for it in texts),
+                f"gave {pair!r:.300}. Give strings, and a tuple of one or more references.",
+            )
+            self.require(pair.place, "gave a pair without its `place`, which error messages need.")
+        return pairs
+
+
+class AnalyzerSubject(Subject[Analyzer]):
+    @property
+    def items(self) -> list[str]:
+        pairs = self.inputs.get("pairs", samples.ANSWERS + samples.WORDS)
+        return _as_given([text for pair in pairs for text in (pair.text, *pair.references)])
+
+    def apply(self, plugin: Analyzer, items: Sequence[str]) -> list[Result]:
+        documents = list(plugin.analyze(items))
+        self.require(
+            len(documents) == len(items) and all(isinstance(it, Document) for it in documents),
+            f"gave {len(documents)} results for {len(items)} texts. Give one `Document` for each.",
+        )
+        for it in documents:
+            are_tuples = all(isinstance(part, tuple) for part in (it.tokens, it.words, it.negations, it.arcs))
+            self.require(
+                are_tuples and all(isinstance(word, str) and word for word in (*it.tokens, *it.words)),
+                f"gave {it!r:.300}. Its parts must be tuples, and no token or word may be empty.",
+            )
+            is_lower = all(token == token.lower() for token in it.tokens)
+            self.require(is_lower, f"gave the tokens {it.tokens}. Put them in lower case.")
+            self.require(
+                set(it.negations) <= set(range(len(it.tokens))),
+                f"gave the negations {it.negations} for {it.tokens}. Give positions among the tokens.",
+            )
+            self.require(
+                all(plugin.parses and isinstance(arc, Arc) for arc in it.arcs),
+                "gave arcs. They must be `Arc`s, and it must set `parses = True`.",
+            )
+        return [Result(rest=document) for document in documents]
+
+    def try_awkward(self) -> None:
+        self.apply(self.fitted, _as_given(samples.AWKWARD_TEXTS))
+
+
+def _as_given(texts: Sequence[str]) -> list[str]:
+    """As the engine gives them to an analyzer."""
+    return sorted(set(map(clean, texts)) - {""})
