@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from rtefw.cli import experiments, listings, resources, words
+from rtefw.cli import authoring, experiments, listings, resources, words
 from rtefw.errors import RtefwError
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ for command in (
     words.neighbors,
     listings.plugins,
     listings.recipes,
+    authoring.new_plugin,
+    authoring.reference,
 ):
     app.command()(command)
 app.add_typer(resources.app, name="resources")
