@@ -1,6 +1,7 @@
 """What the predictions of any answer model mean in terms of the five labels and their credit."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,16 +13,16 @@ from rtefw.plugin import Floats
 
 FIVE = LABELS[5]
 CORRECT, PARTIAL, CONTRADICTORY, IRRELEVANT, NON_DOMAIN = FIVE
-SHARES = np.array([1, 0.5, 0])
+SHARES = (1.0, 0.5, 0.0)
 """The levels of credit: all, half and none. The last three labels share the last level."""
-NO_CREDIT = 2
+ALL_CREDIT, HALF_CREDIT, NO_CREDIT = range(len(SHARES))
 
 # A score model gives no probabilities. Its error is taken to be normal, and this share of its scale.
 _SCORE_ERROR = 0.2
 
 
 def check_gives_credit(model: Model) -> None:
-    if model.target.task == "score" and model.predictor.scale:
+    if model.target.task == "score" and len(set(model.predictor.scale or ())) == 2:
         return
     if CORRECT in model.labels and set(model.labels) <= {*FIVE, "incorrect"}:
         return
@@ -36,7 +37,8 @@ def beliefs(model: Model, judgements: Judgements) -> Floats:
     """For each answer, the probability of each of the five labels. `incorrect` counts as `irrelevant`."""
     five = np.zeros((len(judgements.predicted), len(FIVE)))
     if judgements.probabilities is None:
-        shares = scaled_scores(model, judgements)
+        low, high = model.predictor.scale or (0, 1)
+        shares = (judgements.predicted - low) / (high - low)
         below_all, below_half = (_normal_share((cut - shares) / _SCORE_ERROR) for cut in (0.75, 0.25))
         five[:, 0], five[:, 1] = 1 - below_all, below_all - below_half
         five[:, FIVE.index(IRRELEVANT)] = below_half
@@ -46,14 +48,16 @@ def beliefs(model: Model, judgements: Judgements) -> Floats:
     return five
 
 
-def scaled_scores(model: Model, judgements: Judgements) -> Floats:
-    low, high = model.predictor.scale or (0, 1)
-    return np.clip((judgements.predicted - low) / (high - low), 0, 1)
-
-
 def levels(five: Floats) -> Floats:
     """The probabilities of all, half and none of the points."""
     return np.add.reduceat(five, np.arange(len(SHARES)), axis=1)
+
+
+def label_of(level: int, five: Sequence[float]) -> str:
+    """The likeliest label that earns this level of credit."""
+    if level < NO_CREDIT:
+        return FIVE[level]
+    return FIVE[max(range(NO_CREDIT, len(FIVE)), key=lambda it: (five[it], FIVE[it] == IRRELEVANT))]
 
 
 def _normal_share(deviations: Floats) -> Floats:

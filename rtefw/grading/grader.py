@@ -2,37 +2,51 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rtefw.data.cleaning import clean
-from rtefw.grading.credit import beliefs, check_gives_credit
+from rtefw.errors import RtefwError
+from rtefw.grading.credit import check_gives_credit
+from rtefw.grading.findings import ANSWERS_AT_ONCE, examine
 from rtefw.grading.key import Key
 from rtefw.grading.records import Answer, Grade, Mark, Question
 from rtefw.grading.sheet import Sheet
 from rtefw.model.model import Model
 from rtefw.model.storage import load
-from rtefw.plugin import Pair
 
 MIN_CONFIDENCE = 0.75
 
 
 class Grader:
+    """Grades answers with a shipped or saved model, and flags those less sure than `min_confidence`.
+
+    A grade depends only on the question, the answer's text and the marked answers to that question.
+    So a large class may be graded in parts, each with all the marked answers.
+    """
+
     def __init__(
         self, model: str | os.PathLike[str] | Model = "default", *, min_confidence: float = MIN_CONFIDENCE
     ) -> None:
+        if not 0 <= min_confidence <= 1:
+            raise RtefwError(f"The least confidence is {min_confidence}. Give a probability from 0 to 1.")
         self.model = model if isinstance(model, Model) else load(model)
         self.min_confidence = min_confidence
         check_gives_credit(self.model)
 
-    def grade(self, answers: Sequence[Answer]) -> list[Grade]:
+    def grade(self, answers: Iterable[Answer]) -> list[Grade]:
         """A grade for each answer. The teacher's marks are kept, and teach the rest."""
-        rows = defaultdict(list)
-        for row, answer in enumerate(answers):
-            rows[answer.question.id].append(row)
-        grades = {}
-        for id_, sheet in self.sheets(answers).items():
-            grades.update(zip(rows[id_], sheet.grade([answers[row] for row in rows[id_]]), strict=True))
-        return [grades[row] for row in range(len(answers))]
+        return self.grade_classes([answers])[0]
+
+    def grade_classes(self, classes: Iterable[Iterable[Answer]]) -> list[list[Grade]]:
+        """As `grade` for each class. They share the model's batches, but no question and no mark."""
+        listed = [list(answers) for answers in classes]
+        questions = [_by_question(answers) for answers in listed]
+        sheets = self._sheets(own for class_ in questions for own in class_.values())
+        graded = []
+        for answers, class_ in zip(listed, questions, strict=True):
+            grades = {id_: iter(next(sheets).grade(own)) for id_, own in class_.items()}
+            graded.append([next(grades[answer.question.id]) for answer in answers])
+        return graded
 
     def grade_text(self, answer: str, references: str | Iterable[str], question: str = "") -> Grade:
         """The grade of one answer, out of 1 point."""
@@ -40,33 +54,66 @@ class Grader:
 
     def grade_texts(
         self,
-        answers: Iterable[str],
+        answers: str | Iterable[str],
         references: str | Iterable[str],
         question: str = "",
         *,
         points: float = 1,
-        wrong_answers: Iterable[str] = (),
+        wrong_answers: str | Iterable[str] = (),
         marks: Mapping[str, float] | None = None,
     ) -> list[Grade]:
-        """The grades of answers to one question. `marks` holds the points that a teacher gave to some."""
-        listed = (references,) if isinstance(references, str) else tuple(references)
-        asked = Question("", question, listed, points, tuple(wrong_answers))
-        marked = {text: Mark(it) for text, it in (marks or {}).items()}
-        return self.grade([Answer("", asked, text, marked.get(text)) for text in answers])
+        """The grades of answers to one question. `marks` has a teacher's points for these texts or others."""
+        asked = Question(
+            "", question, _strings(references, "references"), points, _strings(wrong_answers, "wrong_answers")
+        )
+        marked = {text: Mark(given) for text, given in (marks or {}).items()}
+        texts = _strings(answers, "answers")
+        examples = _strings(marked.keys() - set(texts), "marks")
+        return self.grade(Answer("", asked, it, marked.get(it)) for it in texts + examples)[: len(texts)]
 
     def sheets(self, answers: Iterable[Answer]) -> dict[str, Sheet]:
-        """A sheet for each question's id. This is the only step that runs the model."""
-        counts: defaultdict[Question, Counter[str]] = defaultdict(Counter)
-        for answer in answers:
-            counts[answer.question][clean(answer.text)] += 1
-        return {it.id: self._sheet(it, dict(sorted(texts.items()))) for it, texts in counts.items()}
+        """A sheet for each question's id. The sheets grade and regrade without running the model again."""
+        questions = _by_question(answers)
+        return dict(zip(questions, self._sheets(questions.values()), strict=True))
 
-    def _sheet(self, question: Question, counts: dict[str, int]) -> Sheet:
-        key = Key(question)
-        examined = {}
-        if texts := [text for text in counts if not key.grade(text)]:
-            pairs = [Pair(text=it, references=question.references, question=question.text) for it in texts]
-            found = self.model.examine(pairs)
-            rows = zip(beliefs(self.model, found.judgements), found.remarks, strict=True)
-            examined = dict(zip(texts, rows, strict=True))
-        return Sheet(question, counts, examined, self.min_confidence)
+    def _sheets(self, questions: Iterable[Sequence[Answer]]) -> Iterator[Sheet]:
+        analyzer = self.model.preparation.analyzer
+        for pack in _packs(questions):
+            keys = [Key(answers[0].question) for answers in pack]
+            counts = [Counter(sorted(clean(answer.text) for answer in answers)) for answers in pack]
+            unsettled = [
+                (key, [text for text in texts if not key.grade(text)])
+                for key, texts in zip(keys, counts, strict=True)
+            ]
+            for key, own, found in zip(keys, counts, examine(self.model, unsettled), strict=True):
+                yield Sheet(key, dict(own), found, analyzer, self.min_confidence)
+
+
+def _by_question(answers: Iterable[Answer]) -> dict[str, list[Answer]]:
+    questions: defaultdict[str, list[Answer]] = defaultdict(list)
+    for answer in answers:
+        own = questions[answer.question.id]
+        if own and own[0].question is not answer.question and own[0].question != answer.question:
+            raise RtefwError(f"Two different questions have the id '{answer.question.id}'. Rename one.")
+        own.append(answer)
+    return questions
+
+
+def _packs(questions: Iterable[Sequence[Answer]]) -> Iterator[list[Sequence[Answer]]]:
+    """Enough questions at a time to fill the model's batches, so that only their features are in memory."""
+    pack, size = [], 0
+    for answers in questions:
+        pack.append(answers)
+        if (size := size + len(answers)) >= ANSWERS_AT_ONCE:
+            yield pack
+            pack, size = [], 0
+    if pack:
+        yield pack
+
+
+def _strings(given: str | Iterable[str], name: str) -> tuple[str, ...]:
+    listed = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
+    for index, text in enumerate(listed):
+        if not isinstance(text, str):
+            raise RtefwError(f"Item {index} of `{name}` is {text!r}. Give a string, and '' for a blank.")
+    return listed

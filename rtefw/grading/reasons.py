@@ -1,5 +1,6 @@
 """Why an answer got its grade, in words that a teacher can check."""
 
+from rtefw.data.pair import MOST_CHARACTERS
 from rtefw.plugin import Remarks, Verdict
 
 BLANK = "No answer."
@@ -7,7 +8,10 @@ REFERENCE = "It is a reference answer, word for word."
 KNOWN_WRONG = "The key lists it as a wrong answer."
 MARKED = "Marked by the teacher."
 SAME_AS_MARKED = "The teacher gave the same answer this mark."
-MARKED_UNEVENLY = "The teacher gave the same answer different marks."
+MARKED_UNEVENLY = "The teacher gave the same answer different marks, and none more often than this."
+RAISED = "The teacher's marks on other answers raised the grade."
+LOWERED = "The teacher's marks on other answers lowered the grade."
+TOO_LONG = f"It has more than {MOST_CHARACTERS:,} characters, which is too long to judge."
 
 _VERDICTS: dict[Verdict, str] = {"met": "Met", "missed": "Missed", "contradicted": "Contradicted"}
 _SUMMARIES = {
@@ -20,17 +24,21 @@ _SUMMARIES = {
 _LONGEST_QUOTE = 80
 
 
-def explain(label: str, remarks: Remarks, lesson: str = "") -> str:
+def explain(label: str, remarks: Remarks, influence: str) -> str:
     """The label in a sentence, what moved it, the points met, missed and contradicted, and any doubts."""
     if remarks.unreadable:
         return remarks.unreadable
-    sentences = [_SUMMARIES[label], lesson]
+    sentences = [_SUMMARIES[label], influence]
     for verdict, heading in _VERDICTS.items():
-        if points := [quote(point.text) for point in remarks.points if point.verdict == verdict]:
+        if points := [_quote(point.text) for point in remarks.points if point.verdict == verdict]:
             sentences.append(f"{heading}: {'; '.join(points)}.")
     return " ".join(filter(None, [*sentences, *remarks.doubts]))
 
 
-def quote(text: str) -> str:
+def like_wrong_answer(text: str) -> str:
+    return f"It is like the key's wrong answer {_quote(text)}."
+
+
+def _quote(text: str) -> str:
     text = text.rstrip(". ")
     return f'"{text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3].rstrip() + "..."}"'

@@ -20,7 +20,7 @@ class Question:
     """Answers known to earn nothing."""
 
     def __post_init__(self) -> None:
-        place = f"Question '{self.id}'" if self.id else "The question"
+        place = self.place
         if isinstance(self.references, str) or isinstance(self.wrong_answers, str):
             raise RtefwError(f"{place}: give the references and the wrong answers as tuples of strings.")
         if not self.references or not all(map(clean, self.references)):
@@ -29,6 +29,10 @@ class Question:
             raise RtefwError(f"{place} is worth {self.points} points. Give a number above 0.")
         if both := set(map(clean, self.references)) & set(map(clean, self.wrong_answers)):
             raise RtefwError(f"{place} has '{min(both)}' as a reference and as a wrong answer. Remove one.")
+
+    @property
+    def place(self) -> str:
+        return f"Question '{self.id}'" if self.id else "The question"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +47,10 @@ class Mark:
             raise RtefwError(f"A mark of {self.points} points is not a number. Give one.")
         if self.label not in (None, *LABELS[5]):
             raise RtefwError(f"A mark has the unknown label '{self.label}'. {suggest(self.label, LABELS[5])}")
+
+    def share(self, question: Question) -> float:
+        """The share of the question's points that it gives, from 0 to 1."""
+        return min(max(self.points / question.points, 0.0), 1.0)
 
 
 @dataclass(frozen=True, slots=True)

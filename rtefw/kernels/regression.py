@@ -14,6 +14,7 @@ class KernelRidge:
     """
 
     def __init__(self, kernel: _Floats, targets: _Floats, noise: _Floats) -> None:
+        self._targets, self._noise = targets, noise
         self._whitener = np.linalg.inv(np.linalg.cholesky(kernel + np.diag(noise))).T
         self._weights = self._whitener @ (self._whitener.T @ targets)
 
@@ -23,3 +24,8 @@ class KernelRidge:
     def explained(self, cross: _Floats) -> _Floats:
         """A matrix E such that the covariance of the new rows has fallen by E @ E.T."""
         return cross @ self._whitener
+
+    def left_out(self) -> tuple[_Floats, _Floats]:
+        """For a single column of targets: each seen row's mean and variance, given all the others."""
+        precisions = np.square(self._whitener).sum(axis=1)
+        return self._targets - self._weights / precisions, 1 / precisions - self._noise

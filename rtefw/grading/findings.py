@@ -1,0 +1,73 @@
+"""What the model and the key find in answers before any teacher has marked them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from rtefw.grading import reasons
+from rtefw.grading.credit import FIVE, NO_CREDIT, beliefs, levels
+from rtefw.grading.key import Key
+from rtefw.model.model import Model
+from rtefw.plugin import Floats, Pair, Remarks
+
+ANSWERS_AT_ONCE = 2000
+
+
+@dataclass(frozen=True)
+class Findings:
+    """A row for each text."""
+
+    texts: list[str]
+    beliefs: Floats
+    """The model's probability of each of the five labels."""
+    chances: Floats
+    """The probabilities of all, half and none of the points, given the known wrong answers too."""
+    features: Floats
+    remarks: list[Remarks]
+    influences: list[str]
+    """A sentence where a known wrong answer took the credit away."""
+
+    def __getitem__(self, rows: slice) -> Self:
+        return type(self)(*(column[rows] for column in vars(self).values()))
+
+
+def examine(model: Model, questions: Sequence[tuple[Key, list[str]]]) -> list[Findings]:
+    """The findings on the texts of each question. The questions share the model's batches."""
+    texts = [text for _, own in questions for text in own]
+    asked = [key.question for key, own in questions for _ in own]
+    five, features, remarks = [], [], []
+    for start in range(0, len(texts), ANSWERS_AT_ONCE):
+        rows = slice(start, start + ANSWERS_AT_ONCE)
+        pairs = [
+            Pair(text=text, references=it.references, question=it.text, group=it.text, place=it.place)
+            for text, it in zip(texts[rows], asked[rows], strict=True)
+        ]
+        examination = model.examine(pairs)
+        five.append(beliefs(model, examination.judgements))
+        features.append(examination.features)
+        remarks += examination.remarks
+    nothing = [np.empty((0, len(FIVE)))]
+    believed = np.vstack(five or nothing)
+    whole = Findings(
+        texts, believed, levels(believed), np.vstack(features or nothing), remarks, [""] * len(texts)
+    )
+    found, start = [], 0
+    for key, own in questions:
+        found.append(whole[start : (start := start + len(own))])
+        if key.wrong_answers:
+            _heed_wrong_answers(found[-1], key, model)
+    return found
+
+
+def _heed_wrong_answers(found: Findings, key: Key, model: Model) -> None:
+    for start in range(0, len(found.texts), ANSWERS_AT_ONCE):
+        rows = slice(start, start + ANSWERS_AT_ONCE)
+        pulls, nearest = key.pulls(found.texts[rows], model.preparation.analyzer)
+        chances = found.chances[rows]
+        had_credit = chances.argmax(axis=1) < NO_CREDIT
+        chances *= 1 - pulls[:, None]
+        chances[:, NO_CREDIT] += pulls
+        for row in np.flatnonzero(had_credit & (chances.argmax(axis=1) == NO_CREDIT)):
+            found.influences[start + row] = reasons.like_wrong_answer(key.wrong_answers[nearest[row]])

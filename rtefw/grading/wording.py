@@ -1,0 +1,89 @@
+"""What is left of an answer without its filler, capitals and slips of the finger."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import OSA
+
+from rtefw.data.cleaning import clean
+from rtefw.grading.records import Question
+from rtefw.plugin import Analysis, Analyzer, Floats, Grams
+
+# No `a`, preposition or conjunction: answers turn on them ("from A to B", "A or B").
+_FILLER = frozenset(
+    "the an it they this that is are was were will would does do because so i think there then just".split()  # noqa: SIM905
+)
+_OPENING_OR_LONG_WORD = re.compile(r"^\w\w?(?= \w)|\b[^\W\d_]{3,}\b")
+_SYMBOL = re.compile(r"""\w+[A-Z]\w*|[A-Z]\w+|[^\w\s.,;:!?'"‘’“”，。；：！？、-]""")
+_SHORTEST_RESPELT = 5
+_LONGEST_SYMBOL = 4
+# What a mark on an answer says about its negation, against what it says about a paraphrase.
+_ACROSS_NEGATION = 0.5
+
+
+class Wording(NamedTuple):
+    """Answers with equal wordings can be marked as one."""
+
+    words: str
+    negations: int
+    symbols: tuple[str, ...]
+    """What an analyzer may drop, but which can decide an answer: `Aa` or `AA`, brackets, arrows."""
+
+
+def wordings(texts: Sequence[str], question: Question, analyzer: Analyzer) -> list[Wording]:
+    analyze = Analysis(analyzer.analyze)
+    asked = analyze([clean(text) for text in (question.text, *question.references, *question.wrong_answers)])
+    known = {token for document in asked for token in document.tokens}
+    spelt = sorted(word for word in known if len(word) >= _SHORTEST_RESPELT and word.isalpha())
+
+    @cache
+    def respell(token: str) -> str:
+        return token if token in known else next((word for word in spelt if _is_slip(token, word)), token)
+
+    found = []
+    for text, document in zip(texts, analyze(texts), strict=True):
+        words = [respell(token) for token in document.tokens if token not in _FILLER] or document.tokens
+        symbols = tuple(_SYMBOL.findall(uncapitalised(text)))
+        found.append(Wording(" ".join(words) or text, len(document.negations), symbols))
+    return found
+
+
+def uncapitalised(text: str) -> str:
+    """The text without the capitals of words. Those of symbols stay, as `Co` is not `CO`."""
+
+    def lower(match: re.Match[str]) -> str:
+        word = match[0]
+        return word.lower() if word.istitle() or (word.isupper() and len(word) > _LONGEST_SYMBOL) else word
+
+    return _OPENING_OR_LONG_WORD.sub(lower, text)
+
+
+def _is_slip(token: str, word: str) -> bool:
+    """A letter dropped, added or swapped with the next. A changed letter can be another word: `ethene`."""
+    if token[0] != word[0] or not token.isalpha() or OSA.distance(token, word, score_cutoff=1) != 1:
+        return False
+    return len(token) != len(word) or sorted(token) == sorted(word)
+
+
+class Shapes(NamedTuple):
+    """Wordings, ready to be compared."""
+
+    grams: Grams
+    negated: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, several: Sequence[Wording]) -> Self:
+        return cls(Grams.of([it.words for it in several]), np.array([it.negations > 0 for it in several]))
+
+    def likeness(self, others: Self) -> Floats:
+        agree = self.negated[:, None] == others.negated
+        return self.grams.likeness(others.grams) * np.where(agree, 1, _ACROSS_NEGATION)
+
+    def closeness(self, others: Self) -> Floats:
+        """The likeness on a scale from 0 to 1."""
+        scale = np.sqrt(np.outer(self.grams.own_likeness(), others.grams.own_likeness()))
+        return self.likeness(others) / scale
