@@ -11,11 +11,11 @@ PREDICTIONS = "predictions.csv"
 
 
 def write_predictions(path: Path, outcomes: Sequence[Outcome]) -> None:
-    columns = list(next(_rows(outcomes[0])))
-    write_csv(path, columns, (row for outcome in outcomes for row in _rows(outcome)))
+    columns = list(next(prediction_rows(outcomes[0])))
+    write_csv(path, columns, (row for outcome in outcomes for row in prediction_rows(outcome)))
 
 
-def _rows(outcome: Outcome) -> Iterator[dict[str, object]]:
+def prediction_rows(outcome: Outcome) -> Iterator[dict[str, object]]:
     heading = outcome.heading()
     for index, pair in enumerate(outcome.pairs):
         row = heading | {"id": pair.id}

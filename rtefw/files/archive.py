@@ -8,7 +8,14 @@ from pathlib import Path, PurePosixPath
 
 from rtefw.errors import RtefwError
 
-MOST_MEMBER_BYTES = 2**30
+MOST_FILES = 100_000
+MOST_BYTES_READ = 2**30
+"""In all the files of a zip that is read where it lies, and so into memory."""
+MOST_BYTES_UNPACKED = 2**33
+"""In all the files of a zip that is unpacked on disk."""
+
+# Python unpacks the other methods in one piece, however large that turns out.
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _ZIP_FAULTS = (
     zipfile.BadZipFile,
     zlib.error,
@@ -44,12 +51,10 @@ class Member:
                 raise RtefwError(
                     f"{self}: the file cannot be read ({error.strerror}). Check the path and its permissions."
                 ) from error
-        if self.inner.file_size > MOST_MEMBER_BYTES:
-            raise RtefwError(
-                f"{self}: a file in a zip may hold 1 GiB at most. Unpack the zip and use its folder."
-            )
         try:
-            return self.archive.read(self.inner)
+            with self.archive.open(self.inner) as stream:
+                # Without a size, a file that understates its own would be unpacked in full.
+                return stream.read(self.inner.file_size)
         except _ZIP_FAULTS as error:
             raise _unreadable(self.file, error) from error
 
@@ -63,13 +68,37 @@ def members(path: Path) -> Iterator[Member]:
         if file.suffix.lower() != ".zip":
             yield Member(file)
             continue
-        try:
-            archive = zipfile.ZipFile(file)
-        except _ZIP_FAULTS as error:
-            raise _unreadable(file, error) from error
+        archive = open_zip(file)
         for inner in sorted(archive.infolist(), key=_inner_path):
             if not inner.filename.endswith(("/", "\\")) and not _is_hidden(_inner_path(inner).parts):
                 yield Member(file, inner, archive)
+
+
+def open_zip(file: Path, most_bytes: int = MOST_BYTES_READ) -> zipfile.ZipFile:
+    """A zip that is within the limits, by its directory alone."""
+    try:
+        archive = zipfile.ZipFile(file)
+    except _ZIP_FAULTS as error:
+        raise _unreadable(file, error) from error
+    files = archive.infolist()
+    if len(files) > MOST_FILES or sum(inner.file_size for inner in files) > most_bytes:
+        problem = f"a zip may hold at most {MOST_FILES:,} files and {most_bytes / 2**30:g} GiB"
+    elif any(inner.compress_type not in _METHODS for inner in files):
+        problem = "this zip is not compressed in the usual way, by Deflate"
+    else:
+        return archive
+    archive.close()
+    raise RtefwError(f"{file}: {problem}. Unpack it yourself, and use its folder.")
+
+
+def unpack_zip(file: Path, folder: Path) -> None:
+    with open_zip(file, MOST_BYTES_UNPACKED) as archive:
+        try:
+            archive.extractall(folder)
+        except OSError:
+            raise  # A fault of the disk, not of the zip.
+        except _ZIP_FAULTS as error:
+            raise _unreadable(file, error) from error
 
 
 def _inner_path(inner: zipfile.ZipInfo) -> PurePosixPath:

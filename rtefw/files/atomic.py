@@ -1,10 +1,19 @@
 """Writes that leave either the whole result or nothing."""
 
+import errno
 import shutil
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
+
+from rtefw.errors import RtefwError
+
+_PREFIX = ".partial-"
+_SECONDS_UNTIL_ABANDONED = 24 * 3600
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
@@ -19,11 +28,32 @@ def staged(target: Path) -> Iterator[Path]:
 @contextmanager
 def scratch(folder: Path) -> Iterator[Path]:
     """A free, hidden path in `folder`. Whatever is there after the block is removed."""
-    path = folder / f".partial-{uuid.uuid4().hex}"
+    _sweep_once(folder.absolute())
+    path = folder / f"{_PREFIX}{uuid.uuid4().hex}"
     try:
         yield path
+    except OSError as error:
+        if error.errno not in _NO_ROOM or _PREFIX in str(folder):
+            raise
+        raise RtefwError(
+            f"{folder}: there is no room to write here ({error.strerror}). Free some space, and run it again."
+        ) from error
     finally:
         remove(path)
+
+
+def sweep(folder: Path) -> None:
+    """Remove the scratch paths that killed processes left in `folder`: those unchanged for a day."""
+    for path in folder.glob(_PREFIX + "[0-9a-f]" * 32):
+        # Another process may be sweeping too, or may own it.
+        with suppress(OSError):
+            changed = max(it.lstat().st_mtime for it in [path, *path.rglob("*")])
+            if time.time() - changed > _SECONDS_UNTIL_ABANDONED:
+                remove(path)
+
+
+# Listing a large cache before each write would take quadratic time.
+_sweep_once = cache(sweep)
 
 
 def move(source: Path, target: Path) -> None:
@@ -31,7 +61,12 @@ def move(source: Path, target: Path) -> None:
     with scratch(target.parent) as old:
         if source.is_dir() and target.is_dir():
             target.replace(old)
-        source.replace(target)
+        try:
+            source.replace(target)
+        except BaseException:
+            if old.exists():
+                old.replace(target)
+            raise
 
 
 def remove(path: Path) -> None:

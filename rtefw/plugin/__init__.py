@@ -6,7 +6,7 @@ from rtefw.data.document import Arc, Document
 from rtefw.data.pair import TRAIN, Pair
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.archive import Member, members
-from rtefw.files.atomic import staged
+from rtefw.files.atomic import staged, sweep
 from rtefw.files.digest import digest_value, revision
 from rtefw.files.locations import cache_folder
 from rtefw.files.state import State, load_state, save_state
@@ -89,4 +89,5 @@ __all__ = [
     "single_threaded_blas",
     "staged",
     "suggest",
+    "sweep",
 ]

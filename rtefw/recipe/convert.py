@@ -13,7 +13,7 @@ from rtefw import registry
 from rtefw.errors import RtefwError, suggest
 from rtefw.plugin.base import Plugin, plain
 from rtefw.recipe.tree import Node, Place, join
-from rtefw.resources.source import Source, describe_missing
+from rtefw.resources.source import Source, describe_missing, written_path
 
 T = TypeVar("T")
 Bounds = tuple[tuple[str, float], ...]
@@ -97,7 +97,10 @@ class Converter:
 
     def _source(self, node: Node, key: str) -> Source:
         written = Source(node.text(key))
-        path = ((node.place.folder or Path()) / Path(written.location).expanduser()).resolve()
+        try:
+            path = written_path(written.location, node.place.folder or Path()).resolve()
+        except RtefwError as error:
+            raise node.mistake(key, error) from error
         if written.resource and not (node.place.folder and path.exists()):
             name, _, member = written.location.partition("/")
             return (

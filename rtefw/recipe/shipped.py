@@ -7,9 +7,9 @@ from rtefw.errors import RtefwError, suggest
 from rtefw.files.text import decode
 from rtefw.recipe import yaml_text
 from rtefw.recipe.tree import Node, Place
-from rtefw.resources.source import describe_missing
+from rtefw.resources.source import describe_missing, written_path
 
-MOST_BYTES = 2**20
+MOST_BYTES = 2**17
 
 
 def shipped_recipes() -> dict[str, Path]:
@@ -18,7 +18,7 @@ def shipped_recipes() -> dict[str, Path]:
 
 
 def find_recipe(name: str, folder: Path) -> Path:
-    path = folder / Path(name).expanduser()
+    path = written_path(name, folder)
     if path.is_file():
         return path
     shipped = shipped_recipes()
@@ -34,6 +34,6 @@ def find_recipe(name: str, folder: Path) -> Path:
 def read_recipe(path: Path) -> Node:
     if path.stat().st_size > MOST_BYTES:
         raise RtefwError(
-            f"{path}: a recipe is a YAML file of at most 1 MiB. Check that this is the right file."
+            f"{path}: a recipe is a YAML file of at most 128 KiB. Check that this is the right file."
         )
     return yaml_text.parse(decode(path.read_bytes(), path), Place(str(path), folder=path.parent))

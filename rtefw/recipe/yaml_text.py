@@ -10,7 +10,7 @@ import yaml
 from rtefw.errors import RtefwError
 from rtefw.recipe.tree import Node, Place
 
-MOST_VALUES = 100_000
+MOST_VALUES = 20_000
 MOST_LEVELS = 32
 
 _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}

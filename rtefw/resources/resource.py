@@ -1,13 +1,13 @@
 """A named resource, and the places where it may be."""
 
 import shutil
-import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
 from rtefw.errors import RtefwError
+from rtefw.files.archive import unpack_zip
 from rtefw.files.atomic import staged
 from rtefw.files.locations import cache_folder, data_folder
 from rtefw.registry import RESOURCE
@@ -57,7 +57,9 @@ class Resource:
                 if self.fetch:
                     self.fetch(stage)
                 for download in self.downloads:
-                    self._unpack(download.save_in(stage))
+                    if self._is_packed(file := download.save_in(stage)):
+                        unpack_zip(file, stage)
+                        file.unlink()
         except ConnectionError as error:
             raise RtefwError(self._how_to_supply(f"could not be downloaded ({error})")) from error
         return self.cached_at
@@ -69,22 +71,16 @@ class Resource:
             for path in paths:
                 if path.is_dir():
                     shutil.copytree(path, stage, dirs_exist_ok=True, copy_function=shutil.copyfile)
-                elif path.is_file():
-                    self._unpack(shutil.copyfile(path, stage / path.name))
-                else:
+                elif not path.is_file():
                     raise RtefwError(f"{path}: no such file or folder. Check the path.")
+                elif self._is_packed(path):
+                    unpack_zip(path, stage)
+                else:
+                    shutil.copyfile(path, stage / path.name)
         return self.cached_at
 
-    def _unpack(self, file: Path) -> None:
-        if self.unpack and file.suffix.lower() in (".zip", ".whl"):
-            try:
-                with zipfile.ZipFile(file) as archive:
-                    archive.extractall(file.parent)
-            except zipfile.BadZipFile as error:
-                raise RtefwError(
-                    f"{file.name}: the zip cannot be read ({error}). Download it again."
-                ) from error
-            file.unlink()
+    def _is_packed(self, file: Path) -> bool:
+        return self.unpack and file.suffix.lower() in (".zip", ".whl")
 
     def _how_to_supply(self, problem: str) -> str:
         lines = [f"The resource '{self.name}' {problem}."]

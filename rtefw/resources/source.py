@@ -1,6 +1,7 @@
 """An option that names data: a resource, or a path."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,6 +43,18 @@ class Source:
         if not path.exists():
             raise RtefwError(describe_missing(path))
         return path
+
+
+def written_path(text: str, folder: Path) -> Path:
+    """A path as a person wrote it, which need not exist but must be one that the system can look for."""
+    try:
+        path = folder / Path(text).expanduser()
+        with suppress(FileNotFoundError, NotADirectoryError):
+            path.stat()
+    except (OSError, ValueError, RuntimeError) as error:
+        cause = getattr(error, "strerror", error)
+        raise RtefwError(f"{text[:200]!r} cannot be used as a path ({cause}). Correct it.") from error
+    return path
 
 
 def describe_missing(path: Path, other_names: Iterable[str] = ()) -> str:

@@ -55,6 +55,16 @@ def test_a_failed_download_leaves_nothing(server, name, cause):
     assert list(resource.cached_at.parent.iterdir()) == []
 
 
+def test_a_download_that_breaks_off_leaves_nothing_and_can_be_tried_again(server, monkeypatch):
+    resource = lexicon(f"{server}/words.txt")
+    with monkeypatch.context() as patch:
+        patch.setattr(SimpleHTTPRequestHandler, "copyfile", lambda _, file, to: to.write(file.read(100_000)))
+        with pytest.raises(RtefwError, match=r"the connection broke|expected checksum"):
+            resource.locate()
+    assert list(resource.cached_at.parent.iterdir()) == []
+    assert (resource.locate() / "words.txt").read_bytes() == CONTENT
+
+
 def test_without_a_network_one_message_says_what_to_get_and_where_to_put_it(install, monkeypatch):
     class Lookup(PairMetric):
         name = "lookup"

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from rtefw.files import archive
 from rtefw.plugin import RtefwError, members
 
 
@@ -53,9 +52,3 @@ def test_a_damaged_zip_is_named(damage):
 def test_a_missing_file_is_named():
     with pytest.raises(RtefwError, match=r"gone\.txt: the file cannot be read"):
         listing("gone.txt")
-
-
-def test_an_oversized_member_is_refused(monkeypatch):
-    monkeypatch.setattr(archive, "MOST_MEMBER_BYTES", 4)
-    with pytest.raises(RtefwError, match="Unpack the zip"):
-        listing(write_zip("a.zip", {"x.txt": "hello"}))

@@ -1,3 +1,6 @@
+from difflib import SequenceMatcher
+
+import jellyfish
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -6,7 +9,7 @@ from plain_strings import string_features
 from support import AWKWARD_TEXTS, batch_of
 
 from rtefw import registry
-from rtefw_plugins.strings import windows
+from rtefw_plugins.strings import common_run, windows
 from rtefw_plugins.strings.counts import NgramOverlap
 
 EXTRACTORS = [
@@ -73,6 +76,26 @@ def test_windows_in_several_blocks_change_nothing(monkeypatch):
     whole = values(*pair)
     monkeypatch.setattr(windows, "_CHARACTERS_AT_ONCE", 40)
     assert values(*pair) == whole
+
+
+def test_wide_windows_are_spaced_out_alike_in_any_batch(monkeypatch):
+    monkeypatch.setattr(windows, "_WIDTH_UNIT", 5)
+    h = "the current stops"
+    texts = [
+        f"a gap in the path of the wire stops {end}"
+        for end in ("the current", "it", "the bulb from lighting")
+    ]
+    for text, found in zip(texts, values(texts, [h] * 3), strict=True):
+        starts = range(0, len(text) - len(h) + 1, 9)
+        scores = [jellyfish.jaro_winkler_similarity(h, text[at : at + len(h)]) for at in starts]
+        assert [found["min-substring"], found["max-substring"]] == pytest.approx([min(scores), max(scores)])
+
+
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@given(st.text("ab电", max_size=30), st.text("abc电", max_size=40))
+def test_the_automaton_for_long_texts_finds_what_difflib_does(first, second):
+    expected = SequenceMatcher(None, first, second, autojunk=False).find_longest_match().size
+    assert common_run._by_automaton(first, second) == expected
 
 
 def test_ngram_sizes_are_an_option():

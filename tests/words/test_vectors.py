@@ -137,11 +137,10 @@ def test_a_damaged_cache_is_made_again(damage, write):
 def test_what_a_killed_process_left_is_cleared(write):
     scores(source := write("vectors", FORMATS["tar.gz"]))
     [folder] = (cache_folder() / "vectors").iterdir()
-    for name in ("old", "busy"):
-        (folder / f".partial-{name}").touch()
-    os.utime(folder / ".partial-old", (0, 0))
+    (left := folder / f".partial-{'0' * 32}").touch()
+    os.utime(left, (0, 0))
     scores(source)
-    assert [file.name for file in folder.glob(".partial-*")] == [".partial-busy"]
+    assert not left.exists()
 
 
 FAULTS = {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rtefw.plugin import Resource, RtefwError, decode, members
+from rtefw.plugin import Resource, RtefwError, decode_lines, members
 from rtefw_plugins.language.nltk_data import nltk_corpus
 
 _SAMPLE_NAME = re.compile(r"c[a-r]\d\d")
@@ -27,5 +27,5 @@ def read_brown(path: Path) -> Iterator[str]:
             f"{path}: there are no files such as ca01 here. Give NLTK's brown.zip, or its folder."
         )
     for sample in samples.values():
-        lines = _TAG.sub("", decode(sample.read_bytes(), sample)).splitlines()
-        yield from filter(None, map(str.strip, lines))
+        lines = decode_lines(sample.read_bytes(), sample)
+        yield from filter(None, (_TAG.sub("", line).strip() for line in lines))

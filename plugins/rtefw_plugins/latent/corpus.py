@@ -14,7 +14,7 @@ from rtefw.plugin import (
     LearnsFrom,
     RtefwError,
     Source,
-    decode,
+    decode_lines,
     members,
     option,
     progress,
@@ -123,7 +123,7 @@ def _is_used(source: Source) -> bool:
 def _read_lines(path: Path) -> Iterator[str]:
     found = False
     for file in members(path):
-        for line in filter(str.strip, decode(file.read_bytes(), file).splitlines()):
+        for line in filter(str.strip, decode_lines(file.read_bytes(), file)):
             found = True
             yield line
     if not found:

@@ -7,6 +7,8 @@ from xml.parsers.expat import ErrorString
 
 from rtefw.plugin import Member, RtefwError, members
 
+MOST_LEVELS = 100
+
 
 class Node(Element):
     place: str
@@ -39,6 +41,25 @@ def xml_files(path: Path) -> list[Member]:
     return files
 
 
+class _ShallowBuilder(TreeBuilder):
+    """Collecting the text of every element would take quadratic time in a deep tree."""
+
+    _level = 0
+
+    def start(self, tag: str, attributes: dict[str, str], /) -> Element:
+        node = cast(Node, super().start(tag, attributes))
+        self._level += 1
+        if self._level > MOST_LEVELS:
+            raise RtefwError(
+                f"{node.place}: elements nest over {MOST_LEVELS} deep. Check that tags are closed."
+            )
+        return node
+
+    def end(self, tag: str, /) -> Element:
+        self._level -= 1
+        return super().end(tag)
+
+
 def parse(file: Member, root_tag: str) -> Node:
     from defusedxml import DefusedXmlException
     from defusedxml.ElementTree import DefusedXMLParser, ParseError
@@ -50,7 +71,7 @@ def parse(file: Member, root_tag: str) -> Node:
         node.place = f"{name}, line {parser.parser.CurrentLineNumber}"
         return node
 
-    parser = DefusedXMLParser(target=TreeBuilder(make_node))
+    parser = DefusedXMLParser(target=_ShallowBuilder(make_node))
     try:
         parser.feed(file.read_bytes())
         root = cast(Node, parser.close())

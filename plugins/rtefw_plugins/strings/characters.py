@@ -4,6 +4,7 @@ import numpy as np
 
 from rtefw.plugin import Batch, Document, Extractor, Floats, PairMetric
 from rtefw_plugins.strings.arithmetic import reciprocal
+from rtefw_plugins.strings.common_run import longest_common_run
 
 
 class LongestCommonSubstring(PairMetric):
@@ -17,7 +18,7 @@ class LongestCommonSubstring(PairMetric):
 
     def compare(self, t: Document, h: Document) -> float:
         shorter, longer = (t.text, h.text) if len(t.text) < len(h.text) else (h.text, t.text)
-        return _longest_common_run(shorter, longer) / len(shorter) if shorter else 0.0
+        return longest_common_run(shorter, longer) / len(shorter) if shorter else 0.0
 
 
 class Levenshtein(Extractor):
@@ -57,18 +58,3 @@ class JaroWinkler(Extractor):
 
 def _texts(batch: Batch) -> list[list[str]]:
     return [[document.text for document in side] for side in batch.documents]
-
-
-def _longest_common_run(shorter: str, longer: str) -> int:
-    """Only a run longer than the best so far matters, so a window of that length slides along `shorter`."""
-    best, end, last = 0, 1, len(shorter)
-    while end <= last:
-        half = best // 2
-        if shorter[end - half - 1 : end] not in longer:
-            # No window that holds this one's second half can match either.
-            end += best - half + 1
-            continue
-        if shorter[end - best - 1 : end] in longer:
-            best += 1
-        end += 1
-    return best

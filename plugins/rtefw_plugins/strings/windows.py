@@ -9,12 +9,15 @@ from rtefw.plugin import Batch, Extractor, Floats
 
 # Windows are cut about this many characters at a time, so that long texts need little memory.
 _CHARACTERS_AT_ONCE = 2**22
+# A window costs the square of its width, so wide ones are spaced out.
+_WIDTH_UNIT = 500
 
 
 class MinSubstring(Extractor):
     """Lowest Jaro-Winkler similarity between H and a window of T as long as H.
 
-    A window starts at every character. A T shorter than H is its own only window.
+    A window starts at every character or, where H has 500n characters, at every n²-th, which keeps the time
+    linear. A T shorter than H is its own only window.
     """
 
     name = "min-substring"
@@ -28,7 +31,8 @@ class MinSubstring(Extractor):
 class MaxSubstring(Extractor):
     """Highest Jaro-Winkler similarity between H and a window of T as long as H.
 
-    A window starts at every character. A T shorter than H is its own only window.
+    A window starts at every character or, where H has 500n characters, at every n²-th, which keeps the time
+    linear. A T shorter than H is its own only window.
     """
 
     name = "max-substring"
@@ -56,9 +60,13 @@ def _slide(h: str, texts: list[str]) -> Floats:
     from rapidfuzz import distance, process
 
     width = len(h)
+    step = max(width // _WIDTH_UNIT, 1) ** 2
     # The windows that lie within the question are the same for all its answers, and are scored once.
-    shared = max(distance.Prefix.similarity(min(texts), max(texts)) - width, 0)
-    spans = [range(shared), *(range(shared, max(len(text) - width, 0) + 1) for text in texts)]
+    shared = max(distance.Prefix.similarity(min(texts), max(texts)) - width, 0) // step
+    spans = [
+        range(0, shared * step, step),
+        *(range(shared * step, max(len(text) - width, 0) + 1, step) for text in texts),
+    ]
     windows = (t[at : at + width] for t, span in zip([texts[0], *texts], spans, strict=True) for at in span)
     blocks = []
     while block := list(islice(windows, _CHARACTERS_AT_ONCE // width + 1)):

@@ -1,20 +1,17 @@
 """An index from words to numbers that takes 8 bytes a word, and its place in the cache."""
 
-import time
 import zlib
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rtefw.plugin import cache_folder, digest_value
+from rtefw.plugin import cache_folder, digest_value, sweep
 
 _FORMAT = 1
 _NUMBER_BITS = 40
 _NUMBER_MASK = 2**_NUMBER_BITS - 1
-_SECONDS_UNTIL_ABANDONED = 3600
 
 
 def build_index(entries: Iterable[tuple[bytes, int]]) -> NDArray[np.uint64]:
@@ -37,8 +34,5 @@ def index_folder(source: Path) -> Path:
     """The folder for what is derived from a file. A new version of the file replaces the old one's."""
     folder = cache_folder() / "vectors" / digest_value([_FORMAT, str(source.resolve())])[:16]
     # A process that was killed while unpacking may have left gigabytes.
-    for partial in folder.glob(".partial-*"):
-        with suppress(OSError):
-            if time.time() - partial.stat().st_mtime > _SECONDS_UNTIL_ABANDONED:
-                partial.unlink()
+    sweep(folder)
     return folder
