@@ -13,6 +13,7 @@ from rtefw.evaluation.folds import assign_folds, number_groups
 from rtefw.evaluation.target import Target
 from rtefw.experiment.design import Design
 from rtefw.features.cache import Cache
+from rtefw.features.extraction import column_names
 from rtefw.files.digest import digest_value
 from rtefw.model.predictor import Predictor
 from rtefw.plugin import Learner, Pair, Training
@@ -34,7 +35,9 @@ class Lesson:
             )
         # The copies of a pair share a fold.
         gold, folds = np.tile(gold, design.copies), np.tile(folds, design.copies)
-        self.training = Training(design.train_matrix(features), gold, len(self._labels), folds, recipe.seed)
+        chosen = {label: design.extractors[label] for label in features}
+        matrix, columns = design.train_matrix(chosen), tuple(column_names(chosen))
+        self.training = Training(matrix, gold, len(self._labels), folds, recipe.seed, columns, self._labels)
         self.digest = digest_value(vars(self.training))
 
     def tune(self, learner: Learner, cache: Cache) -> Learner:

@@ -59,10 +59,17 @@ class Extraction:
     def examine(
         self, extractors: Mapping[str, Extractor], checks: Iterable[Extractor], pairs: Sequence[Pair]
     ) -> tuple[Columns, list[Remarks]]:
-        """The values of fitted extractors, with their remarks and those of the checks. Nothing is cached."""
-        batch = self._batches(_without_gold(pairs))
+        """The values of fitted extractors, with their remarks and those of the checks.
+
+        The checks see every reference, whatever the rule. Nothing is cached.
+        """
+        pairs = _without_gold(pairs)
+        batch = self._batches(pairs)
         columns = {label: self._values(it, batch(it.needs_parser())) for label, it in extractors.items()}
-        remarks = [it.remarks(batch(it.needs_parser())) for it in [*extractors.values(), *checks]]
+        remarks = [it.remarks(batch(it.needs_parser())) for it in extractors.values()]
+        if self._preparation.drops_references:
+            batch = cache(partial(self._batch, pairs))
+        remarks += [it.remarks(batch(it.needs_parser())) for it in checks]
         by_pair = zip([Remarks()] * len(pairs), *filter(None, remarks), strict=True)
         return columns, list(map(Remarks.merged, by_pair))
 

@@ -24,6 +24,10 @@ class Preparation:
     def analyzers(self) -> list[Analyzer]:
         return [self.analyzer, self.parser] if self.parser else [self.analyzer]
 
+    @property
+    def drops_references(self) -> bool:
+        return self.references in ("closest", "first")
+
     def choose_references(self, pairs: Sequence[Pair], analyze: Analysis) -> Sequence[Pair]:
         """The pairs, with only the references that the rule will use."""
         if self.references == "first":

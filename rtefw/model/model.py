@@ -55,7 +55,7 @@ class Model:
         """As `predict`, with probabilities."""
         if questions is None and self.preparation.text == "question+answer":
             raise RtefwError("This model reads the question along with the answer. Pass `questions` too.")
-        return self.judge_pairs(list(_pairs(answers, references, "" if questions is None else questions)))
+        return self.judge_pairs(list(pairs_of(answers, references, "" if questions is None else questions)))
 
     def judge_pairs(self, pairs: Sequence[Pair]) -> Judgements:
         columns = Extraction(self.preparation).extract(self.extractors, pairs)
@@ -77,7 +77,7 @@ class Model:
         return f"<rtefw.Model: {self.predictor.learner.name} on {len(self.extractors)} features; {predicts}>"
 
 
-def _pairs(
+def pairs_of(
     answers: Iterable[str], references: str | Iterable[str | Sequence[str]], questions: str | Iterable[str]
 ) -> Iterator[Pair]:
     texts = _listed(answers)

@@ -61,6 +61,9 @@ class Extractor(Plugin, ABC):
     uses_parser: ClassVar[bool] = False
     may_be_unknown: ClassVar[bool] = False
     """Whether it gives NaN for a row that it cannot judge. Otherwise every value must be finite."""
+    costly: ClassVar[bool] = False
+    """Whether learning from labels takes too long to repeat for every fold. It is then fitted once, less a
+    held-out part, and in the learner's training its values are NaN outside that part."""
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -131,6 +134,10 @@ class Training:
     folds: Integers
     """The fold of each row, for any search. The engine cuts them, so that nothing leaks across."""
     seed: int = 0
+    columns: tuple[str, ...] = ()
+    """The name of each feature."""
+    labels: tuple[str, ...] = ()
+    """The name of each class."""
 
     def splits(self) -> list[tuple[Integers, Integers]]:
         """The rows to train on and the rows held out, for each fold."""

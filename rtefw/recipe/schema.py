@@ -189,5 +189,9 @@ class Recipe:
         if wanted not in self.learner.predicts:
             problem = f"the task '{self.task}' has {wanted}, which '{name}' does not predict."
             raise Conflict("learner", f"{problem} Change the task or the learner.")
+        for label, extractor in self.features.items():
+            if extractor.costly and not self.learner.accepts_unknown:
+                problem = f"'{label}' is fitted only once, so '{name}' cannot be trained on it."
+                raise Conflict("learner", f'{problem} Use --set "learner={{name: blend, learner: {name}}}".')
         if self.learning_curve and not self.learner.needs_training:
             raise Conflict("learning_curve", f"'{name}' learns nothing. Remove this key.")

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from rtefw.plugin import Source
-from rtefw_plugins.words.encoder.backend import EncoderCosine
+from rtefw_plugins.words.encoder import EncoderCosine
 from rtefw_plugins.words.pairs import WordPairs
 
 SMALL_THESAURUS = """\

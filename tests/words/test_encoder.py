@@ -9,8 +9,7 @@ import numpy as np
 import pytest
 
 from rtefw.plugin import RtefwError, cache_folder
-from rtefw_plugins.words.encoder.backend import EncoderCosine
-from rtefw_plugins.words.encoder.network import Network
+from rtefw_plugins.words.encoder import EncoderCosine
 
 TOKENS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "狗", "猫", "小", "犬", "."]
 WORDS = ["狗", "小狗", "猫", "小小犬"]
@@ -45,8 +44,10 @@ def folder(tiny):
 @pytest.fixture
 def encoded(monkeypatch):
     """The words that reach the network."""
-    seen, encode = [], Network.encode
-    monkeypatch.setattr(Network, "encode", lambda self, words: seen.extend(words) or encode(self, words))
+    seen, encode = [], EncoderCosine._encode
+    monkeypatch.setattr(
+        EncoderCosine, "_encode", lambda self, words: seen.extend(words) or encode(self, words)
+    )
     return seen
 
 
@@ -96,10 +97,10 @@ def test_a_damaged_cache_is_made_again(folder, encoded):
     expected = scores()
     [file] = cache_folder().rglob("*.sqlite")
     with closing(sqlite3.connect(file)) as database, database:
-        database.execute("UPDATE vectors SET vector = zeroblob(64) WHERE word = ?", ["猫".encode()])
+        database.execute("UPDATE vectors SET vector = zeroblob(64) WHERE rowid = 1")
     encoded.clear()
     assert scores() == pytest.approx(expected, abs=1e-6)
-    assert encoded == ["猫"]
+    assert len(encoded) == 1
     file.write_bytes(b"not a database" * 100)
     assert scores() == pytest.approx(expected, abs=1e-6)
 

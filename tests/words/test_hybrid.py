@@ -3,7 +3,7 @@ import pytest
 
 from rtefw.plugin import Analysis, Batch, Pair, RtefwError, Similarity, load_state, save_state
 from rtefw_plugins.words.cilin.measures import CilinDepth
-from rtefw_plugins.words.encoder.backend import MINILM
+from rtefw_plugins.words.encoder import MINILM
 from rtefw_plugins.words.hybrid import RlHybrid
 from rtefw_plugins.words.vectors.embedding import EmbeddingCosine
 

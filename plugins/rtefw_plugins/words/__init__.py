@@ -4,7 +4,7 @@ from rtefw.plugin import Register, hookimpl
 from rtefw_plugins.words import blend, characters, hybrid, pairs
 from rtefw_plugins.words.cilin import measures, signals
 from rtefw_plugins.words.cilin.backend import CILIN
-from rtefw_plugins.words.encoder.backend import EncoderCosine
+from rtefw_plugins.words.encoder import EncoderCosine
 from rtefw_plugins.words.vectors import embedding, retrofit, spacy_vectors
 from rtefw_plugins.words.wordnet.backend import WordNetSimilarity
 

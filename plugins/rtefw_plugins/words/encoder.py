@@ -1,19 +1,20 @@
 """The backend on a sentence encoder."""
 
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
-from rtefw.plugin import Source, cache_folder, digest_value, option, progress, revision
-from rtefw_plugins.words.encoder.files import locate_encoder
-from rtefw_plugins.words.encoder.network import Network
-from rtefw_plugins.words.encoder.store import Store
+from rtefw.plugin import Source, option
+from rtefw_plugins.language.script import simplified
+from rtefw_plugins.networks.encoder import Encoder, load_encoder
+from rtefw_plugins.networks.hub import ModelFiles, local_sources, locate_model
+from rtefw_plugins.networks.store import Store
 from rtefw_plugins.words.vectors.cosine import VectorBackend, Vectors
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
+_MOST_TOKENS = 64
 _MOST_IN_MEMORY = 100_000
 
 
@@ -39,35 +40,35 @@ class EncoderCosine(VectorBackend):
     )
 
     def sources(self) -> list[Source]:
-        folder = Path(self.model).expanduser()
-        return [Source(str(folder.absolute()))] if folder.is_dir() else []
+        return local_sources(self.model)
 
     def embed(self, words: Sequence[str]) -> Vectors:
-        folder, fingerprint = self._files
-        store = Store(cache_folder() / "encoders" / f"{fingerprint}.sqlite")
         vectors = self._in_memory
         if len(vectors) > _MOST_IN_MEMORY:
             vectors.clear()
-        vectors |= store.get(word for word in words if word not in vectors)
-        if new := sorted({word for word in words if word not in vectors}):
-            with progress.task("Encoding words", len(new)) as advance:
-                for batch, encoded in _network(folder, fingerprint).encode(new):
-                    store.put(batch, encoded)
-                    vectors.update(zip(batch, encoded, strict=True))
-                    advance(len(batch))
+        if new := [word for word in words if word not in vectors]:
+            store = Store(f"{self.name}-{self.version}-{self._files.fingerprint}")
+            vectors |= store.vectors(new, self._encode, "Encoding words")
         return np.array([vectors[word] for word in words]) if words else np.empty((0, 0), np.float32)
+
+    def _encode(self, words: list[str]) -> Iterator[tuple[list[int], Vectors]]:
+        encoder = load_encoder(self._files)
+        return encoder.encode([_tokens(encoder, word) for word in words])
 
     @cached_property
     def _in_memory(self) -> dict[str, Vectors]:
         return {}
 
     @cached_property
-    def _files(self) -> tuple[Path, str]:
-        folder = locate_encoder(self.model)
-        files = sorted(file for file in folder.rglob("*") if file.is_file())
-        return folder, digest_value([self.version, revision(*files)])[:16]
+    def _files(self) -> ModelFiles:
+        return locate_model(self.model)
 
 
-@lru_cache(maxsize=2)
-def _network(folder: Path, _fingerprint: str) -> Network:
-    return Network(folder)
+def _tokens(encoder: Encoder, word: str) -> list[int]:
+    """None, if the word is unknown."""
+    if any(map(str.isalnum, word)) and "".join(word.split()).isprintable():
+        for form in (simplified(word), word):
+            tokens = encoder.tokenizer(form, verbose=False)["input_ids"]
+            if len(tokens) <= _MOST_TOKENS and encoder.tokenizer.unk_token_id not in tokens:
+                return tokens
+    return []

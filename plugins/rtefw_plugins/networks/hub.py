@@ -1,9 +1,10 @@
-"""Finding an encoder's files, in a folder or on the Hugging Face hub."""
+"""Finding a model's files, in a folder or on the Hugging Face hub."""
 
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from rtefw.plugin import RtefwError, progress
+from rtefw.plugin import RtefwError, Source, digest_value, progress, revision
 
 # Data only: no pickled weights and no code.
 _WANTED = ["*.json", "model*.safetensors", "*.model", "vocab.txt", "merges.txt"]
@@ -11,16 +12,27 @@ _UNWANTED = ["onnx/*", "openvino/*"]
 _TOKENIZERS = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
 
 
-def locate_encoder(model: str) -> Path:
-    """The folder of a model, which is downloaded only if it is not on this machine."""
+class ModelFiles(NamedTuple):
+    folder: Path
+    fingerprint: str
+    """It differs once any file has changed."""
+
+
+def local_sources(model: str) -> list[Source]:
+    """The model as a plugin's source, if it is a folder."""
+    folder = Path(model).expanduser()
+    return [Source(str(folder.absolute()))] if folder.is_dir() else []
+
+
+def locate_model(model: str) -> ModelFiles:
+    """The files of a model, which is downloaded only if it is not on this machine."""
     folder = Path(model).expanduser()
     if not folder.is_dir():
         folder = _from_hub(model)
     if missing := _missing_from(folder):
-        raise RtefwError(
-            f"{model}: the encoder has no {missing}. Use a complete model in safetensors format."
-        )
-    return folder
+        raise RtefwError(f"{model}: the model has no {missing}. Use a complete one in safetensors format.")
+    files = sorted(file for file in folder.rglob("*") if file.is_file())
+    return ModelFiles(folder, digest_value(revision(*files))[:16])
 
 
 def _missing_from(folder: Path) -> str | None:
@@ -32,11 +44,11 @@ def _missing_from(folder: Path) -> str | None:
 def _from_hub(model: str) -> Path:
     from huggingface_hub import snapshot_download
 
-    name, _, revision = model.partition("@")
+    name, _, commit = model.partition("@")
 
     def snapshot(*, offline: bool) -> Path:
         files = {"allow_patterns": _WANTED, "ignore_patterns": _UNWANTED}
-        return Path(snapshot_download(name, revision=revision or None, local_files_only=offline, **files))
+        return Path(snapshot_download(name, revision=commit or None, local_files_only=offline, **files))
 
     with suppress(OSError, ValueError):
         if not _missing_from(folder := snapshot(offline=True)):
@@ -46,7 +58,7 @@ def _from_hub(model: str) -> Path:
             return snapshot(offline=False)
     except Exception as error:  # The hub's client lets the errors of its HTTP library through.
         raise RtefwError(
-            f"The encoder '{model}' is not a folder and could not be downloaded ({type(error).__name__}). "
+            f"The model '{model}' is not a folder and could not be downloaded ({type(error).__name__}). "
             "Check the name and the connection, set HF_ENDPOINT to a mirror of the Hugging Face hub, "
             "or give the path of a folder that holds the model."
         ) from error

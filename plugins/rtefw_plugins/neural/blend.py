@@ -1,0 +1,148 @@
+"""The `blend` learner."""
+
+from collections import defaultdict
+from dataclasses import field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rtefw.plugin import Estimate, Exhibit, Floats, Learner, RtefwError, State, Table, Training
+
+_LEAST_PROBABILITY = 1e-6
+# Towards equal weights, with the force of about this many pairs.
+_PRIOR = 10
+
+
+class Blend(Learner):
+    """Another learner, pooled with the features that are fitted only once, such as `fine-tuned-nli`.
+
+    Such a feature is known only on a held-out part of the training data, too little for a whole learner. So
+    `learner` is trained on all pairs without it, and that part decides just one weight for each voice: log p
+    is the weighted sum of their log probabilities, less a constant, and a score is the weighted mean. The
+    weights minimise log loss or squared error, with the learner's predictions out of fold, which also
+    calibrates the result. A label that the task lacks is folded into `incorrect`.
+    """
+
+    name = "blend"
+    predicts = ("labels", "scores")
+    requires = ("scipy",)
+    accepts_unknown = True
+
+    learner: Learner = field(metadata={"description": "The learner for all other features."})
+
+    def fit(self, training: Training) -> State:
+        is_partial = np.isnan(training.features).any(axis=0)
+        state: dict[str, Any] = {
+            "whole": np.flatnonzero(~is_partial),
+            "voices": _voices(training, is_partial),
+            "has_labels": bool(training.classes),
+        }
+        held = ~np.isnan(training.features).any(axis=1)
+        opinions = [_opinion(training.features[held], voice, state) for voice in state["voices"].values()]
+        if len(state["whole"]):
+            names = tuple(training.columns[column] for column in state["whole"] if training.columns)
+            own = replace(training, features=training.features[:, state["whole"]], columns=names)
+            tuned = self.learner.tune(own)
+            before = self.learner.options()
+            state["options"] = {key: it for key, it in tuned.options().items() if it != before[key]}
+            state["learner"] = dict(tuned.fit(own))
+            opinions.insert(0, _out_of_fold(tuned, own)[held] if opinions else np.empty(0))
+        is_alone = "learner" in state and len(opinions) == 1
+        return state | {"weights": np.ones(1) if is_alone else _weights(opinions, training.target[held])}
+
+    def predict(self, features: Floats) -> Estimate:
+        state = self.state
+        opinions = [_opinion(features, voice, state) for voice in state["voices"].values()]
+        if "learner" in state:
+            estimate = self._fitted.predict(features[:, state["whole"]])
+            if not opinions:
+                return estimate
+            opinions.insert(0, _as_opinion(estimate))
+        pooled = _pooled(opinions, state["weights"])
+        return Estimate(pooled.argmax(axis=1), np.exp(pooled)) if state["has_labels"] else Estimate(pooled)
+
+    def exhibits(self) -> list[Exhibit]:
+        names = [self.learner.name] * ("learner" in self.state) + list(self.state["voices"])
+        return [
+            Table(
+                "Weights in the blend",
+                ["Voice", "Weight"],
+                [*zip(names, self.state["weights"].tolist(), strict=True)],
+            )
+        ]
+
+    @cached_property
+    def _fitted(self) -> Learner:
+        options = {
+            key: tuple(it) if isinstance(it, list) else it for key, it in self.state["options"].items()
+        }
+        return replace(self.learner, **options).with_state(self.state["learner"])
+
+
+def _voices(training: Training, is_partial: np.ndarray) -> dict[str, list[list[int]]]:
+    """For each feature that is fitted once, the columns that count for each class, or for the score."""
+    classes = training.labels or ("score",)
+    voices: dict[str, list[list[int]]] = defaultdict(lambda: [[] for _ in classes])
+    for column in np.flatnonzero(is_partial).tolist():
+        name = training.columns[column]
+        feature, _, label = name.rpartition(".")
+        if not feature:
+            raise RtefwError(f"'{name}' has unknown values, which 'blend' cannot take. Drop that feature.")
+        own = voices[feature]
+        if (label := label if label in classes else "incorrect") in classes:
+            own[classes.index(label)].append(column)
+    for feature, own in voices.items():
+        if not all(own):
+            raise RtefwError(f"'{feature}' has no column for '{classes[own.index([])]}'. Set its `labels`.")
+    return dict(voices)
+
+
+def _opinion(features: Floats, voice: list[list[int]], state: State) -> Floats:
+    if not state["has_labels"]:
+        return features[:, voice[0][0]]
+    return np.column_stack([np.logaddexp.reduce(features[:, columns], axis=1) for columns in voice])
+
+
+def _as_opinion(estimate: Estimate) -> Floats:
+    if estimate.probabilities is None:
+        return estimate.values
+    return np.log(estimate.probabilities.clip(_LEAST_PROBABILITY))
+
+
+def _out_of_fold(learner: Learner, training: Training) -> Floats:
+    opinions = np.empty(
+        (len(training.target), training.classes) if training.classes else len(training.target)
+    )
+    for rows, held in training.splits():
+        part = replace(
+            training,
+            features=training.features[rows],
+            target=training.target[rows],
+            folds=training.folds[rows],
+        )
+        opinions[held] = _as_opinion(learner.with_state(learner.fit(part)).predict(training.features[held]))
+    return opinions
+
+
+def _pooled(opinions: list[Floats], weights: Floats) -> Floats:
+    pooled = np.tensordot(weights, opinions, 1)
+    if pooled.ndim == 1:
+        return pooled / weights.sum()
+    return pooled - np.logaddexp.reduce(pooled, axis=1, keepdims=True)
+
+
+def _weights(opinions: list[Floats], gold: np.ndarray) -> Floats:
+    from scipy.optimize import minimize
+
+    equal = np.full(len(opinions), 1 / len(opinions))
+
+    def loss(weights: Floats) -> float:
+        pooled = _pooled(opinions, weights)
+        if pooled.ndim == 1:
+            misfit = ((pooled - gold) ** 2).sum() / (gold.var() or 1)
+        else:
+            misfit = -pooled[np.arange(len(gold)), gold].sum()
+        return misfit + _PRIOR * ((weights - equal) ** 2).sum()
+
+    return minimize(loss, equal, bounds=[(1e-3, 3)] * len(equal)).x

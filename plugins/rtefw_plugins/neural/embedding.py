@@ -1,0 +1,86 @@
+"""The `sentence-embedding` similarity."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from rtefw.plugin import Batch, Floats, Similarity, Source, option
+from rtefw_plugins.networks.encoder import load_encoder
+from rtefw_plugins.networks.hub import ModelFiles, local_sources, locate_model
+from rtefw_plugins.networks.store import Store, Vectors
+from rtefw_plugins.neural.passages import Cutter
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+
+_PASSAGE_TOKENS = 126
+
+
+class SentenceEmbedding(Similarity):
+    """Cosine of the vectors that a sentence encoder gives two texts.
+
+    A long text has the mean vector of its passages, so nothing is dropped. A negative cosine counts as 0, and
+    so does a blank text. Each text is encoded once, on CUDA where there is one, and its vector is kept in the
+    cache under a digest. For single words, which may be unknown, use `encoder-cosine`.
+    """
+
+    name = "sentence-embedding"
+    groups = ("neural",)
+    requires = ("torch", "transformers")
+    extra = "neural"
+    tolerance = 1e-4
+
+    model: str = option(
+        MINILM,
+        "A sentence-transformers model: its folder, or its name on the hub with an optional @revision.",
+    )
+    discount_question: bool = option(
+        False, "As a feature, compare only what each text adds: take the question's direction out of both."
+    )
+
+    def sources(self) -> list[Source]:
+        return local_sources(self.model)
+
+    def score(self, first: Sequence[str], second: Sequence[str]) -> Floats:
+        return self._cosines(first, second, [""] * len(first))
+
+    def extract(self, batch: Batch) -> Floats:
+        if self.discount_question:
+            return self._cosines(batch.answers, batch.hypotheses, batch.questions)
+        return self.score(batch.texts, batch.hypotheses)
+
+    def _cosines(self, *columns: Sequence[str]) -> Floats:
+        store = Store(f"{self.name}-{self.version}-{self._files.fingerprint}")
+        vectors = store.vectors(chain(*columns), self._encode, "Encoding texts")
+        rows = list(zip(*columns, strict=True))
+        cosines = {row: _cosine(*(vectors[text].astype(float) for text in row)) for row in set(rows)}
+        return np.array([cosines[row] for row in rows])
+
+    def _encode(self, texts: list[str]) -> Iterator[tuple[list[int], Vectors]]:
+        encoder = load_encoder(self._files)
+        cutter = Cutter(encoder.tokenizer.backend_tokenizer, _PASSAGE_TOKENS)
+        passages = [cutter.passages(text) if text.strip() else [] for text in texts]
+        owners = [position for position, own in enumerate(passages) for _ in own]
+        sums = np.zeros((len(texts), encoder.width), np.float32)
+        waiting = np.array(list(map(len, passages)))
+        yield np.flatnonzero(waiting == 0).tolist(), sums[waiting == 0]
+        rows = [encoder.tokenizer(passage)["input_ids"] for own in passages for passage in own]
+        for positions, vectors in encoder.encode(rows):
+            reached = [owners[position] for position in positions]
+            np.add.at(sums, reached, vectors)
+            np.subtract.at(waiting, reached, 1)
+            whole = [position for position in dict.fromkeys(reached) if not waiting[position]]
+            yield whole, sums[whole]
+
+    @cached_property
+    def _files(self) -> ModelFiles:
+        return locate_model(self.model)
+
+
+def _cosine(first: Floats, second: Floats, without: Floats) -> float:
+    if without.any():
+        first, second = (it - without * (it @ without) / (without @ without) for it in (first, second))
+    lengths = np.linalg.norm(first) * np.linalg.norm(second)
+    # What is left of the question itself is rounding error.
+    return float(np.clip(first @ second / lengths, 0, 1)) if lengths > 1e-4 else 0.0

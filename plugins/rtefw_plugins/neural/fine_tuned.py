@@ -1,0 +1,153 @@
+"""The `fine-tuned-nli` extractor."""
+
+from functools import cached_property, partial
+from itertools import accumulate, pairwise, product
+from typing import TYPE_CHECKING
+
+import numpy as np
+from rapidfuzz import fuzz, process, utils
+
+from rtefw.plugin import (
+    Batch,
+    Floats,
+    LearnsFrom,
+    Pair,
+    RtefwError,
+    State,
+    cache_folder,
+    digest_value,
+    option,
+)
+from rtefw_plugins.neural.base import Inference, OnNliModel
+from rtefw_plugins.neural.passages import after
+
+if TYPE_CHECKING:
+    from rtefw_plugins.neural.adapter import Adapter
+
+_PASSAGE_TOKENS = 200
+# Where each output starts from, as shares of entailment, neutral and contradiction.
+_STARTS = {
+    "correct": (1, 0, 0),
+    "partially_correct_incomplete": (0.4, 0.6, 0),
+    "contradictory": (0, 0.3, 0.7),
+    "irrelevant": (0, 0.9, 0.1),
+    "non_domain": (0, 0.5, 0.5),
+}
+_SCORE_START = (0.5, -0.25, -0.25)
+
+
+class FineTunedNli(OnNliModel):
+    """An NLI model fine-tuned on the run's own answers: the log probability of each label, or the score.
+
+    It reads the end of the question and the answer against the reference that is closest in wording. A long
+    text is read in passages, whose outputs are averaged. The gold label `incorrect` allows any label but
+    `correct` that the data does not otherwise use, so one model serves 2, 3 and 5 ways.
+
+    Training adds low-rank matrices to the top layers (LoRA) and a new head, on CUDA where there is one. The
+    model's own weights stay frozen and are not saved. A run that was interrupted resumes from its checkpoint
+    in the cache. It is fitted once, less a held-out part on which the learner `blend` weighs it.
+    """
+
+    name = "fine-tuned-nli"
+    costly = True
+
+    labels: tuple[str, ...] = option(tuple(_STARTS), "The labels of the data. For scores, give none.")
+    layers: int = option(12, "How many layers to adapt, from the top.", ge=1)
+    rank: int = option(8, "The rank of the change to each linear map.", ge=1)
+    epochs: int = option(2, "How many times to go through the data.", ge=1)
+    rate: float = option(1e-3, "AdamW's learning rate at its peak.", gt=0)
+    seed: int = option(0, "Seeds the first weights and the order of the pairs.", ge=0)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(f"{self.name}.{label}" for label in self.labels or ("score",))
+
+    @property
+    def learns_from(self) -> LearnsFrom:
+        return LearnsFrom.LABELS
+
+    def fit(self, batch: Batch) -> State:
+        import torch
+
+        from rtefw_plugins.neural.adapter import Adapter
+        from rtefw_plugins.neural.training import Schedule, Trainer
+
+        gold = self._gold([batch.pairs[span.start] for span in batch.spans])
+        classifier, inputs = self._classifier, self._inputs(batch)
+        scale = (0.0, 1.0) if self.labels else (gold.mean(), gold.std() or 1.0)
+        gold = gold if self.labels else ((gold - scale[0]) / scale[1]).astype(np.float32)
+        targets = gold.repeat(list(map(len, inputs)), axis=0)
+        rows = classifier.encode([it for own in inputs for it in own])
+
+        first_layer = max(classifier.network.depth - self.layers, 0)
+        starts = [_STARTS.get(label, (0, 0, 0)) for label in self.labels] or [_SCORE_START]
+        head = torch.zeros(len(starts), len(classifier.network.linears[classifier.network.head][0]))
+        head[:, classifier.relations] = torch.tensor(starts, dtype=head.dtype)
+        adapter = Adapter.untrained(classifier.network, first_layer, self.rank, head, self.seed)
+        schedule = Schedule(first_layer, self.epochs, self.rate, self.seed)
+        work = digest_value([self.spec(), self.version, self._files.fingerprint, rows, targets])
+        checkpoint = cache_folder() / "networks" / f"{self.name}-{work[:16]}.safetensors"
+        Trainer(classifier, adapter, rows, torch.from_numpy(targets), schedule).train(checkpoint)
+        tensors = {name: it.detach().half().cpu().numpy() for name, it in adapter.weights.items()}
+        return {"tensors": tensors, "scale": scale}
+
+    def extract(self, batch: Batch) -> Floats:
+        inputs = self._inputs(batch)
+        wanted = [it for own in inputs for it in own]
+        run = partial(self._classifier.logits, adapt=self._adapter)
+        found = self._store(self._digest).vectors(wanted, run, "Running the fine-tuned model")
+        passages = np.array([found[it] for it in wanted], float)
+        spans = pairwise(accumulate(map(len, inputs), initial=0))
+        outputs = np.array([passages[start:end].mean(axis=0) for start, end in spans])
+        outputs = outputs.reshape(-1, len(self.columns)) * self.state["scale"][1] + self.state["scale"][0]
+        if self.labels:
+            outputs -= np.logaddexp.reduce(outputs, axis=1, keepdims=True)
+        return outputs.repeat([span.stop - span.start for span in batch.spans], axis=0)
+
+    def _inputs(self, batch: Batch) -> list[list[Inference]]:
+        """For each pair, every passage of its answer with every passage of its closest reference."""
+        cutter = self._cutter(_PASSAGE_TOKENS)
+        inputs = []
+        for span in batch.spans:
+            answer, question = batch.answers[span.start], cutter.ending(batch.questions[span.start])
+            reference, *_ = process.extractOne(
+                answer,
+                sorted(batch.hypotheses[span]),
+                scorer=fuzz.token_sort_ratio,
+                processor=utils.default_process,
+            )
+            premises = [after(question, passage) for passage in cutter.passages(answer)]
+            inputs.append(list(product(premises, cutter.passages(reference))))
+        return inputs
+
+    def _gold(self, pairs: list[Pair]) -> np.ndarray:
+        """A row for each pair: its score, or whether it allows each label."""
+        used = {pair.gold for pair in pairs}
+        allowed: dict[object, list[bool]] = {it: [label == it for label in self.labels] for it in self.labels}
+        if any(unused := [label != "correct" and label not in used for label in self.labels]):
+            allowed.setdefault("incorrect", unused)
+        if "incorrect" in used - allowed.keys():
+            allowed["incorrect"] = [label != "correct" for label in self.labels]
+        for pair in pairs:
+            if pair.gold not in allowed and (self.labels or isinstance(pair.gold, str)):
+                raise RtefwError(
+                    f"{pair.place}: '{pair.gold}' is not among the `labels` of '{self.name}'. "
+                    "List the data's labels there, or none for scores."
+                )
+        return np.array([allowed.get(pair.gold, [pair.gold]) for pair in pairs])
+
+    @cached_property
+    def _adapter(self) -> "Adapter":
+        import torch
+
+        from rtefw_plugins.neural.adapter import Adapter
+
+        tensors, device = self.state["tensors"], self._classifier.device
+        adapter = Adapter({name: torch.tensor(it, device=device).float() for name, it in tensors.items()})
+        if not adapter.fits(self._classifier.network):
+            raise RtefwError(f"{self.model}: '{self.name}' was trained on another model. Train it again.")
+        return adapter
+
+    @cached_property
+    def _digest(self) -> str:
+        return digest_value(dict(sorted(self.state["tensors"].items())))[:16]

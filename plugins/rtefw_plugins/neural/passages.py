@@ -1,0 +1,55 @@
+"""Cutting texts to the size that a network reads well, with nothing left out."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from rtefw_plugins.language.clauses import sentences
+
+
+class Cutter:
+    def __init__(self, tokenizer: Any, passage_tokens: int, question_tokens: int = 0) -> None:
+        self._tokenizer, self._passage_tokens, self._question_tokens = (
+            tokenizer,
+            passage_tokens,
+            question_tokens,
+        )
+        self.passages = cache(self._passages)
+        self.ending = cache(self._ending)
+
+    def _passages(self, text: str) -> list[str]:
+        """The text if it is short. Otherwise runs of whole sentences, and pieces of any that is too long."""
+        if len(self._starts(text)) <= self._passage_tokens:
+            return [text]
+        passages: list[list[str]] = []
+        room = 0
+        for piece, size in (it for sentence in sentences(text) for it in self._pieces(sentence)):
+            if size > room or not passages:
+                passages.append([])
+                room = self._passage_tokens
+            passages[-1].append(piece)
+            room -= size
+        return [" ".join(pieces) for pieces in passages]
+
+    def _pieces(self, sentence: str) -> Iterator[tuple[str, int]]:
+        """Equal parts of a sentence, as few as will fit, each with its size."""
+        starts = self._starts(sentence)
+        count = -(-len(starts) // self._passage_tokens)
+        cuts = [0, *(starts[len(starts) * part // count] for part in range(1, count)), len(sentence)]
+        for part in range(count):
+            yield sentence[cuts[part] : cuts[part + 1]].strip(), -(-len(starts) // count)
+
+    def _ending(self, question: str) -> str:
+        """The end of a question, which is where it asks. It starts at a whole word, if there are spaces."""
+        starts = self._starts(question)
+        if len(starts) <= self._question_tokens:
+            return question
+        cut = [*starts, len(question)][-self._question_tokens - 1]
+        return question[max(question.find(" ", max(cut - 1, 0)), cut) :].strip()
+
+    def _starts(self, text: str) -> list[int]:
+        return [start for start, _ in self._tokenizer.encode(text, add_special_tokens=False).offsets]
+
+
+def after(question: str, text: str) -> str:
+    return f"{question} {text}".strip()

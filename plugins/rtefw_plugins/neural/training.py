@@ -1,0 +1,133 @@
+"""Training an adapter, with checkpoints to resume from."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from rtefw.plugin import progress, staged
+from rtefw_plugins.neural.adapter import Adapter
+from rtefw_plugins.neural.classifier import Classifier
+from rtefw_plugins.neural.network import Encoded, Tokens
+
+_ROWS_PER_STEP = 16
+_STEPS_SORTED_TOGETHER = 16
+_WARM_UP = 0.06
+_SECONDS_BETWEEN_CHECKPOINTS = 30
+_MOST_BYTES_KEPT = 2**31
+
+
+@dataclass(frozen=True)
+class Schedule:
+    first_layer: int
+    epochs: int
+    rate: float
+    seed: int
+
+
+class Trainer:
+    """`targets` has a row for each row of tokens: its score, or for each label whether the gold allows it."""
+
+    def __init__(
+        self,
+        classifier: Classifier,
+        adapter: Adapter,
+        rows: Sequence[Encoded],
+        targets: Tensor,
+        schedule: Schedule,
+    ) -> None:
+        self._classifier, self._adapter, self._schedule = classifier, adapter, schedule
+        self._rows, self._targets = rows, targets.to(classifier.device)
+        weights = [it.requires_grad_() for it in adapter.weights.values()]
+        self._optimiser = torch.optim.AdamW(weights, schedule.rate)
+        self._frozen_states: dict[int, Tensor] = {}
+        self._bytes_kept = 0
+
+    def train(self, checkpoint: Path) -> None:
+        """Train the adapter in place. Begun again after any step, it ends with the same weights."""
+        steps = self._steps()
+        done, saved_at = self._restore(checkpoint), time.monotonic()
+        if done == len(steps):
+            return
+        with progress.task(f"Fine-tuning on {len(self._rows):,} pairs", len(steps)) as advance:
+            advance(done)
+            for number, rows in enumerate(steps[done:], done + 1):
+                share = number / (len(steps) + 1)
+                self._step(rows, self._schedule.rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP)))
+                if number == len(steps) or time.monotonic() - saved_at >= _SECONDS_BETWEEN_CHECKPOINTS:
+                    self._save(checkpoint, number)
+                    saved_at = time.monotonic()
+                advance(1)
+
+    def _steps(self) -> list[list[int]]:
+        """The rows of each step: at random, but of similar length, so that little is spent on padding."""
+        generator = np.random.default_rng(self._schedule.seed)
+        lengths = np.array([len(row.ids) for row in self._rows])
+        steps = []
+        for _ in range(self._schedule.epochs):
+            order = generator.permutation(len(lengths))
+            pool = np.arange(len(order)) // (_ROWS_PER_STEP * _STEPS_SORTED_TOGETHER)
+            order = order[np.lexsort((lengths[order], pool))]
+            starts = generator.permutation(np.arange(0, len(order), _ROWS_PER_STEP))
+            steps += [order[start : start + _ROWS_PER_STEP].tolist() for start in starts]
+        return steps
+
+    def _step(self, rows: list[int], rate: float) -> None:
+        classifier = self._classifier
+        tokens = classifier.tokens([self._rows[row] for row in rows])
+        with classifier.in_precision():
+            states = self._frozen(rows, tokens)
+            outputs = classifier.network.above(tokens, states, self._schedule.first_layer, self._adapter)
+        self._optimiser.zero_grad()
+        _loss(outputs.float(), self._targets[rows]).backward()
+        torch.nn.utils.clip_grad_norm_(self._adapter.weights.values(), 1)
+        self._optimiser.param_groups[0]["lr"] = rate
+        self._optimiser.step()
+
+    def _frozen(self, rows: list[int], tokens: Tokens) -> Tensor:
+        """What the layers below the adapter give. It never changes, so later epochs reuse it."""
+        if all(row in self._frozen_states for row in rows):
+            return pad_sequence([self._frozen_states[row] for row in rows], True).float()
+        with torch.no_grad():
+            states = self._classifier.network.below(tokens, self._schedule.first_layer).half()
+        if self._bytes_kept < _MOST_BYTES_KEPT:
+            self._bytes_kept += states.nbytes
+            self._frozen_states |= {
+                row: states[at, : len(self._rows[row].ids)] for at, row in enumerate(rows)
+            }
+        return states.float()
+
+    def _save(self, checkpoint: Path, done: int) -> None:
+        tensors = {"done": torch.tensor(done)}
+        for name, weight in self._adapter.weights.items():
+            tensors[name] = weight.detach()
+            tensors |= {f"{name}/{key}": it for key, it in self._optimiser.state[weight].items()}
+        with staged(checkpoint) as stage:
+            save_file(tensors, stage)
+
+    def _restore(self, checkpoint: Path) -> int:
+        """The number of steps already taken. A damaged checkpoint counts as none."""
+        with suppress(FileNotFoundError, SafetensorError):
+            tensors = {name: it.clone() for name, it in load_file(checkpoint).items()}
+            state = {}
+            for number, (name, weight) in enumerate(self._adapter.weights.items()):
+                weight.detach().copy_(tensors[name])
+                own = (key for key in tensors if key.startswith(f"{name}/"))
+                state[number] = {key.rpartition("/")[2]: tensors[key] for key in own}
+            self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": state})
+            return int(tensors["done"])
+        return 0
+
+
+def _loss(outputs: Tensor, targets: Tensor) -> Tensor:
+    if targets.dtype != torch.bool:
+        return torch.nn.functional.mse_loss(outputs, targets)
+    return -outputs.log_softmax(-1).masked_fill(~targets, -torch.inf).logsumexp(-1).mean()

@@ -1,1 +1,0 @@
-"""Words as a sentence encoder sees them."""
