@@ -53,7 +53,7 @@ def write_rows(path, rows):
 
 
 def read_rows(path):
-    with Path(path).open(newline="", encoding="utf-8") as file:
+    with Path(path).open(newline="", encoding="utf-8-sig") as file:
         return list(csv.DictReader(file))
 
 

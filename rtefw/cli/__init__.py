@@ -6,13 +6,16 @@ from typing import Annotated
 
 import typer
 
-from rtefw.cli import authoring, experiments, listings, resources, words
+from rtefw.cli import authoring, experiments, grade, listings, resources, review, words
 from rtefw.errors import RtefwError
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
 for command in (
+    grade.grade,
+    review.review,
+    grade.sample_class,
     experiments.run,
     experiments.ablate,
     experiments.compare,

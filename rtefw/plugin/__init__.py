@@ -10,13 +10,14 @@ from rtefw.files.atomic import staged, sweep
 from rtefw.files.digest import digest_value, revision
 from rtefw.files.locations import cache_folder
 from rtefw.files.state import State, load_state, save_state
-from rtefw.files.table import Cells, Row, parse_number, read_cells, read_table
+from rtefw.files.table import Cells, Export, ExportRow, Header, Row, parse_number, read_cells, read_table
 from rtefw.files.text import decode, decode_lines
 from rtefw.kernels.blas import single_threaded_blas
 from rtefw.kernels.grams import Grams
 from rtefw.kernels.regression import KernelRidge
 from rtefw.plugin.base import Plugin, option
 from rtefw.plugin.exhibits import Curves, Exhibit, Table
+from rtefw.plugin.exports import ExportReader, IdentityField, Item, Response, Submission
 from rtefw.plugin.remarks import Point, Remarks, Verdict
 from rtefw.plugin.roles import (
     Analyzer,
@@ -48,10 +49,16 @@ __all__ = [
     "Download",
     "Estimate",
     "Exhibit",
+    "Export",
+    "ExportReader",
+    "ExportRow",
     "Extractor",
     "Floats",
     "Grams",
+    "Header",
+    "IdentityField",
     "Integers",
+    "Item",
     "KernelRidge",
     "Learner",
     "LearnsFrom",
@@ -64,11 +71,13 @@ __all__ = [
     "Register",
     "Remarks",
     "Resource",
+    "Response",
     "Row",
     "RtefwError",
     "Similarity",
     "Source",
     "State",
+    "Submission",
     "Table",
     "Training",
     "Verdict",

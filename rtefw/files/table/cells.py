@@ -17,7 +17,7 @@ Grid = Iterator[Cells]
 
 
 def trimmed(values: list[str]) -> list[str]:
-    values = [value.strip() for value in values]
+    values = list(map(str.strip, values))
     while values and not values[-1]:
         values.pop()
     return values

@@ -17,36 +17,36 @@ _SAMPLE_ROWS = 100
 _LONGEST_CELL = 2**31 - 1
 
 
-def delimited_grids(lines: list[str], path: Path) -> list[Grid]:
+def delimited_grids(lines: Iterable[str], path: Path) -> list[Grid]:
     """The lines cut at each delimiter that they may have, the likeliest first."""
     csv.field_size_limit(_LONGEST_CELL)
-    if hint := _EXCEL_HINT.fullmatch(lines[0]):
-        return [_grid(["", *lines[1:]], hint[1], path)]
+    if hint := _EXCEL_HINT.fullmatch(next(iter(lines))):
+        return [_grid(lines, hint[1], path, skipped=1)]
     likeliest_first = sorted(_DELIMITERS, key=lambda delimiter: -_regularity(lines, delimiter))
     return [_grid(lines, delimiter, path) for delimiter in likeliest_first]
 
 
-def _regularity(lines: list[str], delimiter: str) -> int:
+def _regularity(lines: Iterable[str], delimiter: str) -> int:
     """How many of the first rows the delimiter cuts into the same number of cells, two or more."""
     sample = islice(filter(None, lines), _SAMPLE_ROWS)
     widths = Counter(len(row) for row in csv.reader(sample, delimiter=delimiter) if len(row) > 1)
     return max(widths.values(), default=0)
 
 
-def _grid(lines: list[str], delimiter: str, path: Path) -> Grid:
+def _grid(lines: Iterable[str], delimiter: str, path: Path, skipped: int = 0) -> Grid:
     reader = csv.reader(
-        (line + "\n" for line in lines),
+        (line + "\n" for line in islice(lines, skipped, None)),
         delimiter=delimiter,
-        quotechar=None if delimiter == "\t" and _quotes_are_text(lines) else '"',
+        quotechar=None if delimiter == "\t" and _quotes_are_text(lines, skipped) else '"',
         skipinitialspace=True,
         strict=True,
     )
-    start = 1
+    start, prefix = skipped + 1, f"{path}, line "
     try:
         for row in reader:
             if values := trimmed(row):
-                yield Cells(values, f"{path}, line {start}")
-            start = reader.line_num + 1
+                yield Cells(values, f"{prefix}{start}")
+            start = skipped + reader.line_num + 1
     except csv.Error as error:
         raise RtefwError(
             f"{path}, line {start}: a quote opens a cell and is not closed at the cell's end. "
@@ -54,10 +54,12 @@ def _grid(lines: list[str], delimiter: str, path: Path) -> Grid:
         ) from error
 
 
-def _quotes_are_text(lines: list[str]) -> bool:
+def _quotes_are_text(lines: Iterable[str], skipped: int) -> bool:
     """Whether this is plain TSV: each line is a whole row, and the quotes do not work as CSV's."""
-    tabs = {line.count("\t") for line in lines if line.strip()}
-    return len(tabs) == 1 and tabs != {0} and not _is_well_quoted(line for line in lines if '"' in line)
+    tabs = (line.count("\t") for line in islice(lines, skipped, None) if line.strip())
+    if not (first := next(tabs, 0)) or _is_well_quoted(line for line in lines if '"' in line):
+        return False
+    return all(count == first for count in tabs)
 
 
 def _is_well_quoted(lines: Iterable[str]) -> bool:

@@ -1,6 +1,6 @@
 """Finding a table's header among title rows, sheets and delimiters."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -13,12 +13,22 @@ _ROWS_SEARCHED = 50
 def find_headers(grids: list[Grid], required: Sequence[str], path: Path) -> list[tuple[Cells, Grid]]:
     """Each grid that has a row with all the required names: that row, and the rows after it."""
     keys = set(map(column_key, required))
+    found, seen = search_headers(grids, lambda cells: keys.issubset(map(column_key, cells.values)))
+    if not found:
+        raise _no_header(seen, required, path)
+    return found
+
+
+def search_headers(
+    grids: list[Grid], is_header: Callable[[Cells], bool]
+) -> tuple[list[tuple[Cells, Grid]], list[Cells]]:
+    """The first header of each grid that has one, with the rows after it; and the rows that were none."""
     found: list[tuple[Cells, Grid]] = []
     seen: list[Cells] = []
     for grid in grids:
         try:
             for cells in islice(grid, _ROWS_SEARCHED):
-                if keys.issubset(map(column_key, cells.values)):
+                if is_header(cells):
                     found.append((cells, grid))
                     break
                 seen.append(cells)
@@ -26,9 +36,16 @@ def find_headers(grids: list[Grid], required: Sequence[str], path: Path) -> list
             # Quotes are expected to break under a wrong delimiter. The first grid is the likeliest one.
             if not (found or seen):
                 raise
-    if not found:
-        raise _no_header(seen, required, path)
-    return found
+    return found, seen
+
+
+def check_width(row: Cells, width: int, is_sheet: bool) -> None:
+    if len(row.values) > width:
+        advice = "" if is_sheet else ", or put quotes around a cell that contains the delimiter"
+        raise RtefwError(
+            f"{row.place}: the row has {len(row.values)} cells, but the header has {width}. "
+            f"Give every column a name{advice}."
+        )
 
 
 def number_columns(header: Cells, needed: Sequence[str]) -> dict[str, int]:
@@ -36,8 +53,12 @@ def number_columns(header: Cells, needed: Sequence[str]) -> dict[str, int]:
     keys = list(map(column_key, header.values))
     for name in needed:
         if keys.count(column_key(name)) > 1:
-            raise RtefwError(f"{header.place}: several columns are named '{name}'. Rename all but one.")
+            raise repeated_column(name, header.place)
     return {key: position for position, key in reversed(list(enumerate(keys)))}
+
+
+def repeated_column(name: str, place: str) -> RtefwError:
+    return RtefwError(f"{place}: several columns are named '{name}'. Rename all but one.")
 
 
 def _no_header(seen: list[Cells], required: Sequence[str], path: Path) -> RtefwError:

@@ -1,11 +1,13 @@
 """JSON Lines: an object on each line."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from rtefw.errors import RtefwError
 from rtefw.files.table.cells import Cells, Grid, column_key, trimmed
+
+_Members = tuple[tuple[str, object], ...]
 
 # Numbers stay as written. NaN is how Python programs write a missing value. Objects become tuples of
 # their members, which keeps a repeated key visible.
@@ -17,34 +19,39 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def json_lines_grid(lines: list[str], path: Path, required: Sequence[str], optional: Sequence[str]) -> Grid:
+def json_lines_grid(
+    lines: Iterable[str], path: Path, required: Sequence[str], optional: Sequence[str]
+) -> Grid:
     """A header of every key in the file, then the objects. A key that is asked for must hold one value."""
     needed_keys = set(map(column_key, [*required, *optional]))
     names: dict[str, str] = {}
-    records: dict[int, dict[str, str]] = {}
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        place = f"{path}, line {number}"
-        record = records[number] = {}
-        for name, value in _members(line, place):
+    for members, _ in _objects(lines, path):
+        for name, _value in members:
+            names.setdefault(column_key(name), name)
+    if names:
+        yield Cells(list(names.values()), str(path))
+    for members, place in _objects(lines, path):
+        record: dict[str, str] = {}
+        for name, value in members:
             key = column_key(name)
             if key in needed_keys and (key in record or isinstance(value, list | tuple)):
                 raise RtefwError(f"{place}: '{name}' has several values. Give each a key of its own.")
-            names.setdefault(key, name)
             record[key] = _text(value)
-    if names:
-        yield Cells(list(names.values()), str(path))
-    for number, record in records.items():
         if not (values := trimmed([record.get(key, "") for key in names])):
             continue
-        place = f"{path}, line {number}"
         if absent := [name for name in required if column_key(name) not in record]:
             raise RtefwError(f"{place}: there is no key '{absent[0]}'. Add it, as null if it has no value.")
         yield Cells(values, place)
 
 
-def _members(line: str, place: str) -> tuple[tuple[str, object], ...]:
+def _objects(lines: Iterable[str], path: Path) -> Iterator[tuple[_Members, str]]:
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            place = f"{path}, line {number}"
+            yield _members(line, place), place
+
+
+def _members(line: str, place: str) -> _Members:
     remedy = "JSON Lines has one whole object on each line."
     if not line.lstrip().startswith("{"):
         raise RtefwError(f"{place}: this is not a JSON object. {remedy}")

@@ -1,6 +1,6 @@
 """The rows of a table file, by column name or by position."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -9,8 +9,9 @@ from rtefw.errors import RtefwError
 from rtefw.files.archive import Member
 from rtefw.files.table.cells import Cells, Grid, column_key
 from rtefw.files.table.delimited import delimited_grids
-from rtefw.files.table.header import find_headers, number_columns
+from rtefw.files.table.header import check_width, find_headers, number_columns
 from rtefw.files.table.json_lines import json_lines_grid
+from rtefw.files.table.lines import BLOCK_BYTES, Lines
 from rtefw.files.table.workbook import SIGNATURES, workbook_grids
 from rtefw.files.text import decode_lines
 
@@ -43,22 +44,17 @@ def read_table(
     Names match whatever their case, spaces, hyphens and underscores. Empty rows and repeats of the
     header are skipped. `sheet` is needed only where several sheets of a workbook have such a header.
     """
-    grids, is_workbook = _grids(path, sheet, required, optional)
+    grids, is_workbook = grids_of(path, sheet, required, optional)
     (header, rows), *others = find_headers(grids, required, path)
     if is_workbook and others:
         raise RtefwError(
             f"{header.place}: {others[0][0].place} starts a table with the same columns. Name the `sheet`."
         )
     columns = number_columns(header, [*required, *optional])
-    for values, place in rows:
-        if len(values) > len(header.values):
-            advice = "" if is_workbook else ", or put quotes around a cell that contains the delimiter"
-            raise RtefwError(
-                f"{place}: the row has {len(values)} cells, but the header has {len(header.values)}. "
-                f"Give every column a name{advice}."
-            )
-        if values != header.values:
-            yield Row(values, columns, place)
+    for row in rows:
+        check_width(row, len(header.values), is_workbook)
+        if row.values != header.values:
+            yield Row(row.values, columns, row.place)
 
 
 def read_cells(path: Path, *, sheet: str | None = None) -> Iterator[Cells]:
@@ -66,20 +62,30 @@ def read_cells(path: Path, *, sheet: str | None = None) -> Iterator[Cells]:
 
     A workbook gives its first visible sheet with any content, unless `sheet` names another.
     """
-    for grid in _grids(path, sheet)[0]:
+    for grid in grids_of(path, sheet)[0]:
         if first := next(grid, None):
             return chain([first], grid)
     return iter(())
 
 
-def _grids(
+def grids_of(
     path: Path, sheet: str | None, required: Sequence[str] = (), optional: Sequence[str] = ()
 ) -> tuple[list[Grid], bool]:
     """The ways to read the file, and whether they are the sheets of a workbook."""
-    data = Member(path).read_bytes()
-    if data.startswith(SIGNATURES):
+    lines: Iterable[str]
+    if _is_large_text(path):
+        lines = Lines(path)
+    elif (data := Member(path).read_bytes()).startswith(SIGNATURES):
         return workbook_grids(data, path, sheet), True
-    lines = decode_lines(data, path)
+    else:
+        lines = decode_lines(data, path)
     if path.suffix.lower() in _JSON_SUFFIXES:
         return [json_lines_grid(lines, path, required, optional)], False
     return delimited_grids(lines, path), False
+
+
+def _is_large_text(path: Path) -> bool:
+    if not path.is_file() or path.stat().st_size <= BLOCK_BYTES:
+        return False
+    with path.open("rb") as file:
+        return not file.peek().startswith(SIGNATURES)

@@ -1,0 +1,1 @@
+"""From a quiz export and an answer key to a gradebook."""

@@ -1,0 +1,68 @@
+"""The teacher's marks that a file of answers holds."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from rtefw.classroom.wording import quoted
+from rtefw.errors import RtefwError, suggest
+from rtefw.files.table.cells import column_key
+from rtefw.grading.records import Mark, Question
+from rtefw.plugin import ExportRow, Header, Response, parse_number
+
+_NO_MARK = ("", "-")
+
+
+@dataclass(frozen=True)
+class GivenMarks:
+    columns: Mapping[str, int]
+    """The column of marks for each question's id."""
+    export_points: bool
+
+    def of(self, response: Response, question: Question, row: ExportRow) -> Mark | None:
+        cell = row[self.columns.get(question.id)]
+        if cell in _NO_MARK and self.export_points and (cell := response.points):
+            worth = response.item.worth
+            if worth and parse_number(worth, row.place) != question.points:
+                raise RtefwError(
+                    f"{row.place}: the export's points for '{question.id}' are out of {worth}, but the key's "
+                    f"are out of {question.points:g}. Make the key agree, or leave out --export-points."
+                )
+        return None if cell in _NO_MARK else Mark(parse_number(cell, row.place))
+
+
+def mark_columns(header: Header, names: Sequence[str], ids: Sequence[str], *, wide: bool) -> dict[str, int]:
+    """The columns that the teacher named. Where a row holds several answers, a heading names its question."""
+    if not wide and len(names) > 1:
+        raise RtefwError("--marks: each row has one answer, so name one column.")
+    columns: dict[str, int] = {}
+    for name in names:
+        column = header.find(name)
+        header.refuse_repeats(column)
+        found = _of_each_question(header, name, ids) if wide else {}
+        if not found and column is not None and (not wide or len(ids) == 1):
+            found = dict.fromkeys(ids, column)
+        if found:
+            columns |= found
+        elif column is None:
+            remedy = suggest(name, filter(None, header.names))
+            raise RtefwError(f"{header.place}: there is no column {quoted(name)} for --marks. {remedy}")
+        else:
+            raise RtefwError(
+                f"{header.place}: which question does {quoted(name)} mark? Give each question a column that "
+                f"ends in its id, such as 'Mark {ids[0]}', and pass --marks Mark."
+            )
+    return columns
+
+
+def _of_each_question(header: Header, name: str, ids: Sequence[str]) -> dict[str, int]:
+    """The columns such as `Mark q1` or `q1 mark` that `name` stands for, with or without the id."""
+    found = {}
+    for id_ in ids:
+        for column, it in header.matching(
+            rf"(.+?)[\s_-]+{re.escape(id_)}|{re.escape(id_)}[\s_-]+(.+)"
+        ).items():
+            if column_key(name) in map(column_key, [it[0], it[1] or it[2]]):
+                header.refuse_repeats(column)
+                found[id_] = column
+    return found

@@ -1,0 +1,122 @@
+"""Which of an export's questions is which of the key's."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rtefw.classroom.key import Entry
+from rtefw.classroom.wording import counted, gist, listed, quoted
+from rtefw.errors import RtefwError
+from rtefw.plugin import Item
+
+_NUMBERED = re.compile(r"(?:q|question|answer|response)?[ _.#-]*0*(\d{1,9})", re.IGNORECASE)
+_WORDS_OF_A_QUESTION = 4
+
+
+class Match(NamedTuple):
+    entry: Entry
+    by: str
+
+
+def match(items: Sequence[Item], key: Sequence[Entry], path: Path, *, in_order: bool) -> dict[Item, Match]:
+    """The key's entry for each item that has one. `in_order`: whether the items are the quiz's columns."""
+    matches = dict(_by_text(items, key, path))
+    matches |= _by_id([item for item in items if item not in matches], key, matches)
+    if not matches and in_order:
+        matches = _by_position(items, key, path)
+    if not any(it.entry.references for it in matches.values()):
+        raise RtefwError(
+            f"{path}: no question matches one that the key has a reference for. The answers are to "
+            f"{listed([name(item) for item in items])}, and the key has "
+            f"{listed([entry.text or entry.id for entry in key if entry.references])}. "
+            "Check that the key is this quiz's, or leave out --key to get one to fill in."
+        )
+    return {item: matches[item] for item in items if item in matches}
+
+
+def name(item: Item) -> str:
+    return item.text or item.id or f"question {item.position}"
+
+
+def is_question(item: Item) -> bool:
+    """Whether it is surely a question. A bare heading may as well be `Class` or `Date`."""
+    is_sentence = item.text.endswith(("?", "？")) or len(item.text.split()) >= _WORDS_OF_A_QUESTION
+    return bool(item.id or item.position or is_sentence or item.worth.strip("0.,"))
+
+
+def _by_text(items: Sequence[Item], key: Sequence[Entry], path: Path) -> Iterator[tuple[Item, Match]]:
+    """The wording is what the student saw, so it goes before an id."""
+    entries, asked = defaultdict(list), defaultdict(list)
+    for entry in key:
+        entries[gist(entry.text)].append(entry)
+    for item in items:
+        asked[gist(item.text)].append(item)
+    for wording in filter(entries.__contains__, filter(None, asked)):
+        by_id = {entry.id.casefold(): entry for entry in entries[wording]}
+        if named := [item for item in asked[wording] if item.id.casefold() in by_id]:
+            yield from ((item, Match(by_id[item.id.casefold()], "id")) for item in named)
+        elif len(entries[wording]) == 1:
+            yield from ((item, Match(entries[wording][0], "text")) for item in asked[wording])
+        elif len(entries[wording]) == len(asked[wording]):
+            pairs = zip(asked[wording], entries[wording], strict=True)
+            yield from ((item, Match(entry, "text and order")) for item, entry in pairs)
+        else:
+            raise RtefwError(
+                f"{path}: {quoted(asked[wording][0].text)} could be any of {listed(by_id)} in the key. "
+                "Give these questions different wordings, in both files."
+            )
+
+
+def _by_id(items: Sequence[Item], key: Sequence[Entry], earlier: dict[Item, Match]) -> dict[Item, Match]:
+    # A row may lack the wording that others give, so an id that has matched goes on matching.
+    exact = {item.id.casefold(): it.entry for item, it in earlier.items() if item.id}
+    taken = {it.entry for it in earlier.values()}
+    free = [entry for entry in key if entry not in taken]
+    exact |= {entry.id.casefold(): entry for entry in free}
+    numbered = _by_number(free)
+    matches = {}
+    for item in items:
+        entry = exact.get((item.id or item.text).casefold())
+        if not entry and not item.text:
+            entry = numbered.get(_number(item.id))
+        if entry:
+            matches[item] = Match(entry, "id")
+    return matches
+
+
+def _by_position(items: Sequence[Item], key: Sequence[Entry], path: Path) -> dict[Item, Match]:
+    """A last resort, where one of the files gives no wording."""
+    questions = list(filter(is_question, items))
+    if not questions or (any(item.text for item in questions) and any(entry.text for entry in key)):
+        return {}
+    positions = [item.position for item in questions if item.position]
+    if len(set(positions)) < len(positions):
+        raise RtefwError(
+            f"{path}: students were given different questions at the same position. Export the answers "
+            "with the text of the questions, and put that text in the key."
+        )
+    if len(questions) != len(key):
+        raise RtefwError(
+            f"{path}: the questions can only be matched by position, but the file has "
+            f"{counted(len(questions), 'question')} and the key has {len(key)}. List them all in the key, "
+            "in order, and leave the reference empty for any that is not to be graded."
+        )
+    # A key may have been sorted since its questions were numbered.
+    numbered = _by_number(key)
+    ordered = [numbered[number] for number in sorted(numbered)] if len(numbered) == len(key) else key
+    questions.sort(key=lambda item: item.position)
+    return {item: Match(entry, "position") for item, entry in zip(questions, ordered, strict=True)}
+
+
+def _by_number(key: Sequence[Entry]) -> dict[int, Entry]:
+    """The entries whose ids, such as `q2`, hold a number that no other has."""
+    entries = defaultdict(list)
+    for entry in key:
+        entries[_number(entry.id)].append(entry)
+    return {number: found[0] for number, found in entries.items() if number >= 0 and len(found) == 1}
+
+
+def _number(id_: str) -> int:
+    return int(found[1]) if (found := _NUMBERED.fullmatch(id_)) else -1

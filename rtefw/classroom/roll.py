@@ -1,0 +1,108 @@
+"""Who took the quiz, and which of their attempts count."""
+
+import math
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+
+from rtefw.classroom.wording import counted, listed
+from rtefw.errors import RtefwError, suggest
+from rtefw.plugin import IdentityField, Item, Submission
+
+_UNIQUE: tuple[IdentityField, ...] = ("canvas_id", "email", "username", "id_number")
+_RULES = {
+    "last": "the last one counts",
+    "first": "the first one counts",
+    "all": "all are graded, and totals take the best",
+}
+
+
+class Roll:
+    """What one pass over the submissions shows. It keeps no answer."""
+
+    def __init__(self, submissions: Iterable[Submission], rule: str, *, whole_attempts: bool) -> None:
+        if rule not in _RULES:
+            raise RtefwError(f"'{rule}' is no rule for repeated attempts. {suggest(rule, _RULES)}")
+        self.rule = rule
+        self._items: dict[Item, None] = {}
+        self.fields: set[str] = set()
+        self._names: dict[str, str] = {}
+        self._excused: defaultdict[str, list[str]] = defaultdict(list)
+        self._attempts: dict[int, int] = {}
+        self._superseded: set[int] = set()
+        self._repeaters: dict[str, None] = {}
+        self._take(submissions, whole_attempts)
+        shared = Counter(self._names.values())
+        self._names = {key: it if shared[it] == 1 else f"{it} ({key})" for key, it in self._names.items()}
+
+    @property
+    def size(self) -> int:
+        return len(self._names)
+
+    def items(self, submissions: Callable[[], Iterable[Submission]]) -> list[Item]:
+        """The questions of the attempts that count. Where some do not, the file is read again."""
+        if not self._superseded:
+            return list(self._items)
+        counting = self.counting(submissions())
+        return list(dict.fromkeys(response.item for it, *_ in counting for response in it.responses))
+
+    def counting(self, submissions: Iterable[Submission]) -> Iterator[tuple[Submission, str, int]]:
+        """Of the same submissions again, those that count, with the student and the attempt's number."""
+        for row, submission in enumerate(submissions):
+            if not _excuse(submission) and row not in self._superseded:
+                yield submission, self._names[_key(submission, row)], self._attempts.get(row, 1)
+
+    def notes(self) -> Iterator[str]:
+        if names := [self._names[key] for key in self._repeaters]:
+            yield (
+                f"Repeated attempts by {counted(len(names), 'student')} ({listed(names)}): "
+                f"{_RULES[self.rule]}. --attempts changes that."
+            )
+        for excuse, names in self._excused.items():
+            yield f"{counted(len(names), 'row')} left out ({excuse}): {listed(names)}."
+
+    def _take(self, submissions: Iterable[Submission], whole_attempts: bool) -> None:
+        first_rows: defaultdict[object, dict[str, int]] = defaultdict(dict)
+        later_rows: defaultdict[int, list[int]] = defaultdict(list)
+        orders = array("d")
+        for row, submission in enumerate(submissions):
+            orders.append(math.nan if submission.order is None else submission.order)
+            key = _key(submission, row)
+            if excuse := _excuse(submission):
+                self._excused[excuse].append(_name(submission) or key)
+                continue
+            if key not in self._names:
+                self._names[key] = _name(submission) or _unique(submission) or key
+            self.fields.update(submission.identity)
+            self._items.update((response.item, None) for response in submission.responses)
+            item = submission.responses[0].item
+            task = None if whole_attempts else item.id.casefold() or item.text
+            if (first := first_rows[task].setdefault(key, row)) != row:
+                later_rows[first].append(row)
+                self._repeaters[key] = None
+        for first, later in later_rows.items():
+            rows = [first, *later]
+            if not any(math.isnan(orders[row]) for row in rows):
+                rows.sort(key=orders.__getitem__)
+            self._attempts.update((row, number) for number, row in enumerate(rows, 1))
+            self._superseded.update({"last": rows[:-1], "first": rows[1:], "all": []}[self.rule])
+
+
+def _excuse(submission: Submission) -> str:
+    return submission.excuse or ("" if submission.responses else "given no question")
+
+
+def _key(submission: Submission, row: int) -> str:
+    return (_unique(submission) or _name(submission)).casefold() or f"Anonymous {row + 1}"
+
+
+def _unique(submission: Submission) -> str:
+    return next(filter(None, map(submission.identity.get, _UNIQUE)), "")
+
+
+def _name(submission: Submission) -> str:
+    field = submission.identity.get
+    # A `name` beside a last name alone is a first name.
+    whole = field("name", "") if "last_name" not in submission.identity else ""
+    first = field("first_name") or field("name", "")
+    return " ".join((whole or f"{first} {field('last_name', '')}").split())

@@ -1,0 +1,43 @@
+"""Counts of what a class's answers hold, and what a teacher should hear of them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from rtefw.classroom.wording import counted, listed
+from rtefw.grading.records import Answer
+
+PICTURE = "[picture]"
+"""What stands for a picture in an answer."""
+
+
+class Stock:
+    def __init__(self, answers: Iterable[Answer]) -> None:
+        self._by_question: Counter[str] = Counter()
+        self._with_pictures: dict[str, None] = {}
+        self._out_of_range: dict[str, None] = {}
+        self.marks = 0
+        for answer in answers:
+            self._by_question[answer.question.id] += 1
+            if answer.mark:
+                self.marks += 1
+                if not 0 <= answer.mark.points <= answer.question.points:
+                    self._out_of_range[f"{answer.student}, {answer.question.id}"] = None
+            elif PICTURE in answer.text:
+                self._with_pictures[f"{answer.student}, {answer.question.id}"] = None
+
+    @property
+    def answers(self) -> int:
+        return self._by_question.total()
+
+    def notes(self, students: int, *, expects_marks: bool) -> Iterator[str]:
+        if partly := [id_ for id_, answers in self._by_question.items() if answers < students]:
+            yield (
+                f"Not every student was given {listed(partly)}. Such a question has no row for the others, "
+                "and is not in what their totals are out of."
+            )
+        if expects_marks:
+            yield f"Your marks in the file are kept, and teach the grader: {counted(self.marks, 'mark')}."
+        if self._out_of_range:
+            yield f"Marks below 0 or above the question's points, kept too: {listed(self._out_of_range)}."
+        if self._with_pictures:
+            yield f"The grader cannot see the pictures in these answers: {listed(self._with_pictures)}."

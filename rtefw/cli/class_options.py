@@ -1,0 +1,52 @@
+"""What `rtefw grade` and `rtefw review` have in common."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import rtefw
+
+Answers = Annotated[
+    Path,
+    Argument(metavar="ANSWERS", help="A table, or an export of Moodle, Canvas, Google or Microsoft Forms."),
+]
+Key = Annotated[
+    Path | None,
+    Option("--key", metavar="FILE", help="The correct answers. Leave it out to get a key to fill in."),
+]
+ModelName = Annotated[
+    str | None,
+    Option("--model", metavar="NAME_OR_DIR", help="default, light, or the folder of your own model."),
+]
+MarkColumns = Annotated[
+    list[str] | None,
+    Option("--marks", metavar="COLUMN", help="A column of your own marks, to keep and to learn from."),
+]
+ExportPoints = Annotated[
+    bool, Option("--export-points", help="Take the export's points as your marks, zeros included.")
+]
+Attempts = Annotated[
+    str, Option("--attempts", metavar="last|first|all", help="Which of a student's attempts to grade.")
+]
+ReaderName = Annotated[
+    str | None,
+    Option("--reader", metavar="NAME", help="The reader, where the file is not recognised rightly."),
+]
+SheetName = Annotated[str | None, Option("--sheet", metavar="NAME", help="The sheet that has the answers.")]
+MarksFile = Annotated[
+    Path | None,
+    Option("--marks-db", metavar="FILE", help="The review page's marks, if they are not beside the answers."),
+]
+
+_LIGHT = "Or use --model light, which is less accurate but needs nothing more, not even the network."
+
+
+def load_grader(model: str | None) -> "rtefw.Grader":
+    """The grader of that model. Where the default one cannot be had, the error names the alternative."""
+    try:
+        return rtefw.Grader(model or "default")
+    except rtefw.RtefwError as error:
+        if model not in (None, "default"):
+            raise
+        raise rtefw.RtefwError(f"{error}\n{_LIGHT}") from error

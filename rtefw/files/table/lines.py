@@ -1,0 +1,36 @@
+"""The lines of a text file too large to hold, which can be gone through again and again."""
+
+import codecs
+from collections.abc import Iterator
+from pathlib import Path
+
+from rtefw.files.text import encoding_of, not_text
+
+BLOCK_BYTES = 2**20
+
+
+class Lines:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._encoding = encoding_of(_telling_part(path), path)
+
+    def __iter__(self) -> Iterator[str]:
+        """What `decode_lines` gives for the whole file."""
+        try:
+            with self._path.open(encoding=self._encoding) as file:
+                yield file.readline().removeprefix("\ufeff").removesuffix("\n")
+                for line in file:
+                    yield line.removesuffix("\n")
+        except UnicodeError as error:
+            raise not_text(self._path) from error
+
+
+def _telling_part(path: Path) -> bytes:
+    """The first block of whole lines that is not plain ASCII, or else the last one."""
+    with path.open("rb") as file:
+        if file.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            return file.read(2)
+        block = b""
+        while block.isascii() and (more := file.read(BLOCK_BYTES) + file.readline()):
+            block = more
+        return block

@@ -1,0 +1,83 @@
+"""Long work with a model, done in chunks that outlive a kill."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import Path
+from typing import TypeVar
+
+from rtefw import progress
+from rtefw.errors import RtefwError
+from rtefw.files.atomic import remove
+from rtefw.files.digest import digest_value, revision
+from rtefw.files.locations import cache_folder
+from rtefw.files.state import State, load_state, save_state
+from rtefw.model.model import Model
+from rtefw.plugin.base import plain
+from rtefw.requirements import library_versions
+
+T = TypeVar("T")
+
+
+def chunked(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(items)
+    return iter(lambda: list(islice(remaining, size)), [])
+
+
+@contextmanager
+def finished(
+    work: Callable[[T], State],
+    chunks: Iterable[T],
+    *,
+    model: Model,
+    contents: Callable[[T], object],
+    out: Path,
+    done: Callable[[T], None],
+) -> Iterator[Iterator[State]]:
+    """Do the work on every chunk, and then give the results one at a time.
+
+    Results wait in the cache until the block succeeds, named by the model and the chunk's `contents`. So a
+    second try at `out` does only what is missing or has changed. A lone chunk never touches the disk.
+    """
+    remaining = iter(chunks)
+    first = list(islice(remaining, 2))
+    if len(first) < 2:
+        yield iter([work(chunk) for chunk in first])
+        return
+    folder = cache_folder() / "unfinished" / digest_value(str(out.resolve()))
+    if folder.exists():
+        progress.log.info("Resuming the unfinished work on %s", out)
+    identity, files = _identity(model), []
+    for chunk in chain(first, remaining):
+        files.append(file := folder / f"{digest_value([identity, contents(chunk)])}.npz")
+        if not _is_whole(file):
+            with progress.hidden():
+                save_state(work(chunk), file)
+        done(chunk)
+    yield map(load_state, files)
+    remove(folder)
+
+
+def _is_whole(file: Path) -> bool:
+    try:
+        load_state(file)
+    except RtefwError:
+        return False
+    return True
+
+
+def _identity(model: Model) -> str:
+    plugins = list(model.plugins())
+    extractors = [*model.extractors.values(), *model.checks.values()]
+    fitted = [model.predictor.learner, *(it for it in extractors if it.learns_from)]
+    sources = [source for plugin in plugins for source in plugin.sources() if source.is_available()]
+    return digest_value(
+        [
+            plain(model.preparation),
+            model.labels,
+            [(plugin.spec(), plugin.version) for plugin in plugins],
+            [dict(plugin.state) for plugin in fitted],
+            revision(*(source.locate() for source in sources)),
+            library_versions(plugins),
+        ]
+    )
