@@ -14,6 +14,8 @@ _MARKUP = re.compile(rf"</(?:{_BLOCK}|{_INLINE})>|<(?:br|hr|img){_ATTRIBUTES}>",
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
 # Soft hyphen, zero-width space, word joiner, byte-order mark, NUL and lone surrogates.
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff\x00\ud800-\udfff]")
+# Sorting a run of combining marks takes quadratic time, so a long one is composed in pieces.
+_RUN_OF_MARKS = re.compile(r"([^\w\s]{100})")
 
 
 def clean(text: str) -> str:
@@ -22,4 +24,7 @@ def clean(text: str) -> str:
         text = _TAG.sub(lambda tag: " " if tag[1] else "", text)
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+    text = _INVISIBLE.sub("", text)
+    if not text.isascii():
+        text = "".join(unicodedata.normalize("NFC", piece) for piece in _RUN_OF_MARKS.split(text))
+    return " ".join(text.split())

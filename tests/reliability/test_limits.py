@@ -11,6 +11,7 @@ import pytest
 from support import answer_rows, small_recipe
 
 import rtefw
+from rtefw.data.cleaning import clean
 from rtefw.data.pair import MOST_CHARACTERS, MOST_REFERENCES
 from rtefw.files import archive
 from rtefw.plugin import Resource, members
@@ -51,6 +52,16 @@ def test_texts_and_references_are_limited_in_files_and_in_calls():
     rows[2]["question"] = longest * 2
     with refused(r"answers.csv, \w+ 4: the question has"):
         rtefw.run(small_recipe(rows))
+
+
+@pytest.mark.parametrize(
+    "halves", [("\u0301", "\u0316"), ("\u0f73", "\u0f71"), ("</p><a ", " a=b"), ("&", "a")]
+)
+def test_cleaning_the_longest_text_is_quick(halves):
+    text = "".join(half * (MOST_CHARACTERS // 2 // len(half)) for half in halves)
+    start = time.process_time()
+    assert clean(text)
+    assert time.process_time() - start < 0.5
 
 
 _ALIASES = "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(12))
