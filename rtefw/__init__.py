@@ -7,22 +7,27 @@ from rtefw.errors import RtefwError
 
 if TYPE_CHECKING:
     from rtefw.authoring.loose import register, register_file
-    from rtefw.experiment.ablate import ablate
+    from rtefw.experiment.ablate import Ablation, ablate
     from rtefw.experiment.compare import compare
     from rtefw.experiment.run import Run, run
     from rtefw.grading.grader import Grader
     from rtefw.grading.records import Answer, Grade, Mark, Question
     from rtefw.model.model import Model
     from rtefw.model.storage import load
+    from rtefw.model.transformer import PairFeatures
+    from rtefw.report.rows import Rows
     from rtefw.words.scorer import WordScorer
 
 __all__ = [
+    "Ablation",
     "Answer",
     "Grade",
     "Grader",
     "Mark",
     "Model",
+    "PairFeatures",
     "Question",
+    "Rows",
     "RtefwError",
     "Run",
     "WordScorer",
@@ -36,12 +41,15 @@ __all__ = [
 
 # Imported on first use, so that `rtefw --help` starts at once.
 _MODULES = {
+    "Ablation": "experiment.ablate",
     "Answer": "grading.records",
     "Grade": "grading.records",
     "Grader": "grading.grader",
     "Mark": "grading.records",
     "Question": "grading.records",
     "Model": "model.model",
+    "PairFeatures": "model.transformer",
+    "Rows": "report.rows",
     "Run": "experiment.run",
     "WordScorer": "words.scorer",
     "ablate": "experiment.ablate",
@@ -58,3 +66,6 @@ if not TYPE_CHECKING:
         if name not in _MODULES:
             raise AttributeError(f"module 'rtefw' has no attribute '{name}'")
         return getattr(import_module(f"rtefw.{_MODULES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -74,7 +74,10 @@ class Registry:
 
     def register(self, entry: Entry) -> None:
         """Add what is not installed. It replaces an earlier definition, unless that is from elsewhere."""
-        component = _checked(entry.component)
+        try:
+            component = _checked(entry.component)
+        except RtefwError as error:
+            raise RtefwError(f"{entry.provider}: {error}.") from error
         key = component.role == RESOURCE, component.name
         for claim in self._entries.get(key, []):
             if claim.distribution and claim.component == component:

@@ -76,8 +76,7 @@ def ablate(
     _plugin_files: PluginFiles = None,
 ) -> None:
     """Measure what each feature of a recipe adds."""
-    from rtefw.evaluation.outcome import MEAN
-    from rtefw.report import tables
+    from rtefw.report.tables import ablation_method
 
     flags = {"modes": mode, "only": only, "base": base, "on": on, "search": search, "metric": metric}
     changes = [
@@ -88,10 +87,9 @@ def ablate(
         done = rtefw.ablate(
             recipe, out=out, settings=changes, with_=with_ or (), without=without or (), jobs=jobs
         )
-    families = tables.ablation_families(done.rows, done.recipe.ablation_metric)
-    for family in [it for it in families if it[0]["corpus"] == MEAN] or families:
-        _print(tables.ablation_table(family))
-    print(tables.ablation_method(done.recipe))
+    for table in done.tables():
+        _print(table)
+    print(ablation_method(done.recipe))
     print(f"Report: {done.folder / 'ablation.html'}")
 
 

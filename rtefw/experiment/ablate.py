@@ -11,6 +11,7 @@ from joblib import Parallel, delayed, parallel_config
 from rtefw import progress
 from rtefw.errors import RtefwError
 from rtefw.evaluation.contrast import contrast, correct_for_number
+from rtefw.evaluation.outcome import MEAN
 from rtefw.evaluation.summary import Figures
 from rtefw.evaluation.target import Target
 from rtefw.experiment.design import Design
@@ -22,18 +23,31 @@ from rtefw.experiment.workbench import Workbench, workbench
 from rtefw.features.cache import Cache
 from rtefw.files.spreadsheet import write_csv
 from rtefw.model.predictor import Judgements
-from rtefw.plugin import Learner
+from rtefw.plugin import Learner, Table
 from rtefw.recipe.load import RecipeLike, Settings, load_recipe, name_of
 from rtefw.recipe.schema import Recipe
 from rtefw.report.pages import ablation_page
+from rtefw.report.rows import Rows, html_of
+from rtefw.report.tables import ablation_families, ablation_table
 
 
 @dataclass(frozen=True, repr=False)
 class Ablation:
     folder: Path
     recipe: Recipe
-    rows: list[Figures]
+    rows: Rows
     """The rows of `ablation.csv`."""
+
+    def tables(self) -> list[Table]:
+        """The main metric: its mean over the test sets, where there are several."""
+        families = ablation_families(self.rows, self.recipe.ablation_metric)
+        return list(map(ablation_table, [it for it in families if it[0]["corpus"] == MEAN] or families))
+
+    def __repr__(self) -> str:
+        return f"<rtefw.Ablation: {len(self.rows)} rows in {self.folder}>"
+
+    def _repr_html_(self) -> str:
+        return html_of(self.tables())
 
 
 def ablate(
@@ -64,7 +78,7 @@ def ablate(
         (stage / "ablation.yaml").write_text(bench.resolved_recipe(), encoding="utf-8")
         write_csv(stage / "ablation.csv", list(rows[0]), rows)
         (stage / "ablation.html").write_text(ablation_page(name, loaded, rows), encoding="utf-8")
-    return Ablation(folder.path, loaded, rows)
+    return Ablation(folder.path, loaded, Rows(rows))
 
 
 def _score_variants(bench: Workbench, all_series: list[Series]) -> dict[Variant, Tally]:

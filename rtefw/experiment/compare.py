@@ -19,9 +19,10 @@ from rtefw.experiment.run import METRICS
 from rtefw.experiment.their_predictions import HEADING, WORDS, TheirPredictions, value_in
 from rtefw.files.spreadsheet import unescape
 from rtefw.plugin import Pair, Row, read_table
+from rtefw.report.rows import Rows
 
 
-def compare(baseline: str | os.PathLike[str], other: str | os.PathLike[str]) -> list[Figures]:
+def compare(baseline: str | os.PathLike[str], other: str | os.PathLike[str]) -> Rows:
     """How `other` differs from the run in the folder `baseline`, on each test set that both have.
 
     `other` is a run folder, or a table with `predicted` and either `id` or `word1` and `word2`.
@@ -32,7 +33,7 @@ def compare(baseline: str | os.PathLike[str], other: str | os.PathLike[str]) -> 
     rows = contrast([ours for ours, _ in matched], [it for _, it in matched], seed)
     for metric in outcomes[0].target.metrics:
         correct_for_number([row for row in rows if row["metric"] == metric])
-    return rows
+    return Rows(rows)
 
 
 def _run_file(folder: Path, name: str) -> Path:

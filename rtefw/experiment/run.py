@@ -10,14 +10,14 @@ from pathlib import Path
 from rtefw import progress
 from rtefw.evaluation import summary
 from rtefw.evaluation.folds import stratified_share
-from rtefw.evaluation.outcome import IN_SAMPLE
+from rtefw.evaluation.outcome import IN_SAMPLE, Outcome
 from rtefw.evaluation.summary import Figures
 from rtefw.evaluation.target import Target
 from rtefw.experiment.design import Design
 from rtefw.experiment.export import export_features
 from rtefw.experiment.folder import ResultsFolder
 from rtefw.experiment.lesson import Lesson, guess_blindly
-from rtefw.experiment.predictions import PREDICTIONS, write_predictions
+from rtefw.experiment.predictions import PREDICTIONS, prediction_rows, write_predictions
 from rtefw.experiment.study import Study, Trial
 from rtefw.experiment.tally import Tally
 from rtefw.experiment.workbench import Workbench, workbench
@@ -27,6 +27,8 @@ from rtefw.model.storage import save
 from rtefw.plugin import Learner
 from rtefw.recipe.load import RecipeLike, Settings, load_recipe, name_of
 from rtefw.report.pages import run_page
+from rtefw.report.rows import Rows, html_of
+from rtefw.report.tables import results_table
 
 METRICS = "metrics.json"
 
@@ -38,11 +40,24 @@ class Run:
     """The contents of `metrics.json`."""
     models: dict[str, Model]
     """By the name of their folder in `models/`."""
+    _outcomes: Sequence[Outcome]
 
     @property
-    def results(self) -> list[Figures]:
+    def results(self) -> Rows:
         """The figures of each test set and label set."""
-        return self.metrics["results"]
+        return Rows(self.metrics["results"])
+
+    @property
+    def predictions(self) -> Rows:
+        """The rows of `predictions.csv`, with the text of each answer."""
+        return Rows(
+            row if outcome.target.task == "words" else row | {"answer": pair.text}
+            for outcome in self._outcomes
+            for pair, row in zip(outcome.pairs, prediction_rows(outcome), strict=True)
+        )
+
+    def _repr_html_(self) -> str:
+        return html_of([results_table(self.metrics)])
 
     def __repr__(self) -> str:
         return f"<rtefw.Run: {len(self.results)} results in {self.folder}>"
@@ -95,7 +110,7 @@ def run(
             write_csv(stage / "learning-curve.csv", list(curve[0]) if curve else [], curve)
         for study, design in runner.final_designs if loaded.export_features else []:
             export_features(stage / "features", study, design)
-    return Run(folder.path, metrics, runner.models)
+    return Run(folder.path, metrics, runner.models, outcomes)
 
 
 class _Runner:

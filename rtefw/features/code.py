@@ -10,9 +10,20 @@ from rtefw import registry
 from rtefw.files.digest import digest_path, digest_value
 from rtefw.plugin import Learner, Plugin
 
-# Below these, the engine's layers import nothing that computes.
-_ENGINE = ("data", "features", "files", "plugin", "resources")
-_ENGINE_OF_LEARNERS = (*_ENGINE, "evaluation", "experiment", "model")
+# The engine's layers that have no part in what is cached. Any other counts, a new one included.
+_SHELLS = (
+    "authoring",
+    "classroom",
+    "cli",
+    "grading",
+    "recipe",
+    "recipes",
+    "report",
+    "testing",
+    "web",
+    "words",
+)
+_FOR_LEARNERS_ONLY = ("evaluation", "experiment", "model")
 _IMPORT = re.compile(rb"\b(?:from +[\w.]+ +)?import +(?:\([^)]*\)|(?:\\\r?\n|.)*)")
 _COMPUTED_IMPORT = re.compile(rb"import_module|__import__")
 
@@ -22,9 +33,9 @@ def digest_code(plugin: type[Plugin]) -> str | None:
     entry = registry.installed().entry_of(plugin)
     if not entry.distribution and not entry.file:
         return None
-    engine = Path(__file__).parents[1]
-    parts = _ENGINE_OF_LEARNERS if issubclass(plugin, Learner) else _ENGINE
-    packages = [_files_in(path) for path in (*(engine / part for part in parts), *entry.helpers)]
+    left_out = ("__pycache__", *_SHELLS, *(() if issubclass(plugin, Learner) else _FOR_LEARNERS_ONLY))
+    layers = [path for path in sorted(Path(__file__).parents[1].iterdir()) if path.name not in left_out]
+    packages = [_files_in(path) for path in (*layers, *entry.helpers)]
     modules = {base.__module__ for base in plugin.__mro__ if issubclass(base, Plugin)}
     packages += [_files_behind(module) for module in sorted(modules) if not module.startswith("rtefw.")]
     files = {file: name for package in packages for file, name in package.items()}

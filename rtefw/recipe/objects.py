@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from rtefw.errors import RtefwError
 from rtefw.plugin import Extractor, Plugin
@@ -11,6 +11,8 @@ from rtefw.plugin.base import plain
 from rtefw.recipe import layers
 from rtefw.recipe.convert import Converter
 from rtefw.recipe.tree import Node, Place
+
+T = TypeVar("T")
 
 _PYTHON = Place("the parameters", folder=Path())
 
@@ -47,7 +49,12 @@ def with_option(plugin: Plugin, name: str, value: object, key: str) -> Plugin:
     options = plugin.options()
     if name in options and _is_object(value):
         return replace(plugin, **{name: plugin_from(value, Plugin, key)})
-    return Converter().section(type(plugin), Node.of(plain(options | {name: value}), _PYTHON), key)
+    return checked(type(plugin), options | {name: value}, key)
+
+
+def checked(cls: type[T], values: dict[str, object], key: str = "") -> T:
+    """An instance of a dataclass, its fields validated as a recipe's are."""
+    return Converter().section(cls, Node.of(plain(values), _PYTHON), key)
 
 
 def _expanded(label: str | None, item: object) -> dict[str, Extractor]:

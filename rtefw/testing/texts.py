@@ -1,6 +1,6 @@
 """Readers and analyzers as subjects."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,6 +9,13 @@ from rtefw.errors import RtefwError
 from rtefw.plugin import Analyzer, Arc, Document, Pair, Reader
 from rtefw.testing import samples
 from rtefw.testing.subject import Result, Subject
+
+_DAMAGES: dict[str, Callable[[bytes], bytes]] = {
+    "empty": lambda data: b"",
+    "cut short": lambda data: data[: len(data) // 2],
+    "not text": lambda data: bytes(range(255, -1, -1)),
+    "of another format": lambda data: b"lorem ipsum\n\n1 2 3\n",
+}
 
 
 class ReaderSubject(Subject[Reader]):
@@ -26,13 +33,7 @@ class ReaderSubject(Subject[Reader]):
     def try_awkward(self) -> None:
         [path] = self.items
         files = [file for file in sorted(path.rglob("*")) if file.is_file()] if path.is_dir() else [path]
-        damages = {
-            "empty": lambda data: b"",
-            "cut short": lambda data: data[: len(data) // 2],
-            "not text": lambda data: bytes(range(255, -1, -1)),
-            "other text": lambda data: b"lorem ipsum\n\n1 2 3\n",
-        }
-        for kind, damage in damages.items():
+        for kind, damage in _DAMAGES.items():
             with TemporaryDirectory() as folder:
                 for file in files:
                     copy = folder / file.relative_to(path.parent)

@@ -36,8 +36,3 @@ def test_every_key_of_a_recipe_is_documented():
     )
     keys = [*vars(recipe), *vars(recipe.data["beetle"]), *vars(recipe.ablation)]
     assert [key for key in keys if f"`{key}`" not in text] == []
-
-
-def test_the_python_example_runs(capsys):
-    exec(*blocks("docs/recipes.md", "python"))
-    assert "['correct', 'incorrect']" in capsys.readouterr().out

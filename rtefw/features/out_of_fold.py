@@ -1,0 +1,19 @@
+"""The values that an extractor gives its own training pairs, without having seen their labels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rtefw.features.extraction import Extraction
+from rtefw.plugin import Extractor, Floats, Integers, Pair
+
+
+def out_of_fold(
+    extraction: Extraction, extractor: Extractor, pairs: Sequence[Pair], folds: Integers
+) -> Floats:
+    """A row for each pair, from the extractor as fitted on the other folds."""
+    values = np.empty((len(pairs), len(extractor.columns)))
+    for fold in np.unique(folds):
+        rest, held = ([pairs[row] for row in np.flatnonzero(rows)] for rows in (folds != fold, folds == fold))
+        [values[folds == fold]] = extraction.extract({"": extraction.fit(extractor, rest)}, held).values()
+    return values

@@ -1,0 +1,35 @@
+"""scikit-learn's X and y as pairs."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rtefw.errors import RtefwError
+from rtefw.model.model import pairs_of
+from rtefw.plugin import Pair
+
+_COLUMNS = ("answer", "reference", "question")
+
+
+def pairs_in(X: Any, y: Any, *, needs_questions: bool) -> list[Pair]:
+    """A frame's columns are taken by name if it has `answer` and `reference`, and else by position."""
+    if hasattr(X, "columns"):
+        named = [name for name in _COLUMNS if name in X.columns]
+        columns = named if named[:2] == ["answer", "reference"] else X.columns
+        X = zip(*(X[name] for name in columns), strict=True)
+    rows, widths = list(X), (3,) if needs_questions else (2, 3)
+    for index, row in enumerate(rows):
+        if not isinstance(row, tuple | list | np.ndarray) or len(row) not in widths:
+            forms = " or ".join(f"({', '.join(_COLUMNS[:width])})" for width in widths)
+            raise RtefwError(f"item {index}: give rows of {forms}, or a frame with columns of these names.")
+    questions = [row[2] if len(row) == 3 else "" for row in rows]
+    pairs = list(pairs_of([row[0] for row in rows], [row[1] for row in rows], questions))
+    gold = [None] * len(pairs) if y is None else np.asarray(y).ravel().tolist()
+    if len(gold) != len(pairs):
+        raise RtefwError(f"There are {len(pairs)} rows but {len(gold)} values in y. Give one for each row.")
+    # Without its text, a question is known by its reference.
+    return [
+        replace(pair, gold=value, group=pair.question or pair.references[0])
+        for pair, value in zip(pairs, gold, strict=True)
+    ]
