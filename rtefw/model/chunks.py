@@ -51,8 +51,7 @@ def finished(
     for chunk in chain(first, remaining):
         files.append(file := folder / f"{digest_value([identity, contents(chunk)])}.npz")
         if not _is_whole(file):
-            with progress.hidden():
-                save_state(work(chunk), file)
+            save_state(work(chunk), file)
         done(chunk)
     yield map(load_state, files)
     remove(folder)

@@ -32,6 +32,7 @@ from rtefw.plugin.roles import (
     Similarity,
     Training,
 )
+from rtefw.plugin.words import WordReader
 from rtefw.registry import Register, hookimpl
 from rtefw.resources.download import Download
 from rtefw.resources.resource import Resource
@@ -81,6 +82,7 @@ __all__ = [
     "Table",
     "Training",
     "Verdict",
+    "WordReader",
     "cache_folder",
     "decode",
     "decode_lines",

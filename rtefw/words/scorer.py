@@ -15,9 +15,7 @@ from rtefw.words import table
 from rtefw.words.explanation import explanation
 from rtefw.words.loading import DEFAULT_MODEL, load_word_model
 from rtefw.words.neighbors import candidates
-from rtefw.words.scoring import similarities
-
-_PAIRS_AT_ONCE = 250_000
+from rtefw.words.scoring import PAIRS_AT_ONCE, similarities
 
 
 class WordScorer:
@@ -39,19 +37,15 @@ class WordScorer:
             raise RtefwError(f"There are {len(a)} first words but {len(b)} second ones. Give whole pairs.")
         scores = np.empty(len(a))
         with progress.task(f"Scoring {len(a):,} pairs", len(a)) as advance:
-            for start in range(0, len(a), _PAIRS_AT_ONCE):
-                rows = slice(start, start + _PAIRS_AT_ONCE)
+            for start in range(0, len(a), PAIRS_AT_ONCE):
+                rows = slice(start, start + PAIRS_AT_ONCE)
                 scores[rows] = similarities(self.model, a[rows], b[rows])
                 advance(len(scores[rows]))
         return scores
 
     def score_table(self, pairs: str | os.PathLike[str], out: str | os.PathLike[str]) -> Floats:
         """The scores of a table's pairs, which are also written to `out` as CSV."""
-        table.check_paths(Path(pairs), Path(out))
-        first, second = table.read_pairs(Path(pairs))
-        scores = self.score(first, second)
-        table.write_scores(Path(out), first, second, scores)
-        return scores
+        return table.score_table(self.model, Path(pairs), Path(out))
 
     def knows(self, word: str) -> bool:
         return self.similarity(word, word) == 1

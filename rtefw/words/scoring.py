@@ -10,6 +10,8 @@ from rtefw.features.extraction import Extraction
 from rtefw.model.model import Model
 from rtefw.plugin import Extractor, Floats, Pair, Similarity
 
+PAIRS_AT_ONCE = 250_000
+
 
 def similarities(model: Model, first: Sequence[str], second: Sequence[str]) -> Floats:
     """A score for each pair, NaN where it is unknown."""

@@ -1,47 +1,76 @@
-"""Reading a table of word pairs, and writing their scores."""
+"""Scoring a table of word pairs of any length."""
 
-from collections.abc import Sequence
-from math import isnan
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
 from rtefw import progress, registry
+from rtefw.data.pair import MOST_CHARACTERS
 from rtefw.errors import RtefwError
-from rtefw.files.spreadsheet import write_csv
-from rtefw.plugin import Floats, Reader
+from rtefw.files.output import check_output
+from rtefw.files.spreadsheet import csv_block, write_blocks
+from rtefw.model.chunks import chunked, finished
+from rtefw.model.model import Model
+from rtefw.plugin import Floats, Reader, State
 from rtefw.resources.source import describe_missing
+from rtefw.words.scoring import PAIRS_AT_ONCE, similarities
+
+Words = tuple[Sequence[str], Sequence[str]]
+"""The first words and the second words."""
 
 _READER = "word-pairs"
 _DIGITS = 6
-_WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
+_OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".json", ".jsonl")
 
 
-def check_paths(pairs: Path, out: Path) -> None:
-    """Refuse, before any work, what would fail at the end or lose data."""
+def score_table(model: Model, pairs: Path, out: Path) -> Floats:
+    """The scores, which are also written to `out`. A run that was killed is resumed."""
     if not pairs.exists():
         raise RtefwError(describe_missing(pairs))
-    if out.exists() and out.samefile(pairs):
-        raise RtefwError(f"{out}: the scores would overwrite the pairs. Choose another file for them.")
-    if (out.exists() and not out.is_file()) or out.suffix.lower() in _WORKBOOK_SUFFIXES:
+    if out.is_dir() or out.suffix.lower() in _OTHER_FORMATS:
         raise RtefwError(f"{out}: the scores are written to a CSV file. Give a name such as scores.csv.")
+    check_output(out, [pairs])
+    scores = []
+
+    def blocks(results: Iterable[State]) -> Iterator[bytes]:
+        yield csv_block([["word1", "word2", "score"]])
+        for result in results:
+            scores.append(result["scores"])
+            yield result["rows"].tobytes()
+
+    with (
+        progress.task(f"Scoring the pairs in {pairs.name}") as advance,
+        finished(
+            partial(_score, model),
+            _chunks(pairs),
+            model=model,
+            contents=lambda words: words,
+            out=out,
+            done=lambda words: advance(len(words[0])),
+        ) as results,
+    ):
+        write_blocks(out, blocks(results), for_excel=True)
+    return np.concatenate(scores)
 
 
-def read_pairs(path: Path) -> tuple[list[str], list[str]]:
-    """The first words and the second words."""
+def _chunks(path: Path) -> Iterator[Words]:
     reader = registry.installed().find(_READER, Reader.role).component(scores=False)
-    first, second = [], []
-    with progress.task(f"Reading {path.name}"):
-        for pair in reader.read(path):
-            first.append(pair.text)
-            second.append(pair.references[0])
-    if not first:
+    chunk = None
+    for chunk in chunked(chain.from_iterable(reader.words(path)), 2 * PAIRS_AT_ONCE):
+        if len(longest := max(chunk, key=len)) > MOST_CHARACTERS:
+            raise RtefwError(
+                f"{path}: '{longest[:30]}...' is over {MOST_CHARACTERS:,} characters. Remove it."
+            )
+        yield chunk[::2], chunk[1::2]
+    if chunk is None:
         raise RtefwError(f"{path}: there are no pairs below the header. Write two words on each line.")
-    return first, second
 
 
-def write_scores(path: Path, first: Sequence[str], second: Sequence[str], scores: Floats) -> None:
-    rows = (
-        {"word1": a, "word2": b, "score": None if isnan(score) else score}
-        for a, b, score in zip(first, second, scores.round(_DIGITS).tolist(), strict=True)
-    )
-    with progress.task(f"Writing {path.name}"):
-        write_csv(path, ["word1", "word2", "score"], rows)
+def _score(model: Model, words: Words) -> State:
+    scores = similarities(model, *words)
+    cells = np.where(np.isnan(scores), None, scores.round(_DIGITS))
+    rows = csv_block(zip(*words, cells.tolist(), strict=True))
+    return {"scores": scores, "rows": np.frombuffer(rows, np.uint8)}

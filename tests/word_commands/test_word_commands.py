@@ -1,3 +1,4 @@
+import codecs
 import sys
 from pathlib import Path
 
@@ -53,7 +54,8 @@ def test_a_table_is_scored_in_order_and_text_never_becomes_a_formula():
     Path("pairs.txt").write_text(lines("{} {}\n") + "=钱 钱\n", encoding="utf-8")
     done = command("similarity", "--pairs", "pairs.txt", "--out", "out/scores.csv", "--model", "cilin")
     assert "Unknown: 1." in done.stdout
-    assert "Scoring 6 pairs" in done.stderr
+    assert "Scoring the pairs in pairs.txt" in done.stderr
+    assert Path("out/scores.csv").read_bytes().startswith(codecs.BOM_UTF8)
     rows = read_rows("out/scores.csv")
     assert [(it["word1"], it["word2"]) for it in rows] == [*PAIRS, ("'=钱", "钱")]
     assert [it["score"] for it in rows[1:3]] == ["", "1.0"]

@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 
 from rtefw.plugin import (
     Cells,
     Download,
     Pair,
-    Reader,
     Resource,
     RtefwError,
+    WordReader,
     option,
     parse_number,
     read_cells,
@@ -62,8 +63,11 @@ _SCORE_COLUMNS = ("score", "gold", "similarity", "simlex999", "相似度")
 _ROWS_WITH_HEADER = 20
 _CONCEPTICON_COLUMNS = ("SIMLEX_IDS", "CHINESE_IN_SOURCE", "CHINESE_SCORE")
 
+_Row = tuple[str, str, str, str, object]
+"""Two words, their score as written, the place, and the pair's id."""
 
-class WordPairs(Reader):
+
+class WordPairs(WordReader):
     """Two words and perhaps a score on each row of a table, with or without a header.
 
     Cells are separated by tabs, commas or spaces, and any after the score are ignored. A header that names
@@ -77,6 +81,14 @@ class WordPairs(Reader):
     scores: bool = option(True, "Whether to read the scores. Without them, other columns may hold anything.")
 
     def read(self, path: Path) -> Iterator[Pair]:
+        for first, second, rating, place, id_ in self._rows(path):
+            gold = parse_number(rating, place) if self.scores and rating else None
+            yield Pair(text=first, references=(second,), id=str(id_), gold=gold, place=place)
+
+    def words(self, path: Path) -> Iterator[tuple[str, str]]:
+        return map(itemgetter(0, 1), self._rows(path))
+
+    def _rows(self, path: Path) -> Iterator[_Row]:
         if path.is_dir():
             raise RtefwError(f"{path}: this is a folder. Give the path of one table of word pairs.")
         rows = map(_cut_at_spaces, read_cells(path))
@@ -86,16 +98,13 @@ class WordPairs(Reader):
             yield from _multisimlex(path)
             return
         start, (first, second, score) = _layout(top, self.scores)
+        last = max(first, second)
         for number, (values, place) in enumerate(chain(top[start:], rows), start=1):
-            if len(values) <= max(first, second) or not (values[first] and values[second]):
+            if len(values) <= last or not (values[first] and values[second]):
                 raise RtefwError(
                     f"{place}: there are not two words. Separate them with a tab, comma or space."
                 )
-            is_rated = self.scores and any(values[score : score + 1])
-            gold = parse_number(values[score], place) if is_rated else None
-            yield Pair(
-                text=values[first], references=(values[second],), id=str(number), gold=gold, place=place
-            )
+            yield values[first], values[second], values[score] if score < len(values) else "", place, number
 
 
 def _cut_at_spaces(row: Cells) -> Cells:
@@ -119,9 +128,9 @@ def _layout(top: list[Cells], has_scores: bool) -> tuple[int, tuple[int, int, in
     return start + 1 if is_header else 0, (0, 1, 2)
 
 
-def _multisimlex(path: Path) -> Iterator[Pair]:
+def _multisimlex(path: Path) -> Iterator[_Row]:
     """Concepticon has a row for each word, which lists the pairs that it is in as `pair:side`."""
-    sides: dict[str, dict[str, tuple[str, float, str]]] = defaultdict(dict)
+    sides: dict[str, dict[str, tuple[str, str, str]]] = defaultdict(dict)
     for row in read_table(path, _CONCEPTICON_COLUMNS):
         lists = [row[column].split() for column in _CONCEPTICON_COLUMNS]
         if len(set(map(len, lists))) > 1:
@@ -130,10 +139,10 @@ def _multisimlex(path: Path) -> Iterator[Pair]:
             )
         for key, word, score in zip(*lists, strict=True):
             pair, _, side = key.partition(":")
-            sides[pair][side] = word, parse_number(score, row.place), row.place
+            sides[pair][side] = word, score, row.place
     for pair in sorted(sides, key=lambda pair: (len(pair), pair)):
         match sides[pair]:
             case {"1": (first, gold, place), "2": (second, _, _)}:
-                yield Pair(text=first, references=(second,), id=pair, gold=gold, place=place)
+                yield first, second, gold, place, pair
             case _:
                 raise RtefwError(f"{path}: pair {pair} lacks one of its words. Download the file again.")
