@@ -3,9 +3,9 @@ ways: 5
 pooled: true
 use_test_splits: false
 data:
-  beetle: {reader: {name: semeval-xml, corpus: beetle}, source: semeval-2013, validate: by-corpus}
-  scientsbank: {reader: {name: semeval-xml, corpus: scientsbank}, source: semeval-2013, validate: by-corpus}
-analyzer: {name: english, stem: true, drop_stop_words: true}
-references: closest
+  beetle: {reader: {name: semeval-xml, corpus: beetle}, source: semeval-2013, validate: by-domain}
+  scientsbank: {reader: {name: semeval-xml, corpus: scientsbank}, source: semeval-2013, validate: by-domain}
+  quiz: {reader: table, source: data/quiz-answers.csv, validate: by-domain}
+search_folds: by-domain
 features: [light]
-learner: {name: logistic, penalty: 100}
+learner: boosting

@@ -24,8 +24,7 @@ def misspells(written: str, word: str) -> bool:
     allowed = 1 + (len(word) >= _LONG)
     slips = jellyfish.damerau_levenshtein_distance(written, word)
     if lexicon.is_known(written):
-        is_obscure = lexicon.entry(lexicon.root(written)).uses <= 1
-        return is_obscure and slips == 1 and sorted(written) == sorted(word)
+        return lexicon.is_obscure(written) and slips == 1 and sorted(written) == sorted(word)
     if slips == allowed + 1:
         # Letters outside the Latin alphabet have an empty code.
         return jellyfish.metaphone(written) == jellyfish.metaphone(word) != ""

@@ -1,7 +1,7 @@
 """Features of an answer that need no model, no parser and no download."""
 
 from rtefw.plugin import Register, hookimpl
-from rtefw_plugins.light import conflicts, non_answer, overlap
+from rtefw_plugins.light import conflicts, non_answer, overlap, particulars
 
 
 @hookimpl
@@ -11,11 +11,12 @@ def rtefw_register(register: Register) -> None:
         overlap.QuestionDiscount,
         overlap.ClauseCoverage,
         overlap.Pronouns,
-        overlap.Letters,
+        overlap.Wording,
         conflicts.Antonyms,
         conflicts.NegationScope,
+        conflicts.NetAgreement,
         conflicts.SwappedRoles,
-        conflicts.Numbers,
-        conflicts.Symbols,
+        particulars.Numbers,
+        particulars.Symbols,
         non_answer.NonAnswer,
     )

@@ -1,102 +1,97 @@
-"""Where an answer goes against the reference."""
+"""Where an answer's words go against the reference."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import pairwise
 
 from rtefw_plugins.language import lexicon
-from rtefw_plugins.light.comparison import Comparison, share, total
+from rtefw_plugins.light.comparison import Comparison, portion, share
 from rtefw_plugins.light.feature import LightFeature
 
 
 class Antonyms(LightFeature):
-    """Opposites of the reference's terms."""
+    """Opposites of the reference's terms.
+
+    `antonym-share` is the share of the reference, by weight, for which the answer has only an opposite.
+    `question-antonym` is 1 if it has only the opposite of a term of the question. A negated opposite agrees,
+    and so does one that the reference has too.
+    """
 
     name = "antonyms"
-    columns = ("antonym-instead", "antonym-besides", "contrast-met", "antonym-share")
+    columns = ("antonym-share", "question-antonym")
 
     def measure(self, pair: Comparison) -> Sequence[float]:
-        spare = pair.answer.weights.keys() - pair.reference.weights.keys()
-        opposed = [
-            root
-            for root in pair.met
-            if any(not pair.polarity_differs(root, it) for it in lexicon.entry(root).antonyms & spare)
-        ]
-        instead = [root for root in opposed if pair.met[root] < 1]
-        polar = {root: worth for root, worth in pair.met.items() if lexicon.entry(root).antonyms}
+        unmatched = {root for root, credit in pair.used.items() if not credit}
+        unsaid = pair.question.weights.keys() - pair.answer.weights.keys()
         return (
-            bool(instead),
-            len(opposed) > len(instead),
-            share(polar, share(pair.met)),
-            total(instead) / total(pair.met) if instead else 0,
+            portion(pair.reversed, pair.met),
+            any(lexicon.entry(root).antonyms & unmatched for root in unsaid),
         )
 
 
 class NegationScope(LightFeature):
-    """Terms that are negated on one side only."""
+    """Shared terms that are negated on one side only.
+
+    `denied` and `affirmed` are the shares of the matched terms, by weight, that only the answer and only the
+    reference negates. A negation reaches to the next punctuation mark or conjunction that starts a clause.
+    """
 
     name = "negation-scope"
-    columns = ("denied", "affirmed", "answer-negates", "reference-negates", "negation-differs")
+    columns = ("denied", "affirmed", "answer-negates")
 
     def measure(self, pair: Comparison) -> Sequence[float]:
-        flipped = [
-            root
-            for root, (given, _) in pair.matches.items()
-            if pair.polarity_differs(root, given) and given not in lexicon.entry(root).antonyms
-        ]
-        denied = [root for root in flipped if False in pair.reference.polarities[root]]
-        whole = total(pair.matches) or 1
-        a, r = bool(pair.answer.negations), bool(pair.reference.negations)
-        return total(denied) / whole, (total(flipped) - total(denied)) / whole, a, r, a != r
+        denied = [root for root in pair.flipped if False in pair.reference.polarities[root]]
+        affirmed = [root for root in pair.flipped if True in pair.reference.polarities[root]]
+        return portion(denied, pair.matches), portion(affirmed, pair.matches), bool(pair.answer.negations)
+
+
+class NetAgreement(LightFeature):
+    """Coverage in which a negated or opposite term counts against the answer.
+
+    `signed-recall` runs from -1 to 1 over the terms that the question lacks. `worst-conflict` is the highest
+    recall of any reference that the answer turns round, by a negation or by an antonym but not by both.
+    """
+
+    name = "net-agreement"
+    columns = ("signed-recall", "worst-conflict")
+
+    def measure(self, pair: Comparison) -> Sequence[float]:
+        against = {root: -pair.met[root] for root in pair.flipped} | dict.fromkeys(pair.reversed, -1.0)
+        turned = [it for it in (pair, *pair.others) if bool(it.flipped) != bool(it.reversed)]
+        return (
+            share({root: against.get(root, credit) for root, credit in pair.news.items()}),
+            max((share(it.met | dict.fromkeys(it.reversed, 1.0)) for it in turned), default=0),
+        )
 
 
 class SwappedRoles(LightFeature):
-    """Shared terms in another order."""
+    """1 if two terms of the reference have changed places in the answer, else 0.
+
+    Each must stand beside a neighbour that the reference gives the other, as in `sound is faster than light`
+    for `light is faster than sound`. Two terms that are next to each other may swap freely, and so may any
+    where only one text has the `by` of a passive.
+    """
 
     name = "swapped-roles"
-    columns = ("disorder", "repaired")
 
     def measure(self, pair: Comparison) -> Sequence[float]:
-        place = {root: at for at, root in enumerate(pair.answer.weights)}
-        order = [place[pair.matches[root][0]] for root in pair.met if root in pair.matches][:30]
-        inversions = [a > b for a, b in combinations(order, 2)]
-        # A term whose partner in the reference has given way to the partner's opposite.
-        from itertools import pairwise
-
-        R = [t.root for t in pair.reference.terms]
-        A = [t.root for t in pair.answer.terms]
-        near = lambda S: {(x, y) for i, x in enumerate(S) for y in S[max(0, i - 2) : i + 3] if x != y}
-        nr, na = near(R), near(A)
-        bad = any(
-            (x, y) not in na and any((x, o) in na and (x, o) not in nr for o in lexicon.entry(y).antonyms)
-            for x, y in nr
+        if ("by" in pair.answer.tokens) != ("by" in pair.reference.tokens):
+            return [0]
+        wanted, given = (
+            set(pairwise(term.root for term in passage.terms if term.root in pair.matches))
+            for passage in (pair.reference, pair.answer)
         )
-        return sum(inversions) / (len(inversions) + 1), bad
-
-
-class Numbers(LightFeature):
-    """Quantities."""
-
-    name = "numbers"
-    columns = ("numbers-missed", "numbers-wrong", "numbers-instead")
-
-    def measure(self, pair: Comparison) -> Sequence[float]:
-        wanted, given = pair.reference.quantities, pair.answer.quantities
-        missed = sum(not any(map(it.equals, given)) for it in wanted)
-        wrong = any(not any(map(it.equals, wanted + pair.question.quantities)) for it in given)
-        other = any(not any(map(it.equals, wanted)) for it in given)
-        return missed / len(wanted) if wanted else 0, wrong, bool(missed and other)
-
-
-class Symbols(LightFeature):
-    """Labels."""
-
-    name = "symbols"
-    columns = ("symbols-missed", "symbols-wrong", "symbols-instead")
-
-    def measure(self, pair: Comparison) -> Sequence[float]:
-        wanted, given = ({it for it in p.weights if len(it) == 1} for p in (pair.reference, pair.answer))
-        return (
-            len(wanted - given) / len(wanted) if wanted else 0,
-            bool(given - wanted),
-            bool(given - wanted and wanted - given),
-        )
+        before, after = defaultdict(list), defaultdict(list)
+        for first, second in wanted - given:
+            before[second].append(first)
+            after[first].append(second)
+        stands_for: set[tuple[str, str]] = set()
+        for first, second in given - wanted:
+            stands_for.update((first, rightful) for rightful in before[second])
+            stands_for.update((second, rightful) for rightful in after[first])
+        return [
+            any(
+                (two, one) in stands_for and wanted.isdisjoint([(one, two), (two, one)])
+                for one, two in stands_for
+            )
+        ]

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from rtefw.plugin import Batch, Extractor, Floats, option
-from rtefw_plugins.light.comparison import Comparer, Comparison
+from rtefw_plugins.light.comparer import Comparer
+from rtefw_plugins.light.comparison import Comparison
 
 
 class LightFeature(Extractor):
-    """A feature of the answer, the reference and the question, read apart whatever the recipe's `text`."""
+    """A feature of the answer, the question and the one reference that the answer agrees with best."""
 
     groups = ("light",)
     requires = ("jellyfish", "snowballstemmer")
@@ -24,4 +25,6 @@ class LightFeature(Extractor):
 
     def extract(self, batch: Batch) -> Floats:
         comparisons = batch.shared(Comparer(self.forgive_spelling, self.use_thesaurus))
-        return np.array(list(map(self.measure, comparisons)), float).reshape(len(batch), len(self.columns))
+        values = np.array(list(map(self.measure, comparisons)), float).reshape(-1, len(self.columns))
+        # Every row of a pair gets the same values, so that its columns all speak of one reference.
+        return values.repeat([span.stop - span.start for span in batch.spans], axis=0)

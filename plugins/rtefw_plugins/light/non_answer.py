@@ -4,28 +4,40 @@ import math
 import re
 from collections.abc import Sequence
 
+from rtefw_plugins.language import lexicon
+from rtefw_plugins.language.passage import Passage
 from rtefw_plugins.light.comparison import Comparison
 from rtefw_plugins.light.feature import LightFeature
 
-_GIVES_UP = re.compile(
-    r"\b(?:(?:not|don t) (?:really )?(?:know|sure|understand|remember|get it)|no (?:idea|clue)|idk|dunno|unsure"
-    r"|i forgo?e?t|i (?:just )?guessed|help me|need help|tell me|give up)\b"
+# Beetle writes don't as don"t, which makes two tokens.
+_GIVING_UP = re.compile(
+    r"(?:^|\b(?:i|i'?m|sorry) )(?:\w+ )?(?:do )?(?:not|don t) (?:really )?(?:know|sure|understand|remember)\b"
+    r"|\b(?:(?:no|not a) (?:idea|clue)|idk|dunno|i forg[eo]t|i (?:just )?guessed|i give up|need help)\b"
+    r"|^(?:please )?(?:help|tell) me\b"
 )
 
 
 class NonAnswer(LightFeature):
-    """Signs."""
+    """Signs that the answer makes no attempt.
+
+    `gives-up` is 1 for a phrase such as `I don't know`, unless the reference has one too. `off-topic` is 1
+    if no term is shared with the reference or the question. `terms` is the logarithm of the number of
+    distinct terms, and `non-words` the share of them that match nothing and are not English words.
+    """
 
     name = "non-answer"
-    columns = ("gives-up", "off-topic", "terms", "unknown")
+    columns = ("gives-up", "off-topic", "terms", "non-words")
 
     def measure(self, pair: Comparison) -> Sequence[float]:
-        from rtefw_plugins.language import lexicon
-
-        said = pair.answer.weights.keys()
+        unmatched = [root for root, credit in pair.beyond_question(pair.used).items() if not credit]
+        non_words = sum(root.isalpha() and not lexicon.entry(root).uses for root in unmatched)
         return (
-            bool(_GIVES_UP.search(" ".join(pair.answer.tokens))),
-            not pair.matches and said.isdisjoint(pair.question.weights),
-            math.log1p(len(said)),
-            sum(it.isalpha() and not lexicon.entry(it).uses for it in said) / max(len(said), 1),
+            _gives_up(pair.answer) and not _gives_up(pair.reference),
+            len(unmatched) == len(pair.used),
+            math.log1p(len(pair.used)),
+            non_words / max(len(pair.used), 1),
         )
+
+
+def _gives_up(passage: Passage) -> bool:
+    return bool(_GIVING_UP.search(" ".join(passage.tokens)))

@@ -1,111 +1,128 @@
 """How much of the reference an answer covers."""
 
 import math
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Sequence, Set
+from itertools import pairwise, takewhile
 
-from rtefw_plugins.light.comparison import Comparison, earned, share, total
+from rtefw_plugins.language.passage import Passage, weight
+from rtefw_plugins.light.comparison import Comparison, earned, portion, share, total
 from rtefw_plugins.light.feature import LightFeature
-from rtefw_plugins.light.passage import Passage
+
+_PRONOUNS = frozenset({"it", "its", "it's", "they", "them", "their", "they're", "both", "he", "she"})
+_RUN = 4
 
 
 class TermOverlap(LightFeature):
-    """Terms shared with the reference, weighted by rarity."""
+    """Terms shared with the reference, each weighted by its rarity.
+
+    Recall and precision, the logarithms of the weight that is met and missed, and the credit of the
+    reference's last term, where English tends to put what is new.
+    """
 
     name = "term-overlap"
-    columns = ("recall", "precision", "weight-met", "weight-missed", "phrase-recall", "last-term")
+    columns = ("recall", "precision", "weight-met", "weight-missed", "last-term")
 
     def measure(self, pair: Comparison) -> Sequence[float]:
         met = earned(pair.met)
-        wanted = _neighbours(pair.reference)
-        recall = share(pair.met)
-        return (
-            recall,
-            share(pair.used),
-            math.log1p(met),
-            math.log1p(total(pair.met) - met),
-            len(wanted & _neighbours(pair.answer)) / len(wanted) if wanted else recall,
-            pair.met[pair.reference.terms[-1].root] if pair.met else 0,
-        )
+        last = pair.met[pair.reference.terms[-1].root] if pair.met else 0
+        return share(pair.met), share(pair.used), math.log1p(met), math.log1p(total(pair.met) - met), last
 
 
 class QuestionDiscount(LightFeature):
-    """Overlap that leaves out the question's own words."""
+    """Overlap that leaves out the question's own words.
+
+    Of the terms that the question lacks: recall, precision, the logarithms of the weight that the answer
+    misses and of the weight that it adds, and the weights of the rarest term met and missed. `echo` and
+    `given-away` are the shares of the answer and of the reference that stand in the question. A reference
+    that adds nothing to its question, as in a choice between two words, counts whole.
+    """
 
     name = "question-discount"
     columns = (
         "new-recall",
         "new-precision",
-        "new-weight-met",
         "new-weight-missed",
-        "echo",
         "unrelated-weight",
+        "rarest-met",
+        "rarest-missed",
+        "echo",
         "given-away",
     )
 
     def measure(self, pair: Comparison) -> Sequence[float]:
-        met, used = pair.beyond_question(pair.met), pair.beyond_question(pair.used)
+        met, asked = pair.news, pair.question.weights
+        used = {root: credit for root, credit in pair.used.items() if root in met or root not in asked}
         return (
-            share(met, share(pair.met)),
+            share(met),
             share(used),
-            math.log1p(earned(met)),
             math.log1p(total(met) - earned(met)),
-            1 - total(used) / total(pair.used) if pair.used else 0,
             math.log1p(total(used) - earned(used)),
-            1 - total(met) / total(pair.met) if pair.met else 0,
+            max((weight(root) * credit for root, credit in met.items()), default=0),
+            max((weight(root) * (1 - credit) for root, credit in met.items()), default=0),
+            portion((root for root in pair.used if root not in used), pair.used),
+            portion((root for root in pair.met if root not in met), pair.met),
         )
 
 
 class ClauseCoverage(LightFeature):
-    """Recall of the reference's best and worst covered clause."""
+    """Recall of the worst and of the best covered clause of the reference.
+
+    A clause's terms that stand in the question are left out, unless it has no others.
+    """
 
     name = "clause-coverage"
-    columns = ("worst-clause", "best-clause", "clauses")
+    columns = ("worst-clause", "best-clause")
 
     def measure(self, pair: Comparison) -> Sequence[float]:
         credits = [{root: pair.met.get(root, 0) for root in it.weights} for it in pair.clauses if it.weights]
         shares = [share(pair.beyond_question(it) or it) for it in credits] or [0.0]
-        return min(shares), max(shares), math.log(len(shares))
+        return min(shares), max(shares)
 
 
 class Pronouns(LightFeature):
-    """Recall once pronouns are resolved against the question."""
+    """Recall, once the answer's pronouns are resolved against the question.
+
+    A pronoun is taken for the reference's subject: its opening terms, as far as the question has them too.
+    Asked about the pitch, `it gets higher` then covers all of `the pitch gets higher`.
+    """
 
     name = "pronouns"
-    columns = ("resolved-recall",)
 
     def measure(self, pair: Comparison) -> Sequence[float]:
-        met = dict(pair.met)
-        if not {"it", "its", "it's", "they", "them", "their", "they're", "both", "he", "she"}.isdisjoint(
-            pair.answer.tokens
-        ):
-            for root in met:
-                if root not in pair.question.weights:
-                    break
-                met[root] = 1
-        return (share(met),)
+        if _PRONOUNS.isdisjoint(pair.answer.tokens):
+            return [share(pair.met)]
+        subject = takewhile(lambda root: root not in pair.news, pair.met)
+        return [share(pair.met | dict.fromkeys(subject, 1.0))]
 
 
-class Letters(LightFeature):
-    """x"""
+class Wording(LightFeature):
+    """How closely the answer follows the reference's own wording.
 
-    name = "letter-overlap"
-    columns = ("letter-recall", "letter-precision", "token-recall", "token-bigram-recall")
+    Recall and precision of the runs of four letters in their terms, and recall of the reference's tokens and
+    of its pairs of tokens, function words included.
+    """
+
+    name = "wording"
+    columns = ("letter-recall", "letter-precision", "token-recall", "token-pair-recall")
 
     def measure(self, pair: Comparison) -> Sequence[float]:
-        def grams(p):
-            return {w[i : i + 4] for t in p.terms for w in [f" {t.word} "] for i in range(max(1, len(w) - 3))}
-
-        a, r = grams(pair.answer), grams(pair.reference)
-        ta, tr = set(pair.answer.tokens), set(pair.reference.tokens)
-        ba, br = set(pairwise(("", *pair.answer.tokens, ""))), set(pairwise(("", *pair.reference.tokens, "")))
+        given, wanted = _letter_runs(pair.answer), _letter_runs(pair.reference)
         return (
-            len(a & r) / max(len(r), 1),
-            len(a & r) / max(len(a), 1),
-            len(ta & tr) / max(len(tr), 1),
-            len(ba & br) / len(br),
+            _within(wanted, given),
+            _within(given, wanted),
+            _within(set(pair.reference.tokens), set(pair.answer.tokens)),
+            _within(_token_pairs(pair.reference), _token_pairs(pair.answer)),
         )
 
 
-def _neighbours(passage: Passage) -> set[tuple[str, str]]:
-    return set(pairwise(term.root for term in passage.terms))
+def _letter_runs(passage: Passage) -> set[str]:
+    words = {f" {term.root if term.quantity else term.word} " for term in passage.terms}
+    return {word[at : at + _RUN] for word in words for at in range(max(1, len(word) - _RUN + 1))}
+
+
+def _token_pairs(passage: Passage) -> set[tuple[str, str]]:
+    return set(pairwise(("", *passage.tokens, "")))
+
+
+def _within(items: Set[object], others: Set[object]) -> float:
+    return len(items & others) / len(items) if items else 0

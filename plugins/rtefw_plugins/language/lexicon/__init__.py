@@ -41,6 +41,11 @@ def is_known(word: str) -> bool:
     return root(word) in _table()[1]
 
 
+def is_obscure(word: str) -> bool:
+    """Whether it is unknown, or so rare that it is more likely a slip than meant."""
+    return entry(root(word)).uses <= 1
+
+
 @lru_cache(_WORDS_REMEMBERED)
 def entry(word_root: str) -> Entry:
     """What is known of a root. Its synonyms, relatives and antonyms are roots too."""

@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -25,22 +25,23 @@ FUNCTION_WORDS = (_NEW_SCOPE | _VERBS) | _words(
     which who how why where than also just very really too some any get gets got such about s"""
 )
 _LABELLED = _words("bulb bulbs switch terminal point option figure circuit cup container sample vitamin")
-_PHRASE_END = re.compile(r"[;:!?]|[.,](?= )")
-_PLAIN_WEIGHT = 0.7
+_PHRASE_END = re.compile(r"[;:!?，。；]|[.,](?= )")
+_SYMBOL_WEIGHT = 0.7
+_LONGEST_WORD = 64
 
 
 class Term(NamedTuple):
     root: str
     """Of a word. A number's is its value, and a symbol's is itself."""
     word: str
-    negated: bool
+    negated: bool = False
+    quantity: Quantity | None = None
 
 
 @dataclass(frozen=True)
 class Passage:
     tokens: tuple[str, ...]
     terms: tuple[Term, ...]
-    quantities: tuple[Quantity, ...]
     negations: int
 
     @cached_property
@@ -51,59 +52,78 @@ class Passage:
     @cached_property
     def polarities(self) -> dict[str, set[bool]]:
         """For each root, whether it stands negated, plain or both."""
-        found: dict[str, set[bool]] = {root: set() for root in self.weights}
+        found: dict[str, set[bool]] = {}
         for term in self.terms:
-            found[term.root].add(term.negated)
+            found.setdefault(term.root, set()).add(term.negated)
         return found
 
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        return [term.quantity for term in self.terms if term.quantity]
 
-def read(texts: Sequence[str], analyze: Analysis) -> dict[str, Passage]:
+    def literally(self) -> "Passage":
+        """The passage with every token as a term."""
+        return replace(self, terms=tuple(Term(token[:_LONGEST_WORD], token) for token in self.tokens))
+
+
+def read(texts: Iterable[str], analyze: Analysis) -> dict[str, Passage]:
     """The passage of each distinct text."""
     phrases = {text: [it.strip() for it in _PHRASE_END.split(text)] for text in set(texts)}
     distinct = list(set(chain.from_iterable(phrases.values())))
-    document = dict(zip(distinct, analyze(distinct), strict=True))
-    return {text: _passage([document[it] for it in its]) for text, its in phrases.items()}
+    passage = {
+        text: Passage(document.tokens, tuple(_terms(document)), len(document.negations))
+        for text, document in zip(distinct, analyze(distinct), strict=True)
+    }
+    return {text: joined([passage[it] for it in its]) for text, its in phrases.items()}
+
+
+def joined(passages: Sequence[Passage]) -> Passage:
+    if len(passages) == 1:
+        return passages[0]
+    return Passage(
+        tuple(chain.from_iterable(it.tokens for it in passages)),
+        tuple(chain.from_iterable(it.terms for it in passages)),
+        sum(it.negations for it in passages),
+    )
 
 
 @lru_cache(2**16)
 def weight(root: str) -> float:
-    """From about 0.3 for the commonest words to 1 for the rarest."""
+    """From about 0.2 for the commonest words to 1 for the rarest."""
     if not root.isalpha() or len(root) == 1:
-        return _PLAIN_WEIGHT
+        return _SYMBOL_WEIGHT
     return math.log1p(20_000 / (lexicon.entry(root).uses + 20)) / math.log1p(1000)
 
 
-def _passage(phrases: list[Document]) -> Passage:
-    numbers = [quantities(phrase.tokens) for phrase in phrases]
-    return Passage(
-        tuple(chain.from_iterable(phrase.tokens for phrase in phrases)),
-        tuple(chain.from_iterable(map(_terms, phrases, numbers))),
-        tuple(chain.from_iterable(numbers)),
-        sum(len(phrase.negations) for phrase in phrases),
-    )
-
-
-def _terms(phrase: Document, numbers: list[Quantity]) -> Iterator[Term]:
+def _terms(phrase: Document) -> Iterator[Term]:
     """A negation reaches to the end of its phrase, or to a conjunction that starts another clause."""
     tokens, negations = phrase.tokens, set(phrase.negations)
-    number_at = {number.start: number for number in numbers}
+    number_at = {number.start: number for number in quantities(tokens)}
     negated, resume = False, 0
     for at, token in enumerate(tokens):
         if at < resume:
             continue
         if number := number_at.get(at):
             resume = number.end
-            yield Term(f"{number.value:g}", token, negated)
-        elif at in negations:
+            yield Term(f"{number.value:.12g}", token, negated, number)
+        elif at in negations and not _is_verdict(tokens, at):
             negated = True
         elif token in _NEW_SCOPE or (token == "and" and not _VERBS.isdisjoint(tokens[at + 1 : at + 4])):
             negated = False
-        elif token not in FUNCTION_WORDS or (token == "a" and _is_label(tokens, at)):
-            yield Term(lexicon.root(token), token, negated)
+        elif token not in FUNCTION_WORDS or _is_label(tokens, at):
+            word = token[:_LONGEST_WORD]
+            yield Term(lexicon.root(word), word, negated)
+
+
+def _is_verdict(tokens: tuple[str, ...], at: int) -> bool:
+    """Whether this is the `no` of `no it sinks`, and not that of `no current flows`."""
+    return at == 0 and tokens[0] == "no" and FUNCTION_WORDS.issuperset(tokens[1:2])
 
 
 def _is_label(tokens: tuple[str, ...], at: int) -> bool:
-    """Whether this `a` names something, as in `bulb a` and `a and c`, and is no article."""
+    """Whether this is the `a` of `bulb a` or `a and c`, and no article."""
+    if tokens[at] != "a":
+        return False
     if at + 1 == len(tokens) or (at and tokens[at - 1] in _LABELLED):
         return True
     following = tokens[at + 1]

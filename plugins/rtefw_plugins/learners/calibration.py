@@ -1,0 +1,22 @@
+"""From logits to probabilities that mean what they say."""
+
+import numpy as np
+
+from rtefw.plugin import Floats, Integers
+
+_TEMPERATURES = np.geomspace(0.5, 2, 29).round(3)
+
+
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def log_loss(probabilities: Floats, gold: Integers) -> float:
+    """Summed over the rows."""
+    return -np.log(probabilities[np.arange(len(gold)), gold].clip(1e-12)).sum()
+
+
+def best_temperature(logits: Floats, gold: Integers) -> float:
+    """The divisor that gives held-out logits the least log loss."""
+    return float(min(_TEMPERATURES, key=lambda it: log_loss(softmax(logits / it), gold)))
