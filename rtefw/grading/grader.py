@@ -14,7 +14,7 @@ from rtefw.grading.sheet import Sheet
 from rtefw.model.model import Model
 from rtefw.model.storage import load
 
-MIN_CONFIDENCE = 0.75
+MIN_CONFIDENCE = 0.8
 
 
 class Grader:

@@ -83,7 +83,7 @@ class Sheet:
         self._check(marks)
         teaching = self._teaching(marks)
         chances = teaching.chances()
-        students = np.array([0.0 if text in marks else self.counts[text] for text in self.found.texts])
+        students = np.array([self.counts[text] for text in self.found.texts], float)
         useful = dict(zip(self.found.texts, teaching.usefulness(chances, students).tolist(), strict=True))
         grades = dict(zip(self.found.texts, self._judged(chances), strict=True)) | self._settled
         for text, grade in grades.items():

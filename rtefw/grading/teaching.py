@@ -5,40 +5,36 @@ process for each starts from the model's probability, and the marks bend it. The
 the training questions of SciEntsBank and Beetle, with probabilities from models that had not seen them.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from rtefw.grading import probit
-from rtefw.grading.credit import ALL_CREDIT, HALF_CREDIT, NO_CREDIT
+from rtefw.grading.credit import ALL_CREDIT, HALF_CREDIT, NO_CREDIT, SHARES
 from rtefw.grading.findings import ANSWERS_AT_ONCE, Findings
+from rtefw.grading.kernel import Kernel, Traits
 from rtefw.grading.wording import Shapes, Wording
 from rtefw.plugin import Floats, Integers, digest_value, single_threaded_blas
 
-# How much of the model's error is shared by: all answers, those it rates alike, those worded alike, and
-# those with like features.
-_OFFSET, _SLOPE, _WORDING, _FEATURES = 1.0, 0.4, 10.0, 12.0
 _BETWEEN_OUTCOMES = np.array([[1, 0.15], [0.15, 1]])
 _SUREST = 0.995
 _HALF_UNKNOWN = 0.25
 """The chance of half the points rather than none, where the teacher gives halves and the model does not."""
 _WORTH_OF_HALVES = 0.3
+_WITHIN_GROUP = 0.8
+"""How far an answer is drawn further to the marks of those with its very wording."""
 
 _MOST_MARKS = 300
 _MOST_CANDIDATES = 500
 
 
 class _Answers(NamedTuple):
-    shapes: Shapes
-    traits: Floats
-    """Vectors whose inner products are the part of the kernel that is not about wording."""
-    variances: Floats
+    traits: Traits
     means: Floats
     """The prior of the first outcome for every answer, then that of the second."""
-
-    def kernel(self, others: "_Answers") -> Floats:
-        return _WORDING * self.shapes.likeness(others.shapes) + self.traits @ others.traits.T
+    variances: Floats
 
 
 class Teaching:
@@ -47,10 +43,13 @@ class Teaching:
     def __init__(self, found: Findings, wordings: Sequence[Wording], marked: Mapping[int, int]) -> None:
         """`marked` has the level of credit of some rows."""
         self._found, self._wordings = found, wordings
+        self._by_wording: defaultdict[Wording, Floats] = defaultdict(lambda: np.zeros(len(SHARES)))
+        for row, level in marked.items():
+            self._by_wording[wordings[row]][level] += 1
         rows = self._sample(sorted(marked), _MOST_MARKS)
         given = np.array([marked[row] for row in rows.tolist()], np.intp)
         self._gives_halves = HALF_CREDIT in given
-        self._centre, self._scale = _standardisation(found.features[rows])
+        self._kernel = Kernel.of_marked(self._shapes(rows), found.features[rows], np.take(SHARES, given))
         self._ridge = None
         if len(rows):
             self._marked = self._answers(rows)
@@ -75,24 +74,28 @@ class Teaching:
                 variances = answers.variances - np.square(explained).sum(axis=1)
                 whole, half = probit.probability(means, variances).reshape(2, -1)
                 blocks.append(np.column_stack([whole, (1 - whole) * half, (1 - whole) * (1 - half)]))
-        return np.vstack(blocks)
+        chances = np.vstack(blocks)
+        for row, wording in enumerate(self._wordings):
+            if (given := self._by_wording.get(wording)) is not None:
+                chances[row] += _WITHIN_GROUP * (given / given.sum() - chances[row])
+        return chances
 
     def usefulness(self, chances: Floats, students: Floats) -> Floats:
         """For each row, how many wrong grades a mark on it should put right: its own and other rows'.
 
-        `students` is how many gave each answer that is still unmarked.
+        `students` is how many gave each answer.
         """
         whole = chances[:, ALL_CREDIT]
         lesser = _WORTH_OF_HALVES * chances[:, HALF_CREDIT:].min(axis=1)
         useful = students * (np.minimum(whole, 1 - whole) + lesser)
-        unmarked = np.flatnonzero(students)
-        if not len(unmarked):
+        novel = [row for row, wording in enumerate(self._wordings) if wording not in self._by_wording]
+        if not novel:
             return useful
-        rows = self._sample(unmarked.tolist(), _MOST_CANDIDATES)
-        weights, rest = students[rows] * len(unmarked) / len(rows), 1 - whole[rows]
+        rows = self._sample(novel, _MOST_CANDIDATES)
+        weights, rest = students[rows] * len(novel) / len(rows), 1 - whole[rows]
         answers = self._answers(rows)
         with single_threaded_blas():
-            kernel = answers.kernel(answers)
+            kernel = answers.traits.covariance(answers.traits)
             means, explained = (np.split(it, 2) for it in self._posterior(answers))
             first, second = (kernel - it @ it.T for it in explained)
             useful[rows] += probit.information(means[0], first, weights)
@@ -106,21 +109,16 @@ class Teaching:
             half[self._found.beliefs[rows, HALF_CREDIT] == 0] = _HALF_UNKNOWN
         prior = np.concatenate([chances[:, ALL_CREDIT], half]).clip(1 - _SUREST, _SUREST)
         rating = probit.latent_mean(prior[: len(rows)], np.zeros(len(rows)))
-        features = np.nan_to_num(np.tanh((self._found.features[rows] - self._centre) / self._scale))
-        traits = np.column_stack(
-            [
-                np.full(len(rows), _OFFSET**0.5),
-                _SLOPE**0.5 * rating,
-                (_FEATURES / features.shape[1]) ** 0.5 * features,
-            ]
-        )
-        shapes = Shapes.of([self._wordings[row] for row in rows.tolist()])
-        variances = np.tile(_WORDING * shapes.grams.own_likeness() + np.square(traits).sum(axis=1), 2)
-        return _Answers(shapes, traits, variances, probit.latent_mean(prior, variances))
+        traits = self._kernel.traits(self._shapes(rows), self._found.features[rows], rating)
+        variances = np.tile(traits.variances(), 2)
+        return _Answers(traits, probit.latent_mean(prior, variances), variances)
+
+    def _shapes(self, rows: Integers) -> Shapes:
+        return Shapes.of([self._wordings[row] for row in rows.tolist()])
 
     def _cross(self, answers: _Answers) -> Floats:
         """The kernel between both outcomes of these answers and the outcomes that were seen."""
-        kernel = answers.kernel(self._marked)[:, self._rows]
+        kernel = answers.traits.covariance(self._marked.traits)[:, self._rows]
         return np.vstack([kernel * shared[self._outcomes] for shared in _BETWEEN_OUTCOMES])
 
     def _posterior(self, answers: _Answers) -> tuple[Floats, Floats]:
@@ -135,11 +133,3 @@ class Teaching:
         if len(rows) > most:
             rows = sorted(rows, key=lambda row: digest_value(self._found.texts[row]))[:most]
         return np.array(rows, np.intp)
-
-
-def _standardisation(features: Floats) -> tuple[Floats, Floats]:
-    """Each column's mean and deviation. A column that is constant, or ever unknown, is scaled to nothing."""
-    if not len(features):
-        return np.zeros(features.shape[1]), np.full(features.shape[1], np.inf)
-    deviation = features.std(axis=0)
-    return features.mean(axis=0), np.where(deviation > 1e-6, deviation, np.inf)

@@ -51,8 +51,8 @@ class Grams:
 
         For sets of sizes a and b that share s, it is s / sqrt((a + 200)(b + 200)) + s / (a + b - s) / 2.
         """
-        vocabulary = _distinct(others.hashes)
-        shared = (self._matrix(vocabulary) @ others._matrix(vocabulary).T).toarray()
+        vocabulary = others.vocabulary()
+        shared = (self.incidence(vocabulary) @ others.incidence(vocabulary).T).toarray()
         return _kernel(shared, np.diff(self.starts)[:, None], np.diff(others.starts))
 
     def own_likeness(self) -> NDArray[np.float64]:
@@ -60,7 +60,11 @@ class Grams:
         sizes = np.diff(self.starts)
         return _kernel(sizes, sizes, sizes)
 
-    def _matrix(self, vocabulary: NDArray[np.uint32]) -> Any:
+    def vocabulary(self) -> NDArray[np.uint32]:
+        return _distinct(self.hashes)
+
+    def incidence(self, vocabulary: NDArray[np.uint32]) -> Any:
+        """A sparse matrix of which text has which of these hashes, which are sorted and at least one."""
         from scipy.sparse import csr_array
 
         columns = np.searchsorted(vocabulary[:-1], self.hashes)
