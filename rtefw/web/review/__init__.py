@@ -1,0 +1,1 @@
+"""The page on which a teacher checks and marks a class's answers."""

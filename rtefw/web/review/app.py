@@ -1,0 +1,63 @@
+"""The review page's files, and the calls that it makes."""
+
+import mimetypes
+from base64 import b64encode
+from pathlib import Path
+
+from fastapi import FastAPI, HTTPException
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel
+
+from rtefw.classroom.marks import ChangedElsewhereError
+from rtefw.web.access import Access
+from rtefw.web.application import guarded_app
+from rtefw.web.review.desk import Desk
+
+_STATIC = Path(__file__).with_name("static")
+_MOST_BYTES = 2**20
+
+
+class MarkChange(BaseModel):
+    answer: str
+    points: float | None
+    was: float | None
+
+
+class Export(BaseModel):
+    format: str
+    assignment: str = ""
+
+
+def review_app(desk: Desk, access: Access) -> FastAPI:
+    # Windows may call scripts plain text, which a browser will not run.
+    mimetypes.add_type("text/javascript", ".js")
+    app = guarded_app(access, _MOST_BYTES, public=["/", "/static/*"], openapi_url=None)
+    app.mount("/static", StaticFiles(directory=_STATIC))
+
+    @app.get("/")
+    def page() -> FileResponse:
+        return FileResponse(_STATIC / "index.html")
+
+    @app.get("/api/class")
+    def overview() -> JSONResponse:
+        return JSONResponse(desk.overview())
+
+    @app.get("/api/questions/{id_}")
+    def question(id_: str) -> JSONResponse:
+        return JSONResponse(desk.question(id_))
+
+    @app.post("/api/questions/{id_}/marks")
+    def mark(id_: str, changes: list[MarkChange]) -> JSONResponse:
+        try:
+            desk.mark(id_, [(it.answer, it.points, it.was) for it in changes])
+        except ChangedElsewhereError as error:
+            raise HTTPException(409, str(error)) from None
+        return JSONResponse(desk.question(id_))
+
+    @app.post("/api/gradebook")
+    def gradebook(export: Export) -> JSONResponse:
+        name, contents, notes = desk.gradebook(export.format, export.assignment.strip() or None)
+        return JSONResponse({"name": name, "base64": b64encode(contents).decode(), "notes": notes})
+
+    return app

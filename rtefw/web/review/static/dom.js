@@ -1,0 +1,19 @@
+// Small helpers for building the page. Strings always become text nodes, never markup.
+
+export const byId = (id) => document.getElementById(id);
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export const figure = (number) => String(Number(number.toFixed(2)));
+
+export const counted = (number, noun) => `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+export const textOf = (answer) => answer.stretches.map(([text]) => text).join("");
+
+export function announce(message) {
+  byId("announcer").textContent = message;
+}

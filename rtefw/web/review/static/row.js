@@ -1,0 +1,172 @@
+// A line of the list that can be marked: one answer, or the head of a group of them.
+
+import { byId, counted, element, figure } from "./dom.js";
+import { changeIn, isMarked, mark, ownPoints, state } from "./store.js";
+
+const MOST_WHOLE_CHOICES = 4;
+const LABELS = {
+  correct: "Correct",
+  partially_correct_incomplete: "Partly correct",
+  contradictory: "Contradicts",
+  irrelevant: "Not correct",
+  non_domain: "No attempt",
+};
+
+class Row {
+  constructor(ids) {
+    this.ids = ids;
+    this.given = [];
+    this.node = byId("row").content.firstElementChild.cloneNode(true);
+    this.field = this.part("input");
+    this.choices = new Map(choices(state.question.points).map((points) => [points, this.choice(points)]));
+    this.part(".choices").append(...this.choices.values());
+    this.part(".remove").onclick = () => this.remove();
+    this.field.oninput = () => this.field.setCustomValidity("");
+    this.field.onblur = () => this.giveTyped();
+    this.setCurrent(false);
+  }
+
+  part = (selector) => this.node.querySelector(selector);
+
+  get answers() {
+    return this.ids.map((id) => state.question.answers[id]);
+  }
+
+  get isDone() {
+    return this.ids.every(isMarked);
+  }
+
+  /** A group's mark spares the answers that were marked on their own, unless all were. */
+  get targets() {
+    const unmarked = this.ids.filter((id) => !isMarked(id));
+    const together = this.given.filter(([id, points]) => ownPoints(id) === points).map(([id]) => id);
+    return [unmarked, together, this.ids].find((ids) => ids.length);
+  }
+
+  choice(points) {
+    const ariaLabel = counted(points, "point");
+    return element("button", { ariaLabel, onclick: () => this.give(points) }, figure(points));
+  }
+
+  give(points) {
+    this.markTargets(() => points);
+  }
+
+  accept() {
+    if (!this.isDone) this.markTargets((id) => state.question.answers[id].points);
+  }
+
+  markTargets(pointsOf) {
+    this.given = this.targets.map((id) => [id, pointsOf(id)]);
+    mark(this.given);
+  }
+
+  remove() {
+    mark(this.ids.map((id) => [id, null]));
+    this.node.focus();
+  }
+
+  /** Give the points in the field. False if it holds none, or none that are allowed. */
+  giveTyped() {
+    const typed = this.field.value.trim().replace(",", ".");
+    if (!typed) return false;
+    if (!/^(\d+\.?\d*|\.\d+)$/.test(typed) || Number(typed) > state.question.points) {
+      this.field.setCustomValidity(`Not saved. Give a number from 0 to ${figure(state.question.points)}.`);
+      return false;
+    }
+    this.type("");
+    this.give(Number(typed));
+    return true;
+  }
+
+  type(text) {
+    this.field.value = text;
+    this.field.setCustomValidity("");
+  }
+
+  /** Tab visits only the current row, or it would take hundreds of presses to cross the list. */
+  setCurrent(isCurrent) {
+    this.node.classList.toggle("current", isCurrent);
+    for (const it of [this.node, ...this.node.querySelectorAll("button, input, summary")]) {
+      it.tabIndex = isCurrent ? 0 : -1;
+    }
+  }
+
+  showPoints(points, areOwn) {
+    for (const [value, button] of this.choices) {
+      button.ariaPressed = String(areOwn && value === points);
+      button.classList.toggle("proposed", !areOwn && value === points);
+    }
+    const isOther = areOwn && points !== null && !this.choices.has(points);
+    this.field.placeholder = isOther ? figure(points) : "Other";
+    this.field.classList.toggle("given", isOther);
+    this.part(".remove").disabled = this.ids.every((id) => ownPoints(id) === null);
+  }
+}
+
+export class GroupRow extends Row {
+  constructor(ids) {
+    super(ids);
+    this.node.classList.add("head");
+    this.part("details").remove();
+    this.part(".facts").remove();
+  }
+
+  update() {
+    const { answers, targets } = this;
+    const students = answers.reduce((sum, it) => sum + it.students.length, 0);
+    const action = targets.length < answers.length ? `Mark the other ${targets.length}` : "Mark all";
+    const title = `${answers.length} similar answers, ${counted(students, "student")}`;
+    this.part(".text").replaceChildren(element("b", {}, title), element("span", {}, action));
+    this.node.ariaLabel = `${title}. ${action}`;
+    const points = new Set(targets.map((id) => state.question.answers[id].points));
+    this.showPoints(points.size === 1 ? [...points][0] : null, answers.every((it) => it.marked));
+  }
+}
+
+export class AnswerRow extends Row {
+  constructor(id) {
+    super([id]);
+    const [{ stretches }] = this.answers;
+    const words = stretches.map(([text, kind]) => (kind === "plain" ? text : element("mark", { className: kind }, text)));
+    this.part(".text").append(...(words.length ? words : [element("i", { className: "soft" }, "No answer")]));
+    this.part(".text").id = `text-${id}`;
+    this.part(".facts").id = `facts-${id}`;
+    this.node.setAttribute("aria-labelledby", `text-${id}`);
+    this.node.setAttribute("aria-describedby", `facts-${id}`);
+  }
+
+  update() {
+    const [answer] = this.answers;
+    const [kind, words] = standing(this.ids[0], answer);
+    const isUneven = new Set(answer.students.map(([, points]) => points)).size > 1;
+    const facts = [
+      isUneven ? "Marks differ" : `${figure(answer.points)} of ${figure(state.question.points)}`,
+      ...(answer.marked ? [] : [LABELS[answer.label], `${Math.floor(100 * answer.confidence)}% sure`]),
+      ...(answer.students.length > 1 ? [`${answer.students.length} students`] : []),
+    ];
+    const students = answer.students.map(([name, points]) => (isUneven ? `${name} (${figure(points)})` : name));
+    this.node.dataset.state = kind;
+    this.part(".state").textContent = words;
+    this.part(".verdict").textContent = facts.join(" · ");
+    this.part("summary").textContent = answer.reason;
+    this.part(".more").replaceChildren(
+      element("p", {}, `Written by ${students.join(", ")}`),
+      ...answer.typed.map((text) => element("p", { className: "typed" }, `As typed: ${text}`)),
+    );
+    this.showPoints(answer.points, answer.marked);
+  }
+}
+
+function standing(id, answer) {
+  if (changeIn(state.saving, id)) return ["saving", "Saving…"];
+  if (changeIn(state.failed, id)) return ["failed", "Not saved"];
+  if (answer.flagged) return ["flagged", "Check"];
+  if (answer.marked) return ["marked", answer.saved === null ? "From your file" : "Your mark"];
+  return ["proposed", "Proposed"];
+}
+
+function choices(most) {
+  const whole = Number.isInteger(most) && most <= MOST_WHOLE_CHOICES ? Array(most).keys() : [];
+  return [...new Set([0, ...whole, most / 2, most])].sort((a, b) => a - b);
+}

@@ -1,0 +1,119 @@
+// What rtefw last said of the class, and the marks that it has not confirmed yet.
+
+import { announce, counted } from "./dom.js";
+import { call, settled } from "./server.js";
+
+const CHANGED_ELSEWHERE = 409;
+
+export const state = {
+  overview: null,
+  question: null,
+  // A job is { question, changes }, and a change is { answer, points, was }.
+  saving: [],
+  failed: [],
+  undoable: [],
+  problem: "",
+};
+
+const events = new EventTarget();
+export const onChange = (listener) => events.addEventListener("change", listener);
+const changed = () => events.dispatchEvent(new Event("change"));
+
+function report(problem) {
+  state.problem = problem;
+  changed();
+}
+
+let wanted = null;
+
+/** Fetch the class and one question: the one given, else the last one given, else the first. */
+export async function load(id = wanted) {
+  wanted = id;
+  try {
+    state.overview = await call("class");
+    const { questions } = state.overview;
+    state.question = await call(`questions/${(questions.find((it) => it.id === wanted) ?? questions[0]).id}`);
+    report(state.failed.length ? state.problem : "");
+  } catch (error) {
+    report(error.message);
+  }
+}
+
+/** The newest change to an answer of the question on show, among these jobs. */
+export function changeIn(jobs, answer) {
+  const changes = jobs.filter((job) => job.question === state.question.id).flatMap((job) => job.changes);
+  return changes.findLast((change) => change.answer === answer);
+}
+
+/** The teacher's points for an answer once all saves are through, or null. */
+export function ownPoints(answer) {
+  const pending = changeIn(state.saving, answer);
+  return pending ? pending.points : state.question.answers[answer].saved;
+}
+
+export const isMarked = (answer) => ownPoints(answer) !== null || state.question.answers[answer].marked;
+
+/** Save [answer, points] pairs as one step. Null points remove a mark. */
+export function mark(pairs) {
+  const changes = pairs
+    .map(([answer, points]) => ({ answer, points, was: ownPoints(answer) }))
+    .filter(({ answer, points, was }) => points !== was || changeIn(state.failed, answer));
+  if (changes.length) save({ question: state.question.id, changes });
+}
+
+/** Take back the latest saved step, and return it. */
+export async function undo() {
+  await settled();
+  const job = state.undoable.pop();
+  if (!job) return null;
+  const changes = job.changes.map(({ answer, points, was }) => ({ answer, points: was, was: points }));
+  await save({ question: job.question, changes, isUndo: true });
+  return job;
+}
+
+export async function retry() {
+  report("");
+  await Promise.all(state.failed.splice(0).map(save));
+  if (!state.problem) await load();
+}
+
+export function giveUp() {
+  state.failed = [];
+  report("");
+}
+
+async function save(job) {
+  state.saving.push(job);
+  changed();
+  const outcome = await call(`questions/${job.question}/marks`, job.changes).catch((error) => error);
+  state.saving = state.saving.filter((it) => it !== job);
+  forgetFailures(job);
+  if (!(outcome instanceof Error)) return noteSaved(job, outcome);
+  if (outcome.status === CHANGED_ELSEWHERE) {
+    await load();
+    return report(`Not saved. ${outcome.message} It is shown now; mark the answer again to replace it.`);
+  }
+  state.failed.push(job);
+  report(outcome.message);
+}
+
+function noteSaved(job, question) {
+  if (!job.isUndo) state.undoable.push(job);
+  if (question.id === state.question.id) state.question = question;
+  const summary = state.overview.questions.find((it) => it.id === question.id);
+  Object.assign(summary, { marked: question.marked, flagged: question.flagged });
+  const step = job.isUndo ? "Undone" : `Saved ${counted(job.changes.length, "mark")}`;
+  announce(`${step}. ${counted(question.flagged, "flagged answer")} left in this question.`);
+  changed();
+}
+
+/** A newer job replaces what earlier ones failed to do to its answers. */
+function forgetFailures({ question, changes }) {
+  if (!state.failed.length) return;
+  const answers = new Set(changes.map((it) => it.answer));
+  for (const job of state.failed.filter((it) => it.question === question)) {
+    job.changes = job.changes.filter((it) => !answers.has(it.answer));
+  }
+  state.failed = state.failed.filter((job) => job.changes.length);
+  if (!state.failed.length) state.problem = "";
+}
