@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rtefw.plugin import Batch, Floats, State, option, progress
-from rtefw_plugins.latent.blas import single_threaded_blas
+from rtefw.plugin import Batch, Floats, State, option, progress, single_threaded_blas
 from rtefw_plugins.latent.corpus import CorpusCosine
 
 if TYPE_CHECKING:

@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rtefw.plugin import Floats
-from rtefw_plugins.latent.blas import Singles
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+Singles = NDArray[np.float32]
 
 _NUMBERS_AT_ONCE = 2**19
 

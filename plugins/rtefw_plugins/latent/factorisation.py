@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rtefw_plugins.latent.blas import Singles, single_threaded_blas
-from rtefw_plugins.latent.exact import solve_rows
+from rtefw.plugin import single_threaded_blas
+from rtefw_plugins.latent.exact import Singles, solve_rows
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -10,7 +10,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from rtefw_plugins.latent.blas import Singles
+from rtefw_plugins.latent.exact import Singles
 from rtefw_plugins.latent.prefetch import prefetch
 
 if TYPE_CHECKING:
