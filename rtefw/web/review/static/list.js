@@ -9,7 +9,6 @@ const ANSWERS_AT_A_TIME = 40;
 let groups = [];
 let seen = 0;
 let shownQuestion = null;
-let wanted = new Set();
 let chosen = null;
 let current = null;
 
@@ -18,9 +17,7 @@ export const currentRow = () => current;
 
 /** Start again from the top, in the newest order. `only` limits the list to some answers. */
 export function sort(only = null) {
-  const { answers } = state.question;
   chosen = only;
-  wanted = new Set((only ?? Object.keys(answers)).filter((id) => passesFilters(answers[id])));
   shownQuestion = state.question;
   groups = [];
   seen = 0;
@@ -28,9 +25,10 @@ export function sort(only = null) {
   byId("groups").replaceChildren();
   showMore();
   select(rows()[0]);
-  const total = Object.keys(answers).length;
-  byId("filtered").hidden = wanted.size === total;
-  byId("filtered-count").textContent = `Showing ${wanted.size} of ${counted(total, "different answer")}.`;
+  const ids = Object.keys(state.question.answers);
+  const found = ids.filter(isWanted).length;
+  byId("filtered").hidden = found === ids.length;
+  byId("filtered-count").textContent = `Found ${found} of ${counted(ids.length, "different answer")}.`;
 }
 
 export function clearFilters() {
@@ -42,7 +40,7 @@ export function update() {
   const { question } = state;
   const idsOf = (it) => Object.keys(it.answers).join();
   if (question.id !== shownQuestion?.id) return sort();
-  if (idsOf(question) !== idsOf(shownQuestion)) return sort(chosen?.filter((id) => id in question.answers));
+  if (idsOf(question) !== idsOf(shownQuestion)) return sort(chosen);
   if (question !== shownQuestion) {
     shownQuestion = question;
     noteSeen();
@@ -56,7 +54,7 @@ export function update() {
 export function showMore() {
   const shown = new Set(groups.flatMap((group) => group.ids));
   const waiting = state.question.groups
-    .map((ids) => ids.filter((id) => wanted.has(id) && !shown.has(id)))
+    .map((ids) => ids.filter((id) => !shown.has(id) && isWanted(id)))
     .filter((ids) => ids.length);
   let added = 0;
   while (waiting.length && added < ANSWERS_AT_A_TIME) added += append(waiting.shift());
@@ -82,10 +80,12 @@ function noteSeen() {
   seen = Math.max(seen, 1 + groups.findIndex((group) => group.rows.includes(current)));
 }
 
-function passesFilters(answer) {
+function isWanted(id) {
+  const answer = state.question.answers[id];
+  if ((chosen && !chosen.includes(id)) || (byId("only-flagged").checked && !answer.flagged)) return false;
   const sought = byId("search").value.trim().toLowerCase();
   const texts = [textOf(answer), ...answer.students.map(([name]) => name)];
-  return (answer.flagged || !byId("only-flagged").checked) && texts.some((it) => it.toLowerCase().includes(sought));
+  return texts.some((it) => it.toLowerCase().includes(sought));
 }
 
 function select(row) {
@@ -124,3 +124,4 @@ export function reveal(ids) {
 }
 
 addEventListener("scroll", noteSeen, { passive: true });
+new IntersectionObserver(([it]) => it.isIntersecting && showMore()).observe(byId("more"));
