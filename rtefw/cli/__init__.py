@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from rtefw.cli import authoring, experiments, grade, listings, resources, review, words
+from rtefw.cli import authoring, experiments, grade, listings, resources, review, serve, words
 from rtefw.errors import RtefwError
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ for command in (
     experiments.compare,
     words.similarity,
     words.neighbors,
+    serve.serve,
     listings.plugins,
     listings.recipes,
     authoring.new_plugin,

@@ -1,0 +1,199 @@
+"""The HTTP service, in process and as a command on loopback."""
+
+import asyncio
+import json
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+from importlib.resources import files
+from importlib.util import find_spec
+from types import SimpleNamespace
+from urllib.request import Request, urlopen
+
+import pytest
+from support import command
+
+if not find_spec("fastapi"):
+    pytest.skip("needs the extra 'web'", allow_module_level=True)
+
+from fastapi.testclient import TestClient
+
+import rtefw
+from rtefw.web.access import Access
+from rtefw.web.service.app import MOST_BYTES, service
+from rtefw.web.service.batching import Batcher
+from rtefw.web.service.models import load_listed, scorer_on_first_use
+
+ICE = {"question": "What happens to the ice?", "references": ["The ice melts into water."], "points": 2}
+SECRET = "my private answer"
+
+
+@pytest.fixture(scope="module")
+def scorer(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RTEFW_CACHE", str(tmp_path_factory.mktemp("cache")))
+        rtefw.run("quickstart-words", out=(run := tmp_path_factory.mktemp("words") / "run"))
+        yield rtefw.WordScorer(run)
+
+
+@pytest.fixture
+def client(grader):
+    def make(grader=grader, words=None, access=None, wait=30):
+        return TestClient(
+            service(access or Access(), {"light": grader}, {"words": words}, wait), "http://localhost"
+        )
+
+    return make
+
+
+def test_grades_are_those_of_python(client, grader):
+    texts = ["It turns to water.", "It freezes.", "", "It turns to liquid."]
+    answers = [ICE | {"answer": text} for text in texts]
+    alone = client().post("/grade", json=answers[3]).json()
+    answers[0]["mark"] = 2
+    grades = client().post("/grade/batch", json={"answers": answers}).json()["grades"]
+    expected = grader.grade_texts(texts, ICE["references"], ICE["question"], points=2, marks={texts[0]: 2})
+    for name in ("label", "score", "points", "confidence", "review", "reason", "by_teacher"):
+        assert [grade[name] for grade in grades] == [getattr(grade, name) for grade in expected]
+    assert alone["score"] == grader.grade_text(texts[3], ICE["references"], ICE["question"]).score
+    assert alone["score"] < grades[3]["score"]
+    assert client().post("/grade/batch", json={"answers": []}).json() == {"grades": []}
+
+
+def test_word_pairs_are_scored_and_unknown_words_are_null(client, scorer):
+    line = files("rtefw.recipes").joinpath("data/demo-word-pairs.tsv").read_text("utf-8").splitlines()[1]
+    first, second, _ = line.split("\t")
+    pairs = [{"word1": first, "word2": second}, {"word1": first, "word2": "qqq"}]
+    served, score = client(words=lambda: scorer), scorer.similarity(first, second)
+    assert served.post("/similarity", json=pairs[0]).json() == {"score": score}
+    assert served.post("/similarity/batch", json={"pairs": pairs}).json() == {"scores": [score, None]}
+    assert served.post("/similarity/batch", json={"pairs": []}).json() == {"scores": []}
+
+
+def test_a_missing_word_model_is_logged_once_and_stops_no_grading(client, caplog):
+    served = client(words=scorer_on_first_use("nonesuch"))
+    for _ in range(2):
+        assert served.post("/similarity", json={"word1": "a", "word2": "b"}).status_code == 503
+    assert len(caplog.messages) == 1
+    assert served.post("/grade", json=ICE | {"answer": "water"}).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("change", "status"),
+    [
+        ({"model": "cilin"}, 404),
+        ({"model": str(files("rtefw.recipes") / "models" / "light")[-100:]}, 404),
+        ({"references": [" "]}, 400),
+        ({"references": []}, 422),
+        ({"reference": "misspelt key"}, 422),
+        ({"mark": float("nan")}, 422),
+        ({"points": 0}, 422),
+        ({"answer": SECRET + "\ud800"}, 422),
+        ({"answer": SECRET * 3000}, 422),
+        ({"answer": SECRET * 2900, "references": [f"{n} " + "r" * 2000 for n in range(100)]}, 413),
+        ({"question": "x" * MOST_BYTES}, 413),
+    ],
+)
+def test_bad_requests_are_refused_without_the_answer(client, caplog, change, status):
+    caplog.set_level(logging.DEBUG)
+    body = json.dumps(ICE | {"answer": SECRET} | change)
+    reply = client().post("/grade", content=body, headers={"Content-Type": "application/json"})
+    assert reply.status_code == status
+    assert SECRET not in reply.text + caplog.text
+
+
+def test_a_crash_leaves_the_answer_out_of_the_log(client, caplog):
+    def crash(classes):
+        raise KeyError(classes[0][0].text)
+
+    reply = client(SimpleNamespace(grade_classes=crash)).post("/grade", json=ICE | {"answer": SECRET})
+    assert reply.status_code == 500
+    assert "KeyError" in caplog.text
+    assert SECRET not in reply.text + caplog.text
+
+
+def test_a_token_guards_all_but_health_and_documentation(client):
+    served = client(access=Access(token="t" * 16))
+    for path in ("/health", "/docs", "/openapi.json", "/static/swagger-ui-bundle.js", "/static/docs.js"):
+        assert served.get(path).status_code == 200
+    assert served.get("/models").status_code == served.post("/grade", json={}).status_code == 401
+    models = served.get("/models", headers={"Authorization": "Bearer " + "t" * 16}).json()
+    assert models == {"graders": ["light"], "word_models": ["words"]}
+    assert "//" not in served.get("/docs").text
+
+
+def test_waiting_requests_share_a_batch_and_fail_alone():
+    batches, started, finish = [], threading.Event(), threading.Event()
+
+    def invert(numbers):
+        batches.append(numbers)
+        started.set()
+        finish.wait()
+        return [1 / number for number in numbers]
+
+    async def ask():
+        batcher = Batcher(invert, longest_wait=30)
+        first = asyncio.create_task(batcher(1, 1))
+        await asyncio.to_thread(started.wait)
+        rest = [asyncio.create_task(batcher(number, 1)) for number in (2, 0, 4)]
+        await asyncio.sleep(0)
+        finish.set()
+        return await asyncio.gather(first, *rest, return_exceptions=True)
+
+    one, half, fault, quarter = asyncio.run(ask())
+    assert (one, half, type(fault), quarter) == (1, 0.5, ZeroDivisionError, 0.25)
+    assert batches[:2] == [[1], [2, 0, 4]]
+
+
+def test_a_busy_model_refuses_at_once_and_recovers(client, grader):
+    started, finish = threading.Event(), threading.Event()
+
+    def slow(classes):
+        started.set()
+        finish.wait()
+        return grader.grade_classes(classes)
+
+    served, body = client(SimpleNamespace(grade_classes=slow), wait=0), ICE | {"answer": "water"}
+    first = threading.Thread(target=served.post, args=["/grade"], kwargs={"json": body})
+    first.start()
+    started.wait()
+    refused, health = served.post("/grade", json=body), served.get("/health")
+    finish.set()
+    first.join()
+    assert (refused.status_code, refused.headers["Retry-After"], health.status_code) == (503, "1", 200)
+    assert served.post("/grade", json=body).status_code == 200
+
+
+def test_models_are_named_after_their_folders_unless_renamed():
+    assert load_listed(["light", "runs/a/", "b=runs/other/a"], str) == {
+        "light": "light",
+        "a": "runs/a/",
+        "b": "runs/other/a",
+    }
+    with pytest.raises(rtefw.RtefwError, match="NAME=other/a"):
+        load_listed(["runs/a", "other/a"], str)
+
+
+def test_the_command_refuses_a_model_that_cannot_grade():
+    result = command("serve", "--model", "cilin", "--port", 0)
+    assert result.returncode == 1
+    assert result.stderr.startswith("Error: This model predicts similarities")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs SIGINT")
+def test_the_command_serves_until_interrupted_and_prints_no_answer():
+    arguments = [sys.executable, "-m", "rtefw", "serve", "--model", "light", "--port", "0"]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
+        try:
+            url = next(word for line in server.stdout for word in line.split() if word.startswith("http://"))
+            body = json.dumps(ICE | {"answer": SECRET}).encode()
+            with urlopen(Request(f"{url}grade", body, {"Content-Type": "application/json"})) as reply:
+                assert json.load(reply)["points"] == 0
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert server.stdout.read() == ""
+    assert url.startswith("http://127.0.0.1:")
+    assert server.returncode == 0
