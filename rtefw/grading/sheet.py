@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _CONFIDENCE_IN_DOUBT = 0.5
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Sheet:
     key: Key
     counts: Mapping[str, int]
@@ -33,6 +33,8 @@ class Sheet:
     """On the texts that the key does not settle."""
     analyzer: Analyzer
     min_confidence: float
+    _latest: list[tuple[dict[int, int], "Teaching"]] = field(default_factory=list, init=False)
+    """The last marks and their teaching, as a page asks for the grades and then for the groups."""
 
     @property
     def question(self) -> Question:
@@ -45,7 +47,7 @@ class Sheet:
     def grades(self, marks: Mapping[str, Mark]) -> list[Grade]:
         """A grade for each of `texts`. The marks, which are on some of these, are kept and teach the rest."""
         self._check(marks)
-        judged = self._judged(self._teaching(marks).chances() if marks else self.found.chances)
+        judged = self._judged(self._teaching(marks).chances if marks else self.found.chances)
         grades = dict(zip(self.found.texts, judged, strict=True)) | self._settled
         return [self._kept(marks[it], it, grades[it]) if it in marks else grades[it] for it in self.counts]
 
@@ -82,10 +84,9 @@ class Sheet:
         """
         self._check(marks)
         teaching = self._teaching(marks)
-        chances = teaching.chances()
         students = np.array([self.counts[text] for text in self.found.texts], float)
-        useful = dict(zip(self.found.texts, teaching.usefulness(chances, students).tolist(), strict=True))
-        grades = dict(zip(self.found.texts, self._judged(chances), strict=True)) | self._settled
+        useful = dict(zip(self.found.texts, teaching.usefulness(students).tolist(), strict=True))
+        grades = dict(zip(self.found.texts, self._judged(teaching.chances), strict=True)) | self._settled
         for text, grade in grades.items():
             # The probabilities know nothing of the remarks.
             suspect = grade.remarks.unreadable or (grade.remarks.doubts and grade.points)
@@ -112,7 +113,12 @@ class Sheet:
             for row, text in enumerate(self.found.texts)
             if text in marks
         }
-        return Teaching(self.found, [self._wordings[text] for text in self.found.texts], marked)
+        for earlier, teaching in self._latest:
+            if earlier == marked:
+                return teaching
+        teaching = Teaching(self.found, [self._wordings[text] for text in self.found.texts], marked)
+        self._latest[:] = [(marked, teaching)]
+        return teaching
 
     def _judged(self, chances: Floats) -> Iterator[Grade]:
         found = self.found

@@ -7,6 +7,7 @@ the training questions of SciEntsBank and Beetle, with probabilities from models
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -62,6 +63,7 @@ class Teaching:
             with single_threaded_blas():
                 self._ridge = probit.observe(self._marked.means[seen], self._cross(self._marked)[seen], signs)
 
+    @cached_property
     def chances(self) -> Floats:
         """For each row, the probabilities of all, half and none of the points."""
         if self._ridge is None:
@@ -80,13 +82,13 @@ class Teaching:
                 chances[row] += _WITHIN_GROUP * (given / given.sum() - chances[row])
         return chances
 
-    def usefulness(self, chances: Floats, students: Floats) -> Floats:
+    def usefulness(self, students: Floats) -> Floats:
         """For each row, how many wrong grades a mark on it should put right: its own and other rows'.
 
         `students` is how many gave each answer.
         """
-        whole = chances[:, ALL_CREDIT]
-        lesser = _WORTH_OF_HALVES * chances[:, HALF_CREDIT:].min(axis=1)
+        whole = self.chances[:, ALL_CREDIT]
+        lesser = _WORTH_OF_HALVES * self.chances[:, HALF_CREDIT:].min(axis=1)
         useful = students * (np.minimum(whole, 1 - whole) + lesser)
         novel = [row for row, wording in enumerate(self._wordings) if wording not in self._by_wording]
         if not novel:

@@ -1,6 +1,7 @@
 """What is left of an answer without its filler, capitals and slips of the finger."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple, Self
@@ -38,11 +39,15 @@ def wordings(texts: Sequence[str], question: Question, analyzer: Analyzer) -> li
     analyze = Analysis(analyzer.analyze)
     asked = analyze([clean(text) for text in (question.text, *question.references, *question.wrong_answers)])
     known = {token for document in asked for token in document.tokens}
-    spelt = sorted(word for word in known if len(word) >= _SHORTEST_RESPELT and word.isalpha())
+    near = defaultdict(list)
+    for word in sorted(it for it in known if len(it) >= _SHORTEST_RESPELT and it.isalpha()):
+        for length in range(len(word) - 1, len(word) + 2):
+            near[word[0], length].append(word)
 
     @cache
     def respell(token: str) -> str:
-        return token if token in known else next((word for word in spelt if _is_slip(token, word)), token)
+        candidates = () if token in known else near.get((token[:1], len(token)), ())
+        return next((word for word in candidates if _is_slip(token, word)), token)
 
     found = []
     for text, document in zip(texts, analyze(texts), strict=True):
@@ -64,7 +69,7 @@ def uncapitalised(text: str) -> str:
 
 def _is_slip(token: str, word: str) -> bool:
     """A letter dropped, added or swapped with the next. A changed letter can be another word: `ethene`."""
-    if token[0] != word[0] or not token.isalpha() or OSA.distance(token, word, score_cutoff=1) != 1:
+    if not token.isalpha() or OSA.distance(token, word, score_cutoff=1) != 1:
         return False
     return len(token) != len(word) or sorted(token) == sorted(word)
 

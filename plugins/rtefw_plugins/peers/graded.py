@@ -78,7 +78,7 @@ class GradedPeers(Extractor):
         }
 
     def extract(self, batch: Batch) -> Floats:
-        spans = defaultdict(list)
+        spans: defaultdict[int, list[slice]] = defaultdict(list)
         for asked, own in spans_by_question(batch).items():
             if (number := self._directory.find(asked)) is not None:
                 spans[number] += own

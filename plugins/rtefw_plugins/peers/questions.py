@@ -40,10 +40,10 @@ def spans_by_question(batch: Batch) -> dict[Asked, list[slice]]:
 def training_questions(batch: Batch) -> dict[Identity, list[slice]]:
     """As `references: closest` leaves each answer one reference, those under one id are gathered again."""
     spans = spans_by_question(batch)
-    references = defaultdict(set[str])
+    references: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     for asked in spans:
         references[asked.group, asked.text] |= asked.references
-    questions = defaultdict(list)
+    questions: defaultdict[Identity, list[slice]] = defaultdict(list)
     for asked, own in spans.items():
         whole = frozenset(references[asked.group, asked.text]) if asked.group else asked.references
         questions[asked._replace(references=whole).identity()] += own

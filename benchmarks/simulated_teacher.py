@@ -1,0 +1,133 @@
+"""A teacher who marks SciEntsBank's unseen domains in the review page's order, and one who marks at random.
+
+    python benchmarks/simulated_teacher.py [MODEL] [--keep FILE.npz] [--plot FILE.svg]
+
+The teacher opens the first group and gives each student's answer in it its true points. Every one counts as
+looked at, even a repeated text. Agreement is over the whole class, marked answers included.
+"""
+
+import argparse
+import random
+from collections import defaultdict
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import numpy as np
+from line_plot import line_plot
+
+from rtefw import Answer, Grader, Mark, Question
+from rtefw.data.cleaning import clean
+from rtefw.evaluation.calibration import Calibration
+from rtefw.grading.findings import Findings
+from rtefw.grading.key import Key
+from rtefw.grading.sheet import Sheet
+from rtefw.plugin import Point, Remarks, Source, load_state, save_state
+from rtefw_plugins.readers.semeval import SemevalXml
+
+PERCENTS = (0, 2, 5, 10, 15, 20, 25, 30, 35, 40)
+POINTS = {"correct": 1.0, "partially_correct_incomplete": 0.5}
+
+
+def read_classes(split: str) -> dict[str, list[Answer]]:
+    """The answers to each question, with their true marks, in an order that says nothing of these."""
+    pairs = SemevalXml(corpus="scientsbank").read(Source("semeval-2013").locate())
+    classes = defaultdict(list)
+    for pair in pairs:
+        if pair.split == split:
+            question = Question(pair.group, pair.question, pair.references)
+            classes[pair.group].append(Answer(pair.id, question, pair.text, Mark(POINTS.get(pair.gold, 0.0))))
+    for answers in classes.values():
+        random.Random(0).shuffle(answers)
+    return classes
+
+
+def examine(grader: Grader, classes: dict[str, list[Answer]], kept: Path | None) -> dict[str, Sheet]:
+    if kept and kept.exists():
+        return {id_: restore(grader, classes[id_][0].question, it) for id_, it in load_state(kept).items()}
+    sheets = grader.sheets(answer for answers in classes.values() for answer in answers)
+    if kept:
+        save_state({id_: {"counts": it.counts, **asdict(it.found)} for id_, it in sheets.items()}, kept)
+    return sheets
+
+
+def restore(grader: Grader, question: Question, saved: dict) -> Sheet:
+    counts = saved.pop("counts")
+    remarks = [
+        Remarks(**it | {"points": [Point(*point) for point in it["points"]]}) for it in saved["remarks"]
+    ]
+    found = Findings(**saved | {"remarks": remarks})
+    return Sheet(Key(question), counts, found, grader.model.preparation.analyzer, grader.min_confidence)
+
+
+def proposed_order(sheet: Sheet, answers: list[Answer], count: int) -> list[int]:
+    rows = defaultdict(list)
+    for row, answer in enumerate(answers):
+        rows[clean(answer.text)].append(row)
+    order, marks = [], {}
+    while len(order) < count:
+        for text in sheet.groups(marks)[0]:
+            order += rows[text]
+            marks[text] = answers[rows[text][0]].mark
+    return order
+
+
+def outcomes(sheet: Sheet, answers: list[Answer], order: list[int], percent: int) -> np.ndarray:
+    """For each answer: right in 2-way, right in points, marked, flagged, and the confidence."""
+    marked = set(order[: len(answers) * percent // 100])
+    grades = sheet.grade([it if row in marked else replace(it, mark=None) for row, it in enumerate(answers)])
+    true = np.array([answer.mark.points for answer in answers])
+    given, *rest = np.array([(it.points, it.by_teacher, it.review, it.confidence) for it in grades]).T
+    return np.array([(given == 1) == (true == 1), given == true, *rest])
+
+
+def summarise(name: str, percent: int, questions: list[np.ndarray]) -> float:
+    two_way, right, marked, flagged, confidence = np.hstack(questions)
+    unmarked = marked == 0
+    passed = unmarked & (flagged == 0)
+    hits, sizes = np.array([(it[0].sum(), it.shape[1]) for it in questions]).T
+    draws = np.random.default_rng(0).integers(len(sizes), size=(2000, len(sizes)))
+    low, high = np.quantile(hits[draws].sum(axis=1) / sizes[draws].sum(axis=1), [0.025, 0.975])
+    calibration = Calibration(confidence[unmarked], right[unmarked] == 1, np.zeros(unmarked.sum(), int))
+    print(
+        f"{name:9}{percent:5}%   {two_way.mean():.3f} ({low:.3f} to {high:.3f}){right.mean():8.3f}"
+        f"{passed.sum() / unmarked.sum():11.0%}{right[passed].mean():8.3f}"
+        f"{calibration(np.ones((1, 1)))['ece'][0]:7.3f}"
+    )
+    return two_way.mean()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("model", nargs="?", default="default")
+    parser.add_argument("--split", default="unseen-domains")
+    parser.add_argument(
+        "--keep", type=Path, help="holds the model's findings; delete it if the model changes"
+    )
+    parser.add_argument("--plot", type=Path, help="where to write the curves, as SVG")
+    options = parser.parse_args()
+    classes = read_classes(options.split)
+    sheets = examine(Grader(options.model), classes, options.keep)
+    orders = {
+        "proposed": {
+            id_: proposed_order(sheets[id_], answers, len(answers) * PERCENTS[-1] // 100)
+            for id_, answers in classes.items()
+        },
+        "random": {id_: list(range(len(answers))) for id_, answers in classes.items()},
+    }
+    print("Order    Marked   2-way (95% interval)    Points  Unflagged   right    ECE")
+    curves = {
+        f"{name} order": [
+            summarise(
+                name, percent, [outcomes(sheets[id_], classes[id_], order[id_], percent) for id_ in order]
+            )
+            for percent in PERCENTS
+        ]
+        for name, order in orders.items()
+    }
+    if options.plot:
+        labels = "Answers marked by the teacher (%)", f"2-way agreement, model {Path(options.model).name}"
+        options.plot.write_text(line_plot(PERCENTS, curves, *labels), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
