@@ -7,6 +7,8 @@ from rtefw.errors import RtefwError
 
 if TYPE_CHECKING:
     from rtefw.authoring.loose import register, register_file
+    from rtefw.classroom.class_file import read_class
+    from rtefw.classroom.output import write_grades
     from rtefw.experiment.ablate import Ablation, ablate
     from rtefw.experiment.compare import compare
     from rtefw.experiment.run import Run, run
@@ -34,9 +36,11 @@ __all__ = [
     "ablate",
     "compare",
     "load",
+    "read_class",
     "register",
     "register_file",
     "run",
+    "write_grades",
 ]
 
 # Imported on first use, so that `rtefw --help` starts at once.
@@ -57,7 +61,9 @@ _MODULES = {
     "load": "model.storage",
     "register": "authoring.loose",
     "register_file": "authoring.loose",
+    "read_class": "classroom.class_file",
     "run": "experiment.run",
+    "write_grades": "classroom.output",
 }
 
 if not TYPE_CHECKING:

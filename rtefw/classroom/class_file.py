@@ -14,7 +14,6 @@ from rtefw.classroom.recognition import Recognized, recognize
 from rtefw.classroom.roll import Roll
 from rtefw.classroom.stock import PICTURE, Stock
 from rtefw.classroom.wording import counted, listed
-from rtefw.data.pair import MOST_CHARACTERS
 from rtefw.errors import RtefwError
 from rtefw.files.digest import revision
 from rtefw.grading.records import Answer, Question
@@ -23,7 +22,7 @@ from rtefw.plugin import Export, Response, Submission
 ATTEMPT = "attempt"
 """The field of an answer's identity that numbers the attempt, where all attempts are graded."""
 
-# Left as markup, a picture would be cleaned away and leave a blank answer, or pass the limit on length.
+# Left as markup, a picture would be cleaned away and leave a blank answer.
 _IMAGE = re.compile(r"<img\s[^<>]*>", re.IGNORECASE)
 
 
@@ -62,7 +61,7 @@ class ClassFile:
                 identity[ATTEMPT] = str(attempt)
             for question, response in self._responses(submission):
                 mark = self.marks.of(response, question, submission.row)
-                yield Answer(student, question, _text(response, submission.row.place), mark, identity)
+                yield Answer(student, question, _IMAGE.sub(PICTURE, response.text), mark, identity)
 
     def _responses(self, submission: Submission) -> Iterator[tuple[Question, Response]]:
         seen = set()
@@ -79,16 +78,6 @@ class ClassFile:
     def _check_unchanged(self) -> None:
         if revision(self.source.path) != self.revision:
             raise RtefwError(f"{self.source.path}: the file changed while it was in use. Start again.")
-
-
-def _text(response: Response, place: str) -> str:
-    text = _IMAGE.sub(PICTURE, response.text)
-    if len(text) > MOST_CHARACTERS:
-        raise RtefwError(
-            f"{place}: an answer has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}. "
-            "Shorten it in the file, and mark it yourself."
-        )
-    return text
 
 
 def read_class(

@@ -73,7 +73,8 @@ def _quiz(matches: dict[Item, Match], notes: list[str]) -> Quiz:
     for item, (entry, _) in matches.items():
         if entry.references:
             items_of[entry].append(item)
-    questions, lines = {}, []
+    questions: dict[Item, Question] = {}
+    lines = []
     for entry, items in items_of.items():
         item, worth = items[0], _worth(items[0])
         question = entry.question(item.text, worth or 1)

@@ -1,6 +1,7 @@
 """Who took the quiz, and which of their attempts count."""
 
 import math
+import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +11,8 @@ from rtefw.errors import RtefwError, suggest
 from rtefw.plugin import IdentityField, Item, Submission
 
 _UNIQUE: tuple[IdentityField, ...] = ("canvas_id", "email", "username", "id_number")
+# What stands in the place of a name in a row of sums, or in one of decoration.
+_NOBODY = re.compile(r"((overall|class|grand) )?(total|sum|average|mean)s?:?|\W*", re.IGNORECASE)
 _RULES = {
     "last": "the last one counts",
     "first": "the first one counts",
@@ -89,7 +92,11 @@ class Roll:
 
 
 def _excuse(submission: Submission) -> str:
-    return submission.excuse or ("" if submission.responses else "given no question")
+    if submission.excuse or any(response.text for response in submission.responses):
+        return submission.excuse
+    if not _unique(submission) and _NOBODY.fullmatch(_name(submission)):
+        return "no student and no answer"
+    return "" if submission.responses else "given no question"
 
 
 def _key(submission: Submission, row: int) -> str:
@@ -103,6 +110,5 @@ def _unique(submission: Submission) -> str:
 def _name(submission: Submission) -> str:
     field = submission.identity.get
     # A `name` beside a last name alone is a first name.
-    whole = field("name", "") if "last_name" not in submission.identity else ""
     first = field("first_name") or field("name", "")
-    return " ".join((whole or f"{first} {field('last_name', '')}").split())
+    return " ".join(f"{first} {field('last_name', '')}".split())

@@ -13,11 +13,14 @@ PICTURE = "[picture]"
 class Stock:
     def __init__(self, answers: Iterable[Answer]) -> None:
         self._by_question: Counter[str] = Counter()
+        self._answered: set[str] = set()
         self._with_pictures: dict[str, None] = {}
         self._out_of_range: dict[str, None] = {}
         self.marks = 0
         for answer in answers:
             self._by_question[answer.question.id] += 1
+            if answer.text:
+                self._answered.add(answer.question.id)
             if answer.mark:
                 self.marks += 1
                 if not 0 <= answer.mark.points <= answer.question.points:
@@ -35,6 +38,8 @@ class Stock:
                 f"Not every student was given {listed(partly)}. Such a question has no row for the others, "
                 "and is not in what their totals are out of."
             )
+        if blank := [id_ for id_ in self._by_question if id_ not in self._answered]:
+            yield f"Every answer to {listed(blank)} is blank, and gets 0. Check that the export is whole."
         if expects_marks:
             yield f"Your marks in the file are kept, and teach the grader: {counted(self.marks, 'mark')}."
         if self._out_of_range:

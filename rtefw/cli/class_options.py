@@ -44,9 +44,11 @@ _LIGHT = "Or use --model light, which is less accurate but needs nothing more, n
 
 def load_grader(model: str | None) -> "rtefw.Grader":
     """The grader of that model. Where the default one cannot be had, the error names the alternative."""
+    if model and model != "default":
+        return rtefw.Grader(model)
     try:
-        return rtefw.Grader(model or "default")
+        grader = rtefw.Grader()
+        grader.grade_text("It is on.", "It is off.")  # Its network is fetched and loaded on first use.
     except rtefw.RtefwError as error:
-        if model not in (None, "default"):
-            raise
         raise rtefw.RtefwError(f"{error}\n{_LIGHT}") from error
+    return grader

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from rtefw.cli.authoring import PluginFiles
 from rtefw.cli.class_options import (
     Answers,
     Attempts,
@@ -45,6 +46,7 @@ def grade(
     attempts: Attempts = "last",
     reader: ReaderName = None,
     sheet: SheetName = None,
+    _plugin_files: PluginFiles = None,
 ) -> None:
     """Grade a class's short answers. To try it: rtefw sample-class"""
     from rtefw.classroom.batches import graded

@@ -71,6 +71,7 @@ def _chunks(path: Path) -> Iterator[Words]:
 
 def _score(model: Model, words: Words) -> State:
     scores = similarities(model, *words)
-    cells = np.where(np.isnan(scores), None, scores.round(_DIGITS))
+    cells = scores.round(_DIGITS).astype(object)
+    cells[np.isnan(scores)] = None
     rows = csv_block(zip(*words, cells.tolist(), strict=True))
     return {"scores": scores, "rows": np.frombuffer(rows, np.uint8)}

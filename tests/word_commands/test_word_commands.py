@@ -8,6 +8,8 @@ from support import command, read_rows
 
 from rtefw import RtefwError, WordScorer, requirements
 from rtefw.cli import main
+from rtefw.words import table
+from rtefw.words.scoring import similarities
 
 pytestmark = pytest.mark.usefixtures("small_cilin")
 
@@ -112,3 +114,31 @@ def test_a_refused_table_changes_no_file(pairs, out, message):
 def test_a_backend_serves_english_by_its_name(real):
     real("wordnet")
     assert command("similarity", "cars", "automobile", "--model", "wordnet").stdout == "1.000\n"
+
+
+def test_an_interrupted_table_resumes_and_a_damaged_part_is_scored_again(monkeypatch):
+    Path("pairs.txt").write_text(lines("{} {}\n"), encoding="utf-8")
+    scorer, scored = WordScorer("cilin"), []
+    scorer.score_table("pairs.txt", "whole.csv")
+
+    def interrupted_once(model, first, second):
+        scored.append(first)
+        if len(scored) == 3:
+            raise KeyboardInterrupt
+        return similarities(model, first, second)
+
+    monkeypatch.setattr(table, "similarities", interrupted_once)
+    monkeypatch.setattr(table, "PAIRS_AT_ONCE", 2)
+    with pytest.raises(KeyboardInterrupt):
+        scorer.score_table("pairs.txt", "parts.csv")
+    assert not Path("parts.csv").exists()
+    next(Path("cache").glob("unfinished/*/*")).write_bytes(b"cut")
+    scorer.score_table("pairs.txt", "parts.csv")
+    assert len(scored) == 3 + 2
+    assert Path("parts.csv").read_bytes() == Path("whole.csv").read_bytes()
+
+
+def test_a_title_above_bare_pairs_is_not_scored_as_one():
+    Path("pairs.tsv").write_text(lines("{}\t{}\n", "Word pairs\n"), encoding="utf-8")
+    with pytest.raises(RtefwError, match=r"line 1: .*If it is a title"):
+        WordScorer("cilin").score_table("pairs.tsv", "scores.csv")

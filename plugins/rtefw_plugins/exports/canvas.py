@@ -6,8 +6,9 @@ from rtefw.plugin import Export, ExportReader, ExportRow, Header, Item, Response
 from rtefw_plugins.exports.identity import Columns, identity, identity_columns
 
 _QUESTION = r"(\d+): ?(.*)"
+_WORTH = r"\d+([.,]\d+)?"
 # Excel and pandas number a heading that repeats.
-_ITEM_ID = r"ItemID[._]?\d*"
+_ITEM_ID = r"Item ?ID[._]?\d*"
 
 
 class CanvasClassic(ExportReader):
@@ -25,10 +26,13 @@ class CanvasClassic(ExportReader):
     def submissions(self, export: Export) -> Iterator[Submission]:
         header = export.header
         students, attempt = _students(header), header.find("attempt")
-        items = {
-            column: Item(it[1], it[2], worth="".join(header.names[column + 1 : column + 2]))
-            for column, it in header.matching(_QUESTION).items()
-        }
+        ids = header.matching(_QUESTION)
+        columns = {*ids, *(column - 1 for column in header.matching(_WORTH) if column)}
+        names = [*header.names, ""]
+        items = {}
+        for column in sorted(columns):
+            id_, text = ids[column].groups() if column in ids else ("", names[column])
+            items[column] = Item(id_, text, worth=names[column + 1])
         for row in export:
             responses = (Response(item, row[column], row[column + 1]) for column, item in items.items())
             given = [it for it in responses if it.text or it.points]

@@ -1,14 +1,12 @@
 """The two forms in which Google Forms gives its responses."""
 
-import re
 from collections.abc import Iterator
 
 from rtefw.plugin import Export, ExportReader, ExportRow, Header, IdentityField, Item, Response, Submission
-from rtefw_plugins.exports.identity import Columns, all_identity_columns, identity, identity_columns
+from rtefw_plugins.exports.identity import EMAIL, Columns, all_identity_columns, identity, identity_columns
 from rtefw_plugins.exports.plain import LongTable
 
 _TIMESTAMP = ("Timestamp", "Marca temporal", "Horodateur", "Zeitstempel", "Carimbo de data/hora", "时间戳记")
-_EMAIL = re.compile(r"[^\s@]+@[^\s@]+")
 _UNMARKED = "--"
 
 
@@ -66,6 +64,6 @@ def _scored(header: Header) -> list[int]:
 def _identity(row: ExportRow, columns: Columns, may_collect_email: bool) -> dict[IdentityField, str]:
     """Google puts a collected address in the second column, under a heading that it translates."""
     student = identity(row, columns)
-    if may_collect_email and _EMAIL.fullmatch(row[1]):
+    if may_collect_email and EMAIL.fullmatch(row[1]):
         return {field: it for field, it in student.items() if it != row[1]} | {"email": row[1]}
     return student

@@ -1,10 +1,13 @@
 """The columns that say who a student is."""
 
+import re
 from collections.abc import Mapping
 
 from rtefw.plugin import ExportRow, Header, IdentityField
 
 Columns = Mapping[IdentityField, int]
+
+EMAIL = re.compile(r"[^\s@]+@[^\s@]+")
 
 _HEADINGS: dict[IdentityField, str] = {
     "name": r"student|pupil|learner|(student'?s? ?|full ?)?name|姓名",
@@ -29,7 +32,10 @@ def all_identity_columns(header: Header) -> set[int]:
 
 
 def identity(row: ExportRow, columns: Columns) -> dict[IdentityField, str]:
-    return {field: cell for field, column in columns.items() if (cell := row[column])}
+    student = {field: cell for field, column in columns.items() if (cell := row[column])}
+    if "email" not in columns and EMAIL.fullmatch(student.get("name", "")):
+        student["email"] = student["name"]
+    return student
 
 
 def _candidates(header: Header) -> dict[IdentityField, list[int]]:

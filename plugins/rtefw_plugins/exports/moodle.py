@@ -56,10 +56,8 @@ class Moodle(ExportReader):
                 for number, question, response, right in slots
                 if question is None or _cell(row, question)
             ]
-            student = identity(row, students)
-            if "Overall average" not in student.values():
-                excuse = _EXCUSES.get(row[state].lower(), "")
-                yield Submission(row, student, given, _time(row[started]), excuse)
+            excuse = _EXCUSES.get(row[state].lower(), "")
+            yield Submission(row, identity(row, students), given, _time(row[started]), excuse)
 
 
 def _cell(row: ExportRow, column: int | None) -> str:

@@ -91,15 +91,25 @@ class WordPairs(WordReader):
     def _rows(self, path: Path) -> Iterator[_Row]:
         if path.is_dir():
             raise RtefwError(f"{path}: this is a folder. Give the path of one table of word pairs.")
-        rows = map(_cut_at_spaces, read_cells(path))
-        if not (top := list(islice(rows, _ROWS_WITH_HEADER))):
+        rows = read_cells(path)
+        uncut = list(islice(rows, _ROWS_WITH_HEADER))
+        if not (top := list(map(_cut_at_spaces, uncut))):
             raise RtefwError(f"{path}: the file is empty. Write two words on each line.")
         if _CONCEPTICON_COLUMNS[0] in top[0].values:
             yield from _multisimlex(path)
             return
         start, (first, second, score) = _layout(top, self.scores)
+        if (
+            not start
+            and len(uncut[0].values) == 1
+            and 2 * sum(len(it.values) > 1 for it in uncut) > len(uncut)
+        ):
+            raise RtefwError(
+                f"{top[0].place}: this line is not divided like the rest. If it is a title, remove it, or "
+                "put the header word1, word2 below it."
+            )
         last = max(first, second)
-        for number, (values, place) in enumerate(chain(top[start:], rows), start=1):
+        for number, (values, place) in enumerate(chain(top[start:], map(_cut_at_spaces, rows)), start=1):
             if len(values) <= last or not (values[first] and values[second]):
                 raise RtefwError(
                     f"{place}: there are not two words. Separate them with a tab, comma or space."

@@ -26,11 +26,11 @@ class Lines:
 
 
 def _telling_part(path: Path) -> bytes:
-    """The first block of whole lines that is not plain ASCII, or else the last one."""
+    """The lines that are not plain ASCII, of the first block that has any."""
     with path.open("rb") as file:
         if file.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             return file.read(2)
-        block = b""
-        while block.isascii() and (more := file.read(BLOCK_BYTES) + file.readline()):
-            block = more
-        return block
+        while block := file.read(BLOCK_BYTES) + file.readline():
+            if not block.isascii():
+                return b"\n".join(line for line in block.splitlines() if not line.isascii())
+    return b""

@@ -1,10 +1,12 @@
 """Excel workbooks."""
 
+import zipfile
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rtefw.errors import RtefwError, suggest
+from rtefw.files.archive import open_zip
 from rtefw.files.table.cells import Cells, Grid, trimmed
 
 if TYPE_CHECKING:
@@ -12,12 +14,16 @@ if TYPE_CHECKING:
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 """How xlsx and xls files begin."""
+MOST_CELLS = 20_000_000
+"""In a sheet, from A1 to its last row and column, blank or not."""
 
 
 def workbook_grids(data: bytes, path: Path, sheet: str | None) -> list[Grid]:
     """The sheet of that name or, without one, every visible sheet."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    if path.is_file() and zipfile.is_zipfile(path):
+        open_zip(path).close()
     try:
         with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
             sheets = [it for it in book.sheets_metadata if it.typ == SheetTypeEnum.WorkSheet]
@@ -33,6 +39,12 @@ def workbook_grids(data: bytes, path: Path, sheet: str | None) -> list[Grid]:
 
 
 def _grid(sheet: "CalamineSheet", path: Path) -> Grid:
+    rows_used, columns_used = (last + 1 for last in sheet.end or (0, 0))
+    if rows_used * columns_used > MOST_CELLS:
+        raise RtefwError(
+            f"{path}, sheet '{sheet.name}': it reaches row {rows_used:,} and column {columns_used:,}, and "
+            f"the limit is {MOST_CELLS:,} cells. Delete any stray cell far from the table, or save it as CSV."
+        )
     cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows = [[cell if isinstance(cell, str) else _text(cell) for cell in row] for row in cells]
     # A cell merged downwards, such as a question beside its answers, belongs to each of its rows.
@@ -41,7 +53,7 @@ def _grid(sheet: "CalamineSheet", path: Path) -> Grid:
             if column < len(row) and any(row):
                 row[column] = rows[top][column]
     for number, row in enumerate(rows, 1):
-        if values := trimmed(row):
+        if any(row) and (values := trimmed(row)):
             yield Cells(values, f"{path}, sheet '{sheet.name}', row {number}")
 
 

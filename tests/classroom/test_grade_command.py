@@ -1,0 +1,146 @@
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import openpyxl
+import pytest
+from classes import EXPORTS, KEY, READERS, saved, table
+from support import read_rows
+
+from rtefw import Grader, requirements
+from rtefw.classroom import batches
+from rtefw.classroom.class_file import read_class
+from rtefw.classroom.marks import Change, MarkStore, marks_path, texts_of
+from rtefw.cli import main
+from rtefw.model.storage import shipped_models
+
+COLUMNS = ["student", "question_id", "answer", "label", "score", "points", "confidence", "review", "reason"]
+OFFLINE = """
+import sys
+
+def refuse(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.sendto"):
+        raise SystemExit(f"{event} {arguments}")
+
+sys.addaudithook(refuse)
+sys.modules.update(dict.fromkeys(["torch", "transformers", "spacy", "stanza", "fastapi", "nltk", "openpyxl"]))
+from rtefw.cli import main
+main()
+"""
+KILLED_AT_THE_THIRD_BATCH = """
+import os, signal
+from rtefw.classroom import batches
+from rtefw.cli import main
+
+def grade(*arguments, real=batches._grade, calls=[]):
+    calls.append(1)
+    return real(*arguments) if len(calls) < 3 else os.kill(os.getpid(), signal.SIGKILL)
+
+batches.ANSWERS_AT_ONCE, batches._grade = 5, grade
+main()
+"""
+
+
+@pytest.fixture
+def grade(monkeypatch):
+    def run(answers, *options, out="out.csv", model=("--model", "light")):
+        arguments = ["grade", answers, "--key", KEY, "--out", out, *model, *options]
+        monkeypatch.setattr(sys, "argv", ["rtefw", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code or read_rows(out)
+
+    return run
+
+
+def run_script(script, *arguments):
+    command = [sys.executable, "-c", script, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def with_marks(marks):
+    header, *rows = table("answers.csv")
+    return saved([[*header, "mine"], *([*row, marks.get(at, "")] for at, row in enumerate(rows))])
+
+
+def test_every_layout_gives_the_same_24_marks(grade):
+    expected = grade(EXPORTS / "answers.csv")
+    assert list(expected[0])[: len(COLUMNS)] == COLUMNS
+    assert [[it["student"], it["question_id"]] for it in expected] == [
+        it[:2] for it in table("answers.csv")[1:]
+    ]
+    assert [(it["points"], it["review"]) for it in expected if not it["answer"]] == [("0", "no")] * 3
+    assert {it["points"] for it in expected} >= {"0", "2"}
+    for name in READERS:
+        marks = sorted([row[column] for column in COLUMNS] for row in grade(EXPORTS / name))
+        assert marks == [[row[column] for column in COLUMNS] for row in expected], name
+
+
+def test_the_sample_class_is_graded_with_no_network_no_extra_and_an_empty_cache():
+    copied = run_script(OFFLINE, "sample-class")
+    graded = run_script(OFFLINE, *copied.stdout.splitlines()[-1].split()[1:])
+    assert graded.returncode == 0, graded.stderr
+    assert "12 students, 4 questions, 48 answers" in graded.stdout
+    totals = {row[0]: row[2] for row in openpyxl.load_workbook("sample-class/grades.xlsx")["Totals"].values}
+    assert totals["Student 01"] > totals["Student 09"]
+    assert not Path(os.environ["RTEFW_CACHE"]).exists()
+    assert "is there already" in run_script(OFFLINE, "sample-class").stderr
+
+
+def test_without_its_extra_the_default_model_is_never_replaced(grade, monkeypatch, skip_without):
+    if "default" not in shipped_models():
+        skip_without("the model 'default'")
+    fitting = requirements._fitting_version
+    monkeypatch.setattr(requirements, "_fitting_version", lambda it: it.name != "torch" and fitting(it))
+    error = grade(EXPORTS / "answers.csv", model=())
+    assert 'pip install "rtefw[neural]"' in error
+    assert "--model light" in error
+    assert not Path("out.csv").exists()
+
+
+def test_marks_from_a_column_and_from_the_review_page_count(grade):
+    answers = with_marks({4: "0.5", 5: "0"})
+    read = read_class(answers, KEY)
+    change = Change("The pitch goes up.", 1.75, None)
+    MarkStore(marks_path(answers)).save(read.questions[2], [change], texts_of(read.answers))
+    rows = grade(answers, "--marks", "mine")
+    assert [(rows[at]["points"], rows[at]["review"]) for at in (4, 22, 5)] == [
+        ("0.5", "no"),
+        ("0.5", "no"),
+        ("1.75", "no"),
+    ]
+    assert "would overwrite" in grade(answers, "--format", "csv", out=marks_path(answers))
+    assert "no such file of marks" in grade(answers, "--marks-db", "other.sqlite")
+
+
+def test_batches_give_the_grades_of_the_whole_class(grade, monkeypatch):
+    answers = with_marks({0: "0", 4: "2", 17: "0", 21: "1"})
+    whole = grade(answers, "--marks", "mine")
+    assert whole != grade(answers)
+    monkeypatch.setattr(batches, "ANSWERS_AT_ONCE", 5)
+    for row, expected in zip(grade(answers, "--marks", "mine"), whole, strict=True):
+        assert float(row.pop("score")) == pytest.approx(float(expected.pop("score")))
+        assert row == expected
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs SIGKILL")
+def test_a_killed_run_leaves_no_output_and_resumes(grade, monkeypatch):
+    answers = saved(table("answers.csv"))
+    arguments = ["grade", answers, "--key", KEY, "--model", "light", "--out", "out.csv"]
+    assert run_script(KILLED_AT_THE_THIRD_BATCH, *arguments).returncode == -signal.SIGKILL
+    assert {it.name for it in Path().iterdir()} == {"quiz.csv", "cache"}
+    assert len(list(Path("cache").glob("unfinished/*/*.npz"))) == 2
+
+    firsts, real = [], Grader.grade
+    monkeypatch.setattr(
+        Grader, "grade", lambda self, batch: firsts.append(batch[0].text) or real(self, batch)
+    )
+    monkeypatch.setattr(batches, "ANSWERS_AT_ONCE", 5)
+    rows = table("answers.csv")
+    rows[1][3] = "Edited since."
+    resumed = grade(saved(rows))
+    assert firsts == [rows[at][3] for at in (1, 11, 16, 21)]
+    assert not list(Path("cache").glob("unfinished/*"))
+    assert resumed == grade(answers)

@@ -1,0 +1,155 @@
+"""The key, how questions are matched with it, and the marks that a file holds."""
+
+from pathlib import Path
+
+import pytest
+from classes import EXPORTS, KEY, SMALL_KEY, notes, saved, small_class, table, triples
+from support import read_rows, write_rows
+
+from rtefw import Mark, Question, RtefwError
+from rtefw.classroom.class_file import read_class
+from rtefw.classroom.output import obstacle
+
+
+def matched(answers, key=SMALL_KEY):
+    return {text: id_ for _, id_, text in triples(small_class(answers, key))}
+
+
+def test_references_and_wrong_answers_in_rows_or_columns():
+    key = """Question ID;Question;Reference 1;Reference 2;Wrong answer;Points;Topic
+        q1;Why?;open;a gap;closed;1,5;circuits
+        ;;broken;;magic;
+        q1;;open
+    """
+    read = small_class("student,q1\nA,x\n", key)
+    assert read.questions == [Question("q1", "Why?", ("open", "a gap", "broken"), 1.5, ("closed", "magic"))]
+    assert "Columns of the key that were skipped: 'Topic'." in read.notes
+
+
+@pytest.mark.parametrize(
+    ("key", "message"),
+    [
+        ("question_id,answer\nq1,x\n", "this is not a key"),
+        ("question_id,reference\nq1,\n", "no question has a reference"),
+        ("question_id,reference\n,x\n", "line 2: the row names no question"),
+        ("question_id,reference,points\nq1,x,2\nq1,y,1\n", "line 3: the question is worth 1 here but 2"),
+        ("question_id,reference,points\nq1,x,0\n", "line 2: .*above 0"),
+        ("question_id,question,reference\nq1,Why?,x\nq1,How?,y\n", "line 3: 'q1' has another wording"),
+        ("question_id,reference,wrong_answer\nq1,x,x\n", "line 2: .*as a reference and as a wrong answer"),
+    ],
+)
+def test_faults_in_a_key(key, message):
+    with pytest.raises(RtefwError, match=message):
+        small_class("student,q1\nA,x\n", key)
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["Q2,Q1", "Answer 2,Answer 1", "2. why is it HOT,<p>Why is it&nbsp;dark ?</p>", "q2,Why is it dark?"],
+)
+def test_headings_match_however_they_were_typed(header):
+    assert matched(f"student,{header}\nA,hot,dark\n") == {"hot": "q2", "dark": "q1"}
+
+
+def test_the_wording_goes_before_an_id_that_disagrees():
+    rows = "student,question_id,question,answer\nA,q1,Why is it hot?,hot\nA,q2,Why is it dark?,dark\n"
+    assert matched(rows) == {"hot": "q2", "dark": "q1"}
+
+
+def test_a_sign_tells_questions_apart():
+    key = "question,reference\nWhat is 5 + 3?,8\nWhat is 1.5 doubled?,3\n"
+    assert matched("name,What is 5 - 3?,What is 5+3?,What is 15 doubled?\nA,2,8,30\n", key) == {"8": "q1"}
+
+
+def test_questions_with_one_wording():
+    key = "question_id,question,reference\na,Explain.,x\nb,Explain.,y\n"
+    assert matched("name,id,8: Explain.,1,9: Explain.,1,n correct\nA,1,1st,0,2nd,0\n", key) == {
+        "1st": "a",
+        "2nd": "b",
+    }
+    assert matched("name,question_id,question,answer\nA,b,Explain.,2nd\nA,c,Explain.,3rd\n", key) == {
+        "2nd": "b"
+    }
+    with pytest.raises(RtefwError, match="could be any of 'a', 'b'"):
+        matched("name,Explain.\nA,x\n", key)
+
+
+def test_position_follows_the_numbers_of_a_sorted_key():
+    header, *rows = table("key.csv")
+    export = EXPORTS / "moodle_responses_old_default.csv"
+    read = read_class(export, saved([header, *reversed(rows)]))
+    assert triples(read) == triples(read_class(export, KEY))
+    assert "q1 (2 points), matched by position" in notes(read)
+    with pytest.raises(RtefwError, match="the file has 3 questions and the key has 2"):
+        read_class(export, saved([header, *rows[2:]]))
+
+
+def test_another_quizs_key_is_never_matched_by_position():
+    with pytest.raises(RtefwError, match="no question matches"):
+        matched("name,Why is it cold?,Why is it wet?\nA,x,y\n")
+
+
+def test_a_question_missing_from_the_key_is_named_and_keeps_totals_from_being_written():
+    rows = "email,Class,Why is it dark?,Why is it so hot?\na@example.org,7A,x,y\n"
+    read = small_class(rows)
+    assert read.size == 1
+    assert "not in the key: 'Why is it so hot?'. If it is the key's 'q2'" in notes(read)
+    assert "Columns skipped: 'Class'." in read.notes
+    assert "would lack 'Why is it so hot?'" in obstacle(read, "moodle")
+    on_purpose = small_class(rows, SMALL_KEY + "q3,Why is it so hot?,,\n")
+    assert "the key gives no reference: 'q3'" in notes(on_purpose)
+    assert not obstacle(on_purpose, "moodle")
+
+
+def test_without_a_key_the_exports_references_serve():
+    rows = "First name,State,Question 1,Response 1,Right answer 1\nA,Finished,Why?,a gap,It is open.\n"
+    assert small_class(rows, None).questions == [Question("q1", "Why?", ("It is open.",))]
+
+
+@pytest.mark.parametrize(
+    "name", ["canvas_student_analysis.csv", "moodle_responses_old_default.csv", "answers.csv"]
+)
+def test_otherwise_a_key_to_fill_in_is_written_once(name):
+    draft = f"{Path(name).stem}-key.csv"
+    with pytest.raises(RtefwError, match=f"one to fill in is now at {draft}"):
+        read_class(EXPORTS / name)
+    write_rows(draft, [row | {"reference_answer": "Because."} for row in read_rows(draft)])
+    with pytest.raises(RtefwError, match=f"If that is {draft}"):
+        read_class(EXPORTS / name)
+    read = read_class(EXPORTS / name, draft)
+    assert read.size == 24
+    assert {question.points for question in read.questions} == {2 if "canvas" in name else 1}
+
+
+def marks(answers, **options):
+    return [answer.mark and answer.mark.points for answer in small_class(answers, **options).answers]
+
+
+def test_only_a_named_column_gives_marks():
+    rows = 'student,question_id,answer,points,mine\nA,q1,x,0,"1,5"\nB,q1,y,0,\nC,q1,z,1,0\n'
+    assert marks(rows) == [None, None, None]
+    assert marks(rows, marks=["Mine"]) == [1.5, None, 0]
+    assert marks(rows, marks=["mine"], export_points=True) == [1.5, 0, 0]
+
+
+def test_in_a_wide_table_a_column_of_marks_names_its_question():
+    rows = "student,q1,q2,q2 my own mark,My own mark q1,total\nA,x,y,1,2,3\n"
+    assert marks(rows, marks=["my own mark"]) == [2, 1]
+    assert marks(rows, marks=["My own mark q1"]) == [2, None]
+    assert not small_class(rows, marks=["my own mark"]).quiz.missing
+    with pytest.raises(RtefwError, match="which question does 'total' mark"):
+        marks(rows, marks=["total"])
+    with pytest.raises(RtefwError, match=r"no column 'totl'.*Did you mean 'total'"):
+        marks(rows, marks=["totl"])
+
+
+def test_an_exports_points_count_on_request_and_on_the_keys_scale():
+    rows = table("google_forms_quiz_download.csv")
+    with pytest.raises(RtefwError, match="no points for single answers"):
+        read_class(saved(rows), KEY, export_points=True)
+    rows[1][7] = "1.00 / 2"
+    read = read_class(saved(rows), KEY, export_points=True)
+    assert [answer.mark for answer in read.answers] == [Mark(1), *[None] * 23]
+    rows[1][7] = "1.00 / 5"
+    with pytest.raises(RtefwError, match="out of 5, but the key's are out of 2"):
+        read_class(saved(rows), KEY, export_points=True)
