@@ -2,13 +2,14 @@
 
 import json
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Literal
 
 from rtefw.errors import RtefwError, suggest
 from rtefw.evaluation.target import Target, Task
+from rtefw.features.extraction import column_names
 from rtefw.features.preparation import Preparation, ReferenceRule, TextRule
 from rtefw.files.atomic import staged
 from rtefw.files.digest import digest_path
@@ -16,6 +17,7 @@ from rtefw.files.state import State, load_state, save_state
 from rtefw.model.model import Model
 from rtefw.model.predictor import Predictor
 from rtefw.model.providers import Provider, describe_unmet, providers_of
+from rtefw.model.weights import load_weights, save_weights
 from rtefw.plugin import Analyzer, Extractor, Learner
 from rtefw.plugin.base import plain
 from rtefw.recipe.convert import Converter
@@ -25,6 +27,7 @@ from rtefw.requirements import library_versions
 FORMAT = 1
 MANIFEST = "model.json"
 STATE = "state.npz"
+WEIGHTS = "weights.safetensors"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,18 +42,22 @@ class _Manifest:
     analyzer: Analyzer
     parser: Analyzer | None
     features: dict[str, Extractor]
+    columns: tuple[str, ...] = ()
     checks: dict[str, Extractor] = field(default_factory=dict)
     learner: Learner
     plugin_versions: dict[str, int]
     providers: dict[str, Provider] = field(default_factory=dict)
     libraries: dict[str, str]
     state_sha256: str
+    weights_sha256: str | None = None
 
 
 def save(model: Model, folder: Path) -> None:
     learner = model.predictor.learner
-    states = {"features": _states(model.extractors), "checks": _states(model.checks)}
     with staged(folder) as stage:
+        stage.mkdir()
+        features = save_weights(_states(model.extractors), stage / WEIGHTS)
+        states = {"features": features, "checks": _states(model.checks)}
         save_state(states | {"learner": dict(learner.state)}, stage / STATE)
         manifest = {
             "format": FORMAT,
@@ -59,12 +66,14 @@ def save(model: Model, folder: Path) -> None:
             "scale": model.predictor.scale,
             **plain(model.preparation),
             "features": plain(model.extractors),
+            "columns": column_names(model.extractors),
             "checks": plain(model.checks),
             "learner": learner.spec(),
             "plugin_versions": {plugin.name: plugin.version for plugin in model.plugins()},
             "providers": plain(providers_of(model.plugins())),
             "libraries": library_versions(model.plugins()),
             "state_sha256": digest_path(stage / STATE),
+            "weights_sha256": digest_path(stage / WEIGHTS) if (stage / WEIGHTS).exists() else None,
         }
         (stage / MANIFEST).write_text(
             json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8"
@@ -82,9 +91,11 @@ def load(model: str | os.PathLike[str]) -> Model:
     folder = shipped[model] if isinstance(model, str) and model in shipped else _model_folder(Path(model))
     manifest = _read_manifest(folder / MANIFEST)
     state = load_state(folder / STATE)
-    if digest_path(folder / STATE) != manifest.state_sha256:
+    _check_file(folder / STATE, manifest.state_sha256)
+    if manifest.columns and list(manifest.columns) != column_names(manifest.features):
         raise RtefwError(
-            f"{folder / STATE}: this file does not belong with {MANIFEST}. Copy the whole folder again."
+            f"{folder}: the features' columns are not those that the model was trained on. "
+            f"Undo the edit to {MANIFEST} or to a plugin, or train it again."
         )
     loaded = Model(
         Target(manifest.task, manifest.ways),
@@ -94,7 +105,17 @@ def load(model: str | os.PathLike[str]) -> Model:
         _fitted(manifest.checks, state.get("checks", {})),
     )
     library_versions(loaded.plugins())
-    return loaded
+    if not manifest.weights_sha256:
+        return loaded
+    _check_file(folder / WEIGHTS, manifest.weights_sha256)
+    with_weights = load_weights(state["features"], folder / WEIGHTS)
+    return replace(loaded, extractors=_fitted(manifest.features, with_weights))
+
+
+def _check_file(path: Path, sha256: str) -> None:
+    if not path.is_file() or digest_path(path) != sha256:
+        problem = f"does not belong with {MANIFEST}" if path.is_file() else "is missing"
+        raise RtefwError(f"{path}: this file {problem}. Copy the whole folder again.")
 
 
 def _states(extractors: dict[str, Extractor]) -> State:

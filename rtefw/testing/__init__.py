@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, Unpack
 
-from rtefw.plugin import Analyzer, Extractor, Learner, Plugin, Reader
+from rtefw.plugin import Analyzer, ExportReader, Extractor, Learner, Plugin, Reader
 from rtefw.testing.checks import checks_for
 from rtefw.testing.extractors import ExtractorSubject
 from rtefw.testing.learners import learner_subjects
 from rtefw.testing.subject import Inputs, Subject
-from rtefw.testing.texts import AnalyzerSubject, ReaderSubject
+from rtefw.testing.texts import AnalyzerSubject, ExportSubject, ReaderSubject
 
 __all__ = ["Inputs", "check_plugin", "parametrize_with_checks"]
 
@@ -42,6 +42,8 @@ def _checks(plugin: Plugin | type[Plugin], inputs: Inputs) -> Iterator[tuple[str
 
 def _subjects(plugin: Plugin, inputs: Inputs) -> list[Subject[Any]]:
     match plugin:
+        case ExportReader():
+            return [ExportSubject(plugin, inputs)]
         case Reader():
             return [ReaderSubject(plugin, inputs)]
         case Analyzer():

@@ -1,11 +1,13 @@
 """Learners as subjects: one for each kind of target that they predict."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from rtefw.plugin import Floats, Learner, State, Training
+from rtefw.evaluation.target import LABELS
+from rtefw.plugin import Floats, Learner, RtefwError, State, Training
 from rtefw.testing.subject import Inputs, Result, Subject
 
 _ROWS = 60
@@ -64,12 +66,20 @@ class LearnerSubject(Subject[Learner]):
         """A column that is constant in training, values at both ends, and unknowns if it accepts them."""
         features = self._training.features.copy()
         features[:, -1] = 0
-        ends = [np.zeros(features.shape[1]), np.ones(features.shape[1])]
+        self._try(features, ends=[0, 1])
         if self.plugin.accepts_unknown:
+            features = self._training.features.copy()
             features[::7, 0] = np.nan
-            ends.append(np.full(features.shape[1], np.nan))
+            # It may take unknown values only in some columns, and say so.
+            with suppress(RtefwError):
+                self._try(features, ends=[np.nan])
+
+    def _try(self, features: Floats, ends: Sequence[float]) -> None:
         tuned, state = self._learn_from(replace(self._training, features=features))
-        self.apply(tuned.with_state(state), [*features[:_ROWS], *ends])
+        self.apply(
+            tuned.with_state(state),
+            [*features[:_ROWS], *(np.full(features.shape[1], end, float) for end in ends)],
+        )
 
     def _learn_from(self, training: Training) -> tuple[Learner, State]:
         before = training.features.copy()
@@ -104,4 +114,11 @@ def _sample(classes: int, columns: int) -> Training:
     target = np.arange(_ROWS) // 4 % levels
     noise = np.random.default_rng(0).random((_ROWS, columns))
     features = 0.4 * target[:, None] / (levels - 1) + 0.6 * noise
-    return Training(features, target if classes else target.astype(float), classes, np.arange(_ROWS) % 4)
+    return Training(
+        features,
+        target if classes else target.astype(float),
+        classes,
+        folds=np.arange(_ROWS) % 4,
+        columns=tuple(f"feature-{number}" for number in range(columns)),
+        labels=LABELS.get(classes, ()),
+    )

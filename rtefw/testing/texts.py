@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import get_args
 
 from rtefw.data.cleaning import clean
 from rtefw.errors import RtefwError
-from rtefw.plugin import Analyzer, Arc, Document, Pair, Reader
+from rtefw.files.table import find_exports
+from rtefw.plugin import Analyzer, Arc, Document, ExportReader, IdentityField, Pair, Reader, Response
 from rtefw.testing import samples
 from rtefw.testing.subject import Result, Subject
 
@@ -26,9 +28,9 @@ class ReaderSubject(Subject[Reader]):
 
     def apply(self, plugin: Reader, items: Sequence[Path]) -> list[Result]:
         [path] = items
-        pairs = self._read(plugin, path)
-        self.require(pairs, f"found no pair in {path}.")
-        return [Result(rest=pairs)]
+        found = self._read(plugin, path)
+        self.require(found, f"found no pair in {path}.")
+        return [Result(rest=found)]
 
     def try_awkward(self) -> None:
         [path] = self.items
@@ -54,7 +56,7 @@ class ReaderSubject(Subject[Reader]):
             )
             self.require(False, problem)
 
-    def _read(self, reader: Reader, path: Path) -> list[Pair]:
+    def _read(self, reader: Reader, path: Path) -> Sequence[object]:
         pairs = list(reader.read(path))
         for pair in pairs:
             self.require(isinstance(pair, Pair), f"gave {pair!r:.100}. Give `Pair`s.")
@@ -67,6 +69,28 @@ class ReaderSubject(Subject[Reader]):
             )
             self.require(pair.place, "gave a pair without its `place`, which error messages need.")
         return pairs
+
+
+class ExportSubject(ReaderSubject):
+    """Most exports hold no references, so it is their submissions that are checked."""
+
+    def _read(self, reader: Reader, path: Path) -> Sequence[object]:
+        assert isinstance(reader, ExportReader)
+        found = []
+        for export in find_exports(path, reader.recognizes):
+            for row, identity, responses, *rest in reader.submissions(export):
+                self.require(
+                    identity.keys() <= set(get_args(IdentityField)),
+                    f"identified a student by {list(identity)}. Use {get_args(IdentityField)}.",
+                )
+                self.require(
+                    isinstance(responses, Sequence)
+                    and all(isinstance(it, Response) and isinstance(it.text, str) for it in responses)
+                    and all(it.item.id or it.item.text or it.item.position for it in responses),
+                    f"gave {responses!r:.300}. Give a list of `Response`s, with ids, texts or positions.",
+                )
+                found += [(row.place, dict(identity), it, *rest) for it in responses]
+        return found
 
 
 class AnalyzerSubject(Subject[Analyzer]):

@@ -231,4 +231,4 @@ def test_the_option_reports_a_wrong_path(path, message):
 def test_every_command_that_uses_plugins_takes_the_option():
     commands = get_command(app).commands
     without = [name for name, it in commands.items() if not any("--plugin" in p.opts for p in it.params)]
-    assert sorted(without) == ["compare", "new-plugin", "recipes"]
+    assert sorted(without) == ["compare", "new-plugin", "recipes", "sample-class"]

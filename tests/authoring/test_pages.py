@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "plugins" / "example"
@@ -66,5 +67,8 @@ def snippets(page):
 def test_the_python_snippets_run(page, shell, real):
     for resource in NEEDED.get(page.name, ()):
         real(resource)
+    workbook = Workbook()
+    workbook.active.append(["狗", "犬"])
+    workbook.save("pairs.xlsx")
     Path("snippets.py").write_text("\n".join(snippets(page)), encoding="utf-8")
     shell("python -W error::UserWarning snippets.py")

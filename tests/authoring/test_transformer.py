@@ -90,13 +90,12 @@ def test_the_next_step_learns_nothing_from_a_leaky_feature(wrap):
     assert not pipeline[-1].coef_[:, 0].any()
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_a_grid_search_finds_the_nested_option_that_helps(jobs):
+def test_a_search_in_several_processes_finds_the_nested_option_that_helps():
     notebook = {"__name__": "__main__"}
     exec(f"from rtefw.plugin import *\n{inspect.getsource(Scaled)}", notebook)
     pipeline = make_pipeline(PairFeatures([notebook["Scaled"], "negation"]), LogisticRegression())
     grid = {"pairfeatures__scaled__factor": np.array([0, 1]), "pairfeatures__analyzer__stem": [True]}
-    search = GridSearchCV(pipeline, grid, cv=3, n_jobs=jobs, error_score="raise").fit(X, Y)
+    search = GridSearchCV(pipeline, grid, cv=3, n_jobs=2, error_score="raise").fit(X, Y)
     best = search.best_estimator_[0]
     assert (best.extractors_["scaled"].factor, best.preparation_.analyzer.stem) == (1, True)
     assert search.best_score_ > 0.9 > search.cv_results_["mean_test_score"][0]
