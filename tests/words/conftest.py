@@ -1,5 +1,3 @@
-import os
-from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -69,18 +67,5 @@ def rated(real):
 
 
 @pytest.fixture
-def real_encoder(skip_without):
-    """The backend on a model of the hub. CI downloads the model; elsewhere it must be cached already."""
-
-    def backend(model):
-        if not all(map(find_spec, EncoderCosine.requires)):
-            skip_without("the extra 'neural'")
-        from huggingface_hub import try_to_load_from_cache
-
-        name, _, revision = model.partition("@")
-        weights = try_to_load_from_cache(name, "model.safetensors", revision=revision or None)
-        if not isinstance(weights, str) and not os.environ.get("RTEFW_TEST_EVERYTHING"):
-            skip_without(f"{name} in the hub's cache")
-        return EncoderCosine(model=model)
-
-    return backend
+def real_encoder(hub_model):
+    return lambda model: EncoderCosine(model=hub_model(model))

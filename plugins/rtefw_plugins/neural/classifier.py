@@ -1,9 +1,10 @@
 """An NLI model, ready to run on pairs of texts."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from rtefw_plugins.networks.store import Vectors
 from rtefw_plugins.neural.any_architecture import AnyArchitecture
 from rtefw_plugins.neural.deberta import Deberta, is_v3
 from rtefw_plugins.neural.network import Adapt, Encoded, Network, Tokens, unadapted
+from rtefw_plugins.neural.passages import keeping_length
 
 _RELATIONS = ("entail", "neutral", "contradict")
 # On a CPU, a small batch stays in the caches.
@@ -38,22 +40,26 @@ class Classifier:
         self._pad_id = config.get("pad_token_id") or 0
         with loading(folder):
             if is_v3(folder, config):
-                self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+                tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
                 self.network = Deberta(folder, config, self.device, self.dtype)
             else:
-                tokenizer, model = pretrained(folder, "AutoModelForSequenceClassification")
-                self.tokenizer = tokenizer.backend_tokenizer
-                takes_types = "token_type_ids" in tokenizer.model_input_names
+                wrapper, model = pretrained(folder, "AutoModelForSequenceClassification")
+                tokenizer = wrapper.backend_tokenizer
+                takes_types = "token_type_ids" in wrapper.model_input_names
                 self.network = AnyArchitecture(model, takes_types, self.dtype)
-            self.tokenizer.no_truncation()
-            self.tokenizer.no_padding()
-            # A typed "[SEP]" is text.
-            self.tokenizer.encode_special_tokens = True
+            self.tokenizer = keeping_length(tokenizer)
+            special = (it.content for it in tokenizer.get_added_tokens_decoder().values() if it.special)
+            self._special = re.compile("|".join(map(re.escape, special)))
             # A weight that is missing shows now.
             self._run(self.encode([("a", "a")]), unadapted)
 
     def encode(self, pairs: Sequence[tuple[str, str]]) -> list[Encoded]:
-        return [Encoded(it.ids, it.type_ids) for it in self.tokenizer.encode_batch_fast(list(pairs))]
+        # A typed "[SEP]" must stay text.
+        defuse = partial(self._special.sub, lambda token: f"{token[0][:1]} {token[0][1:]}")
+        encodings = self.tokenizer.encode_batch_fast(
+            [(defuse(first), defuse(second)) for first, second in pairs]
+        )
+        return [Encoded(it.ids, it.type_ids) for it in encodings]
 
     def tokens(self, rows: Sequence[Encoded]) -> Tokens:
         return Tokens.of(rows, self._pad_id, self.device)

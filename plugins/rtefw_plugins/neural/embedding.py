@@ -10,7 +10,7 @@ from rtefw.plugin import Batch, Floats, Similarity, Source, option
 from rtefw_plugins.networks.encoder import load_encoder
 from rtefw_plugins.networks.hub import ModelFiles, local_sources, locate_model
 from rtefw_plugins.networks.store import Store, Vectors
-from rtefw_plugins.neural.passages import Cutter
+from rtefw_plugins.neural.passages import Cutter, keeping_length
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
@@ -59,7 +59,7 @@ class SentenceEmbedding(Similarity):
 
     def _encode(self, texts: list[str]) -> Iterator[tuple[list[int], Vectors]]:
         encoder = load_encoder(self._files)
-        cutter = Cutter(encoder.tokenizer.backend_tokenizer, _PASSAGE_TOKENS)
+        cutter = Cutter(keeping_length(encoder.tokenizer.backend_tokenizer), _PASSAGE_TOKENS)
         passages = [cutter.passages(text) if text.strip() else [] for text in texts]
         owners = [position for position, own in enumerate(passages) for _ in own]
         sums = np.zeros((len(texts), encoder.width), np.float32)

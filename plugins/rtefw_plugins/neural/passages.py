@@ -6,6 +6,8 @@ from typing import Any
 
 from rtefw_plugins.language.clauses import sentences
 
+_LONGEST_WORD = 25
+
 
 class Cutter:
     def __init__(self, tokenizer: Any, passage_tokens: int, question_tokens: int = 0) -> None:
@@ -45,10 +47,17 @@ class Cutter:
         if len(starts) <= self._question_tokens:
             return question
         cut = [*starts, len(question)][-self._question_tokens - 1]
-        return question[max(question.find(" ", max(cut - 1, 0)), cut) :].strip()
+        return question[max(question.find(" ", max(cut - 1, 0), cut + _LONGEST_WORD), cut) :].strip()
 
     def _starts(self, text: str) -> list[int]:
         return [start for start, _ in self._tokenizer.encode(text, add_special_tokens=False).offsets]
+
+
+def keeping_length(tokenizer: Any) -> Any:
+    """The tokenizer, no longer cutting or padding to any length that its file names."""
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return tokenizer
 
 
 def after(question: str, text: str) -> str:

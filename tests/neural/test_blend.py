@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+from scipy.special import log_softmax, softmax
+from support import answer_rows
+
+from rtefw.experiment.held_out import held_out_parts
+from rtefw.plugin import Pair, RtefwError, Training
+from rtefw_plugins.learners.linear import Logistic, Ridge
+from rtefw_plugins.neural.blend import Blend
+
+ROWS = 4000
+FOLDS = np.arange(ROWS) % 4
+COLUMNS = ("overlap", "tuned.correct", "tuned.contradictory", "tuned.irrelevant")
+
+
+def half_known(features):
+    features = features.copy()
+    features[ROWS // 2 :, 1:] = np.nan
+    return features
+
+
+def fitted(blend, training):
+    return blend.with_state(blend.fit(training))
+
+
+@pytest.fixture
+def labelled():
+    """Two independent pieces of evidence. The costly one is twice as sure as it should be."""
+    generator = np.random.default_rng(0)
+    cheap, costly = generator.normal(size=ROWS), generator.normal(size=ROWS)
+    truth = softmax(np.column_stack([cheap + costly, np.zeros(ROWS)]), axis=1)
+    gold = (generator.random(ROWS) < truth[:, 1]).astype(int)
+    opinion = log_softmax(np.column_stack([2 * costly, *np.log([[0.3] * ROWS, [0.7] * ROWS])]), axis=1)
+    return np.column_stack([cheap, opinion]), gold, truth
+
+
+def test_it_recovers_the_true_probabilities_from_folded_labels(labelled):
+    features, gold, truth = labelled
+    training = Training(half_known(features), gold, 2, FOLDS, 0, COLUMNS, ("correct", "incorrect"))
+    blend = fitted(Blend(learner=Logistic()), training)
+    assert blend.state["weights"][1] == pytest.approx(0.5, abs=0.08)
+    assert np.abs(blend.predict(features).probabilities - truth).mean() < 0.02
+
+
+def test_either_voice_can_stand_alone(labelled):
+    features, gold, _ = labelled
+    cheap = Training(features[:, :1], gold, 2, FOLDS)
+    expected = fitted(Logistic().tune(cheap), cheap).predict(cheap.features).probabilities
+    assert fitted(Blend(learner=Logistic()), cheap).predict(cheap.features).probabilities == pytest.approx(
+        expected
+    )
+    costly = Training(half_known(features)[:, 1:], gold, 2, FOLDS, 0, COLUMNS[1:], ("correct", "incorrect"))
+    predicted = fitted(Blend(learner=Logistic()), costly).predict(features[:, 1:]).values
+    assert np.array_equal(predicted, features[:, 1] < np.log(0.5))
+
+
+def test_a_class_with_no_column_is_refused(labelled):
+    features, gold, _ = labelled
+    with pytest.raises(RtefwError, match="'tuned' has no column for 'good'"):
+        Blend(learner=Logistic()).fit(
+            Training(half_known(features), gold, 2, FOLDS, 0, COLUMNS, ("good", "bad"))
+        )
+
+
+def test_scores_lean_on_the_better_voice():
+    generator = np.random.default_rng(0)
+    gold = generator.normal(size=ROWS)
+    features = gold[:, None] + generator.normal(size=(ROWS, 2)) * [2, 0.3]
+    blend = fitted(
+        Blend(learner=Ridge()), Training(half_known(features), gold, 0, FOLDS, 0, ("a", "tuned.score"))
+    )
+    assert np.std(blend.predict(features).values - gold) < 0.3
+
+
+def test_the_held_out_part_has_whole_questions_and_answers_to_seen_ones():
+    pairs = [
+        Pair(text="", references=("",), group=it["question_id"], gold=it["label"]) for it in answer_rows(30)
+    ]
+    groups = np.array([pair.group for pair in pairs])
+    by_answer, by_question = held_out_parts(pairs, ["by-answer", "by-question"], 0)
+    trained = set(groups[~by_answer & ~by_question])
+    assert by_answer.any()
+    assert by_question.any()
+    assert set(groups[by_answer]) <= trained
+    assert not set(groups[by_question]) & trained

@@ -1,0 +1,160 @@
+import json
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import answer_rows, batch_of
+
+from rtefw.plugin import Analysis, Batch, Pair, RtefwError, cache_folder
+from rtefw_plugins.analyzers.english import English
+from rtefw_plugins.neural.embedding import MINILM, SentenceEmbedding
+from rtefw_plugins.neural.nli import Nli
+
+PITCH = "The pitch gets higher because the string vibrates faster."
+FILLER = "We tested it in class on Tuesday with a ruler and a box. "
+
+
+def batch_for(answers, references, question=""):
+    analyze = Analysis(English().analyze)
+    return Batch(
+        [Pair(text=it, references=references, question=question) for it in answers], analyze, analyze
+    )
+
+
+def through_transformers(nli, inferences):
+    import torch
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    folder = nli._files.folder
+    tokenizer, model = (
+        it.from_pretrained(folder) for it in (AutoTokenizer, AutoModelForSequenceClassification)
+    )
+    positions = {label.lower(): position for position, label in model.config.id2label.items()}
+    order = [positions[label] for label in ("entailment", "neutral", "contradiction")]
+    with torch.no_grad():
+        logits = [model(**tokenizer(*it, return_tensors="pt")).logits[0] for it in inferences]
+    return torch.stack(logits).softmax(-1)[:, order].numpy()
+
+
+def test_probabilities_are_those_of_transformers_at_any_length(tiny):
+    generator, words = random.Random(0), answer_rows()[0]["answer"].split()
+    sizes = [(1, 1), (2, 7), (30, 3), (31, 3), (150, 140), (255, 254)]
+    inferences = [tuple(" ".join(generator.choices(words, k=size)) for size in pair) for pair in sizes]
+    nli = Nli(**tiny)
+    assert nli.infer(inferences) == pytest.approx(through_transformers(nli, inferences), abs=1e-4)
+
+
+def test_a_real_model_agrees_with_transformers_and_nearly_so_in_bfloat16(xsmall):
+    inferences = [("It sounds higher.", "The pitch rises."), ("The pitch falls.", PITCH), (FILLER, PITCH)]
+    expected = through_transformers(Nli(), inferences)
+    assert Nli(precision="float32").infer(inferences) == pytest.approx(expected, abs=1e-4)
+    assert Nli(precision="bfloat16").infer(inferences) == pytest.approx(expected, abs=0.05)
+
+
+def test_unnamed_labels_are_refused(tiny):
+    file = Path(tiny["model"], "config.json")
+    file.write_text(
+        json.dumps(json.loads(file.read_text()) | {"id2label": {n: f"LABEL_{n}" for n in range(3)}})
+    )
+    with pytest.raises(RtefwError, match="has LABEL_0, LABEL_1, LABEL_2, where entailment"):
+        Nli(**tiny).infer([("a", "b")])
+
+
+def test_a_missing_weight_is_refused(tiny):
+    from safetensors.numpy import load_file, save_file
+
+    file = Path(tiny["model"], "model.safetensors")
+    save_file({name: it.copy() for name, it in load_file(file).items() if "classifier" not in name}, file)
+    with pytest.raises(RtefwError, match="cannot be loaded"):
+        Nli(**tiny).infer([("a", "b")])
+
+
+def test_each_pair_is_scored_once_and_its_text_is_not_kept(tiny, monkeypatch):
+    nli, scored = Nli(**tiny), []
+    logits = nli._classifier.logits
+    monkeypatch.setattr(nli._classifier, "logits", lambda pairs: scored.extend(pairs) or logits(pairs))
+    first = nli.extract(batch_of(["bulb1 wire2"] * 3, ["cell3"] * 3))
+    assert np.array_equal(nli.extract(batch_of(["bulb1  wire2"], ["cell3"])), first[:1])
+    assert sorted(scored) == [("bulb1 wire2", "cell3"), ("cell3", "bulb1 wire2")]
+    assert not any(b"bulb1" in file.read_bytes() for file in cache_folder().rglob("*.sqlite"))
+
+
+@pytest.mark.parametrize("joint", [" ", ". ", "", "，"])
+def test_passages_fit_and_leave_nothing_out(xsmall, joint):
+    generator = random.Random(0)
+    text = joint.join(generator.choices(["The bulb", "电路", "1.5", "🙂", "x", "photosynthesis"], k=700))
+    cutter = Nli()._cutter(96)
+    passages = cutter.passages(text)
+    assert "".join(filter(str.isalnum, "".join(passages))) == "".join(filter(str.isalnum, text))
+    assert max(len(cutter._starts(it)) for it in passages) <= 100
+    assert text.endswith(cutter.ending(text))
+    assert 20 <= len(cutter._starts(cutter.ending(text))) <= 34
+
+
+def test_a_typed_separator_is_text(xsmall):
+    classifier = Nli()._classifier
+    [row] = classifier.encode([("one [SEP] two", "three")])
+    assert row.ids.count(classifier.tokenizer.token_to_id("[SEP]")) == 2
+
+
+def test_points_are_met_missed_or_contradicted(xsmall):
+    answers = [
+        "The string vibrates faster, so the pitch is higher.",
+        "The pitch gets higher.",
+        "The pitch gets higher because the string vibrates more slowly.",
+    ]
+    remarks = Nli().remarks(batch_for(answers, (PITCH,)))
+    assert [point.text for point in remarks[0].points] == [
+        "The pitch gets higher",
+        "the string vibrates faster",
+    ]
+    assert [[point.verdict for point in it.points] for it in remarks] == [
+        ["met", "met"],
+        ["met", "missed"],
+        ["met", "contradicted"],
+    ]
+    assert [bool(it.doubts) for it in remarks] == [False, False, True]
+
+
+def test_a_contradiction_at_the_end_of_600_words_is_found(xsmall):
+    answer = f"{PITCH} {FILLER * 50}But the string really vibrates more slowly, not faster."
+    [remarks] = Nli().remarks(batch_for([answer], (PITCH,)))
+    assert remarks.points[1] == ("the string vibrates faster", "contradicted")
+
+
+def test_the_end_of_a_long_reference_counts(xsmall):
+    [remarks] = Nli().remarks(batch_for(["The pitch gets lower."], (FILLER * 50 + PITCH,)))
+    assert ("The pitch gets higher", "contradicted") in remarks.points
+
+
+def test_matching_one_reference_and_contradicting_another_is_doubted(xsmall):
+    answer = "The pitch gets higher because the string vibrates more slowly."
+    [remarks] = Nli().remarks(batch_for([answer], ("The pitch gets higher.", "The string vibrates faster.")))
+    assert remarks.points == (("The pitch gets higher", "met"),)
+    assert "The string vibrates faster" in remarks.doubts[0]
+
+
+def test_a_fragment_is_read_after_the_question(xsmall):
+    batch = batch_for(["nucleus", "the cell wall"], ("the nucleus",), "Which part of a cell holds its DNA?")
+    right, wrong = Nli().extract(batch)[:, 0]
+    assert right > 0 > wrong
+
+
+def test_sentence_embedding_is_the_cosine_of_mean_states(hub_model):
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    plugin = SentenceEmbedding(model=hub_model(MINILM))
+    tokenizer, model = (it.from_pretrained(plugin._files.folder) for it in (AutoTokenizer, AutoModel))
+    with torch.no_grad():
+        a, b = (model(**tokenizer(it, return_tensors="pt"))[0].mean(1) for it in ("It sounds higher.", PITCH))
+    scores = plugin.score(["It sounds higher.", "", PITCH, FILLER * 50 + PITCH, FILLER * 50], [PITCH] * 5)
+    assert scores[:3] == pytest.approx([torch.cosine_similarity(a, b).item(), 0, 1], abs=1e-5)
+    assert scores[3] > scores[4]
+
+
+def test_the_question_pasted_back_adds_nothing(hub_model):
+    question = "What happens to the pitch of a string when you tighten it?"
+    plugin = SentenceEmbedding(model=hub_model(MINILM), discount_question=True)
+    assert plugin.extract(batch_for([question, PITCH], (PITCH,), question)) == pytest.approx([0, 1], abs=1e-4)
