@@ -2,17 +2,22 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from functools import lru_cache
 
+from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.markers import LATIN_LANGUAGES, NAME_PARTICLES, SCRIPTS
 
 LANGUAGE_CODES = frozenset(LATIN_LANGUAGES).union(*(script.codes for script in SCRIPTS.values()))
 
-_WORD = re.compile(r"(?<!\w)[^\W\d_]+(?!\w)['’]?")
+_WORD = re.compile(r"(?<!\w)[^\W\d_]{1,40}(?!\w)['’]?")
 _OTHER_SCRIPT = re.compile(r"[^\x00-\u036f\u1e00-\u2bff]+")
+# Addresses, and the ends of English contractions.
+_NO_WORD = re.compile(r"(?<!\S)(?=\S*(?:@|://|www\.))\S+|['’](?:ve|re|ll|s|t|d|m)\b")
+_VOWEL = re.compile(r"[aeiou\u00e0-\u017f]")
 _FOREIGN_SHARE = 0.25
+_UNNAMED = "another language"
 
 
 def foreign_language(text: str, covered: Collection[str] = ("en",), familiar: Collection[str] = ()) -> str:
@@ -21,7 +26,7 @@ def foreign_language(text: str, covered: Collection[str] = ("en",), familiar: Co
     It takes evidence to be foreign: names, numbers, formulas and misspellings are not. The `familiar`
     words, in lower case, are no evidence either.
     """
-    text = unicodedata.normalize("NFKC", text)
+    text = _NO_WORD.sub(" ", unicodedata.normalize("NFKC", text))
     words = [word.replace("’", "'") for word in _WORD.findall(_OTHER_SCRIPT.sub(" ", text))]
     return _by_script(text, len(words), covered, familiar) or _by_markers(words, covered, familiar)
 
@@ -49,24 +54,53 @@ def _script(letter: str) -> str:
 
 
 def _by_markers(words: list[str], covered: Collection[str], familiar: Collection[str]) -> str:
-    evidence: Counter[str] = Counter()
+    evidence = _evidence(words, familiar)
+    own, most = max((evidence[code] for code in covered), default=0), max(evidence.values())
+    long = [word for word in map(str.lower, words) if len(word) > 3]
+    strange = [] if _is_name(words) else [it for it in long if it not in familiar and not _is_english(it)]
+    if most > own:
+        leading = [language for code, language in LATIN_LANGUAGES.items() if evidence[code] == most]
+        # One sign is enough where few words are English, or where an article opens a fragment.
+        opens = len(words) <= 3 and any(words[0].lower() in it.articles - NAME_PARTICLES for it in leading)
+        if most >= max(1 if opens or len(strange) > len(long) / 2 else 2, len(words) / 10):
+            return " or ".join(it.name for it in leading) if len(leading) <= 2 else _UNNAMED
+    # A language without a list has strange words that, unlike a mashed keyboard, can be pronounced.
+    letters = "".join(strange)
+    is_unlisted = len(strange) >= max(4, len(long) * 0.7) and len(_VOWEL.findall(letters)) > len(letters) / 3
+    return _UNNAMED if is_unlisted and not own and LATIN_LANGUAGES.keys() & set(covered) == {"en"} else ""
+
+
+def _evidence(words: list[str], familiar: Collection[str]) -> defaultdict[str, float]:
+    """How many of the words point to each language. A lone letter may be a symbol, and counts half."""
+    evidence = defaultdict(float, en=0.0)
+    is_formula = all(len(word) == 1 or word in ("sin", "cos", "ln") for word in words)
     for word, following in zip(words, [*words[1:], ""], strict=False):
-        plain = word.lower()
-        in_name = plain in NAME_PARTICLES and following[:1].isupper()
-        if not in_name and not (word.isupper() and len(word) < 3 and plain != "i"):
-            codes = _languages_of(plain)
-            evidence.update(codes if plain not in familiar else [it for it in codes if it == "en"])
-    own = max((evidence[code] for code in covered), default=0)
-    for code, count in evidence.most_common(1):
-        # In a few words, one article is all the evidence there can be.
-        opens = len(words) in (2, 3) and words[0].lower() in LATIN_LANGUAGES[code].articles
-        if count > own and count >= max(1 if opens else 2, len(words) / 8):
-            return LATIN_LANGUAGES[code].name
-    return ""
+        codes = _languages_of(word.lower())
+        in_name = word.lower() in NAME_PARTICLES and following[:1].isupper()
+        is_symbol = is_formula or (len(word) < 3 and word.isupper())
+        if codes == ("en",) or not (in_name or is_symbol or word.lower() in familiar):
+            for code in codes:
+                evidence[code] += 0.5 if len(word) == 1 else 1
+    return evidence
+
+
+def _is_name(words: list[str]) -> bool:
+    return len(words) > 1 and all(word.istitle() or word in NAME_PARTICLES for word in words)
 
 
 @lru_cache(maxsize=16384)
 def _languages_of(word: str) -> tuple[str, ...]:
     if word.rstrip("'") in LATIN_LANGUAGES["en"].words:
         return ("en",)
-    return tuple(code for code, language in LATIN_LANGUAGES.items() if language.marks(word))
+    # The letters of `café` and the ending of `tornado` prove nothing.
+    is_english = _is_english(word)
+    return tuple(
+        code
+        for code, language in LATIN_LANGUAGES.items()
+        if word in language.words or (not is_english and language.may_spell(word))
+    )
+
+
+def _is_english(word: str) -> bool:
+    plain = "".join(it for it in unicodedata.normalize("NFD", word) if not unicodedata.combining(it))
+    return len(word) > 3 and lexicon.is_known(plain)

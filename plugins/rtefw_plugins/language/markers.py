@@ -1,6 +1,6 @@
 """What gives a language away: its script, or its commonest words, its own letters and its endings.
 
-A word that is also English, a unit or a likely slip of an English word is left out of the other languages.
+The commonest English words, and the likely slips of them, are left out of the other languages.
 """
 
 from typing import NamedTuple
@@ -20,8 +20,8 @@ class Language(NamedTuple):
     letters: frozenset[str]
     endings: tuple[str, ...]
 
-    def marks(self, word: str) -> bool:
-        return word in self.words or word.endswith(self.endings) or not self.letters.isdisjoint(word)
+    def may_spell(self, word: str) -> bool:
+        return word.endswith(self.endings) or not self.letters.isdisjoint(word)
 
 
 def _script(name: str, codes: str, letters_per_word: float = 4) -> Script:
@@ -68,16 +68,17 @@ LATIN_LANGUAGES = {
     "es": _language(
         "Spanish",
         "el la los las una unos unas",
-        """un de del al en es que por porque para con sin se su sus lo le más mas muy pero como cuando donde
+        """un de del al en es que por porque para con sin se su sus lo más mas muy pero como cuando donde
         esta este estan hay tiene tienen hace puede entre sobre hacia desde ya cada ser fue agua luz y""",
         "ñáéíóú",
-        "cion ciones idad miento mente ado ados ada adas ido idos ando iendo",
+        "cion ciones idad miento mente ado ados ada adas ido idos ando iendo ierto ierta",
     ),
     "fr": _language(
         "French",
         "le la les une l'",
-        """un de des du au aux en et est sont que qui parce dans sur avec ne pas il elle ils elles ce cette ces
-        se sa ses leur mais ou je nous vous fait peut entre vers sans ont quand donc eau d' c' n' qu' s' j'""",
+        """un de des du au aux en et est sont que qui parce dans sur avec ne pas il elle ils elles ce cette
+        ces se sa ses leur mais ou je nous vous fait peut entre vers sans ont quand donc eau d' c' n' qu' s'
+        j'""",
         "éèêàâçùûîôœ",
         "eux euse aux iques aient eur eurs",
     ),
@@ -86,14 +87,14 @@ LATIN_LANGUAGES = {
         "der das ein eine",
         """die den dem des einen einem einer und ist sind nicht kein keine weil dass es sie ich wir zu zum zur
         von vom mit auf aus bei nach durch im wird werden wurde haben kann sich auch aber oder wenn wie mehr
-        nur wasser""",
+        nur wasser du wo""",
         "äöüß",
         "ungen tung nung rung dung lung keit heit schaft lich liche isch ische ischen iert stoff",
     ),
     "it": _language(
         "Italian",
         "il lo la gli le una uno l'",
-        """un di del della delle dei degli che non per con sono si da dal dalla nel nella al alla sul sulla ma
+        """un di del della delle dei degli che non per con sono si dal dalla nel nella al alla sul sulla ma
         come quando questo questa ha hanno viene anche acqua perche e""",
         "àèéìòù",
         "zione zioni mente aggio etto ato ati ando endo",
@@ -101,25 +102,25 @@ LATIN_LANGUAGES = {
     "pt": _language(
         "Portuguese",
         "os uma",
-        """o um de da dos das em na nas nos ao que porque por para com sem se seu sua mais muito mas como quando
-        esta este tem foi ser pelo pela entre nao e""",
+        """o um de dos das em na nas nos ao que porque por para com sem se seu sua mais muito mas como
+        quando esta este tem foi ser pelo pela entre nao e""",
         "ãõçáéíóúâêô",
         "dade mente ado ados ada adas ido ando endo",
     ),
     "nl": _language(
         "Dutch",
         "het een",
-        """de en van niet geen dat omdat die zijn wordt worden er ze zij hij ik op voor naar uit aan bij ook maar
-        als heeft hebben kan meer wanneer dus te""",
+        """de en van niet geen dat omdat die zijn wordt worden er ze zij hij ik op voor naar uit aan bij ook
+        maar als heeft hebben kan meer wanneer dus te""",
         endings="lijk lijke heid ingen stof",
     ),
     "sv": _language("Swedish", "ett", "en och att det som inte av till har den eftersom blir med om", "åäö"),
     "da": _language("Danish", "", "en et og det er som ikke af til har den fordi bliver med der", "åæø"),
     "no": _language("Norwegian", "", "en et og det er som ikke av til har den fordi blir med", "åæø"),
-    "fi": _language("Finnish", "", "ja ei se koska ovat oli kun ne tai mutta jos joka", "äö", "ssa sta inen"),
-    "pl": _language("Polish", "", "nie jest na do z w od po dla jak ale przez oraz bo ma sie", "ąćęłńóśźż"),
-    "cs": _language("Czech", "", "je se na v z ze jsou ale pro jako nebo do od", "čěřšžůýáíňť"),
-    "hr": _language("Croatian", "", "je se na u su za od da jer nije ili kao koji", "čćđšž"),
+    "fi": _language("Finnish", "", "ja ei se koska ovat oli kun ne tai mutta jos joka", "äö", "inen"),
+    "pl": _language("Polish", "", "nie jest na z w od po dla jak ale przez oraz bo ma sie", "ąćęłńóśźż"),
+    "cs": _language("Czech", "", "je se na z ze jsou ale pro jako nebo od", "čěřšžůýáíňť"),
+    "hr": _language("Croatian", "", "je se na u su za od jer nije ili kao koji", "čćđšž"),
     "ro": _language("Romanian", "", "este sunt un o de la cu pe din nu se pentru deoarece si", "ăâîșțşţ"),
     "hu": _language("Hungarian", "az egy", "nem hogy mert van vagy ez meg csak", "őűáéíóöúü"),
     "tr": _language(

@@ -1,0 +1,58 @@
+"""What the checks have in common."""
+
+from abc import abstractmethod
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rtefw.plugin import Batch, Extractor, Floats, Remarks
+from rtefw_plugins.checks.case import Case, cases
+
+_LONGEST_QUOTE = 60
+
+
+class Check(Extractor):
+    """Reads the answer apart from the question, whatever the recipe's `text`, against all its references."""
+
+    groups = ("checks",)
+    requires = ("jellyfish", "snowballstemmer")
+
+    @abstractmethod
+    def remark(self, case: Case) -> Remarks: ...
+
+    @abstractmethod
+    def values(self, remarks: Remarks) -> ArrayLike:
+        """The remarks on one answer, as a value for each column."""
+
+    def remarks(self, batch: Batch) -> list[Remarks]:
+        return list(map(self.remark, batch.shared(cases)))
+
+    def extract(self, batch: Batch) -> Floats:
+        values = np.array(list(map(self.values, self.remarks(batch))), float).reshape(-1, len(self.columns))
+        return values.repeat([span.stop - span.start for span in batch.spans], axis=0)
+
+
+class Doubt(Check):
+    """A reason to give no credit unseen. Its column is 1 if it applies, else 0.
+
+    The rules are for English, and pass over other languages. A copy of a reference is never doubted.
+    """
+
+    @abstractmethod
+    def doubt(self, case: Case) -> str:
+        """A sentence for the teacher, or ""."""
+
+    def remark(self, case: Case) -> Remarks:
+        doubt = self.doubt(case) if case.is_english and not case.is_copy else ""
+        return Remarks(doubts=(doubt,) if doubt else ())
+
+    def values(self, remarks: Remarks) -> float:
+        return bool(remarks.doubts)
+
+
+def quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= _LONGEST_QUOTE else f'"{text[: _LONGEST_QUOTE - 3].rstrip()}..."'
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
