@@ -5,13 +5,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from rtefw.plugin import Estimate, Floats, Learner, State, Training, option
+from rtefw.plugin import Estimate, Floats, Integers, Learner, State, Training, option
 from rtefw_plugins.learners.calibration import best_temperature, log_loss, softmax
 from rtefw_plugins.learners.scaling import scale, to_unit_variance
 from rtefw_plugins.learners.trees import packed, summed_leaves
 
 _MOST_ROUNDS, _STRIDE, _PATIENCE = 1000, 10, 30
-_COLUMNS_TRIED = 0.25
+_COLUMNS_TRIED, _SMALLEST_LEAF, _LINEAR_STEP = 0.25, 10, 0.5
 
 
 class Boosting(Learner):
@@ -31,7 +31,6 @@ class Boosting(Learner):
     rate: float = option(0.08, "The share of each step that is taken.", gt=0, le=1)
     depth: int = option(4, "The most splits from a tree's root to a leaf.", ge=1)
     penalty: float = option(30, "Weight of the L2 penalty on a leaf's values.", gt=0)
-    linear: float = option(0.5, "The length of the linear step, beside the tree's; 0 for none.", ge=0, le=1)
     temperature: float | None = option(None, "What the logits are divided by. By default, fitted.", gt=0)
     balance: float = option(
         0,
@@ -93,7 +92,7 @@ class Boosting(Learner):
 class _Climb:
     """Boosting on some rows of the training data, which keeps the running sums of all of them."""
 
-    def __init__(self, options: Boosting, training: Training, rows: Any) -> None:
+    def __init__(self, options: Boosting, training: Training, rows: Integers) -> None:
         self._options, self._rows, self._classes = options, rows, training.classes
         self._random = np.random.RandomState(training.seed)
         self.scaling = to_unit_variance(training.features[rows])
@@ -106,7 +105,7 @@ class _Climb:
         shares = (self._wanted.sum(axis=0) + 1) / (len(rows) + self._classes)
         self.bias = np.log(shares) if self._classes else self._wanted.mean(axis=0)
         # A heavy penalty makes correlated columns move together.
-        self._ridge = np.linalg.solve(own.T @ own + OPT["l"] * len(rows) * np.eye(own.shape[1]), own.T)
+        self._ridge = np.linalg.solve(own.T @ own + len(rows) * np.eye(own.shape[1]), own.T)
         self.weights = np.zeros((own.shape[1], len(self.bias)))
         self.trees: list[Any] = []
         self.values: list[Floats] = []
@@ -122,16 +121,18 @@ class _Climb:
             residuals = self._wanted - fitted
             curvature = fitted * (1 - fitted) if self._classes else np.ones_like(fitted)
             grower = ExtraTreeRegressor(
-                max_depth=options.depth, max_features=_COLUMNS_TRIED, min_samples_leaf=OPT["leaf"], random_state=self._random
+                max_depth=options.depth,
+                max_features=_COLUMNS_TRIED,
+                min_samples_leaf=_SMALLEST_LEAF,
+                random_state=self._random,
             )
             tree = grower.fit(self._own, residuals, check_input=False).tree_
             leaves = tree.apply(self._single)
             by_leaf = [np.bincount(leaves[self._rows], it, tree.node_count) for it in curvature.T]
             pull = tree.value[:, :, 0] * tree.n_node_samples[:, None]
             values = options.rate * pull / (np.column_stack(by_leaf) + options.penalty)
-            step = options.rate * options.linear * (self._ridge @ residuals) / curvature.mean(axis=0).max()
+            step = options.rate * _LINEAR_STEP * (self._ridge @ residuals) / curvature.mean(axis=0).max()
             self.trees.append(tree)
             self.values.append(values)
             self.weights += step
             self.sums += values[leaves] + self._scaled @ step
-OPT=dict(l=1,leaf=10)

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from rtefw.plugin import Estimate, Floats, Learner, State, Training, option
+from rtefw_plugins.learners.calibration import log_loss, softmax
 from rtefw_plugins.learners.scaling import scale, to_unit_variance
 
 _PENALTIES = (1000.0, 100.0, 10.0, 1.0, 0.1, 0.01)
@@ -51,11 +52,11 @@ class Logistic(_Linear):
     requires = ("scikit-learn",)
 
     def tune(self, training: Training) -> Self:
-        def log_loss(estimate: Estimate, gold: np.ndarray) -> float:
+        def loss(estimate: Estimate, gold: np.ndarray) -> float:
             assert estimate.probabilities is not None
-            return -np.log(estimate.probabilities[np.arange(len(gold)), gold].clip(1e-12)).sum()
+            return log_loss(estimate.probabilities, gold)
 
-        return self._least_loss(training, log_loss)
+        return self._least_loss(training, loss)
 
     def fit(self, training: Training) -> State:
         from sklearn.linear_model import LogisticRegression
@@ -76,8 +77,7 @@ class Logistic(_Linear):
 
     def predict(self, features: Floats) -> Estimate:
         logits = self._weighted_sum(features)
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return Estimate(logits.argmax(axis=1), odds / odds.sum(axis=1, keepdims=True))
+        return Estimate(logits.argmax(axis=1), softmax(logits))
 
 
 class Ridge(_Linear):
