@@ -9,3 +9,4 @@ data:
 search_folds: by-domain
 features: [light]
 learner: boosting
+checks: [checks]
