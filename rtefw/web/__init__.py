@@ -4,5 +4,5 @@ from importlib.util import find_spec
 
 from rtefw.errors import RtefwError
 
-if not (find_spec("fastapi") and find_spec("uvicorn")):
+if not all(map(find_spec, ["fastapi", "fastapi_offline", "uvicorn"])):
     raise RtefwError('This command needs a web server. Install it with: pip install "rtefw[web]"')
