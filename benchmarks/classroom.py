@@ -43,8 +43,9 @@ def main(model: str) -> None:
         first, *later = (measured_command(*arguments, "--model", model) for _ in range(1 + RUNS))
     seconds, cpu_seconds, megabytes = map(statistics.median, zip(*later, strict=True))
     print(
-        f"{model}, {STUDENTS} students by {QUESTIONS} questions: {seconds:.2f} s ({cpu_seconds:.2f} s of CPU), "
-        f"{megabytes:.0f} MB, as the median of {RUNS} runs. The run before them took {first.seconds:.2f} s."
+        f"{model}, {STUDENTS} students by {QUESTIONS} questions: {seconds:.2f} s "
+        f"({cpu_seconds:.2f} s of CPU), {megabytes:.0f} MB, as the median of {RUNS} runs. "
+        f"The run before them took {first.seconds:.2f} s."
     )
 
 

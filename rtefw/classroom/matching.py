@@ -24,7 +24,9 @@ def match(items: Sequence[Item], key: Sequence[Entry], path: Path, *, in_order: 
     """The key's entry for each item that has one. `in_order`: whether the items are the quiz's columns."""
     matches = dict(_by_text(items, key, path))
     matches |= _by_id([item for item in items if item not in matches], key, matches)
-    if not matches and in_order:
+    if not in_order:
+        _check_one_id_each(matches, path)
+    elif not matches:
         matches = _by_position(items, key, path)
     if not any(it.entry.references for it in matches.values()):
         raise RtefwError(
@@ -43,7 +45,7 @@ def name(item: Item) -> str:
 def is_question(item: Item) -> bool:
     """Whether it is surely a question. A bare heading may as well be `Class` or `Date`."""
     is_sentence = item.text.endswith(("?", "？")) or len(item.text.split()) >= _WORDS_OF_A_QUESTION
-    return bool(item.id or item.position or is_sentence or item.worth.strip("0.,"))
+    return bool(item.worth.strip("0.,") if item.worth else item.id or item.position or is_sentence)
 
 
 def _by_text(items: Sequence[Item], key: Sequence[Entry], path: Path) -> Iterator[tuple[Item, Match]]:
@@ -84,6 +86,17 @@ def _by_id(items: Sequence[Item], key: Sequence[Entry], earlier: dict[Item, Matc
         if entry:
             matches[item] = Match(entry, "id")
     return matches
+
+
+def _check_one_id_each(matches: dict[Item, Match], path: Path) -> None:
+    """Rows with different ids are different questions, or one student could answer a question twice."""
+    ids: dict[Entry, str] = {}
+    for item, (entry, _) in matches.items():
+        if item.id and (other := ids.setdefault(entry, item.id)).casefold() != item.id.casefold():
+            raise RtefwError(
+                f"{path}: {listed([other, item.id])} both match the key's '{entry.id}'. Give them one id if "
+                "they are one question, or else list both ids in the key."
+            )
 
 
 def _by_position(items: Sequence[Item], key: Sequence[Entry], path: Path) -> dict[Item, Match]:

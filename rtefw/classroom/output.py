@@ -13,7 +13,8 @@ from rtefw.classroom.wording import counted, listed
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.atomic import staged
 from rtefw.files.output import check_output
-from rtefw.files.spreadsheet import write_rows, write_workbook
+from rtefw.files.spreadsheet import write_rows
+from rtefw.files.xlsx import write_workbook
 from rtefw.grading.records import Answer, Grade
 
 Graded = Iterable[tuple[Answer, Grade]]

@@ -1,15 +1,13 @@
-"""CSV and workbooks that are safe to open in a spreadsheet: text never becomes a formula."""
+"""CSV that is safe to open in a spreadsheet: text never becomes a formula."""
 
 import codecs
 import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
 from itertools import chain, islice
 from pathlib import Path
 
-from rtefw.errors import RtefwError
 from rtefw.files.atomic import staged
 
 Rows = Iterable[Sequence[object]]
@@ -18,7 +16,6 @@ Rows = Iterable[Sequence[object]]
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
 _ROWS_AT_ONCE = 5_000
-_COLUMN_WIDTHS = 10, 60
 
 
 def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
@@ -41,35 +38,6 @@ def csv_block(rows: Rows) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(map(_escape, row) for row in rows)
     return text.getvalue().encode(errors="replace")
-
-
-def write_workbook(path: Path, sheets: Mapping[str, Rows]) -> None:
-    """Write xlsx, a row at a time. A sheet's first row is its header. Text such as `004108` stays text."""
-    from xlsxwriter import Workbook
-    from xlsxwriter.exceptions import FileCreateError
-
-    options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
-    try:
-        with staged(path) as stage, Workbook(stage, options) as book:
-            book.set_properties({"created": datetime(2000, 1, 1)})  # The same rows give the same bytes.
-            bold, wrapped = book.add_format({"bold": True}), book.add_format({"text_wrap": True})
-            for name, rows in sheets.items():
-                sheet = book.add_worksheet(name)
-                sheet.freeze_panes(1, 0)
-                widths: dict[int, int] = {}
-                for number, row in enumerate(rows):
-                    for column, value in enumerate(row):
-                        write = sheet.write_string if isinstance(value, str) else sheet.write
-                        if write(number, column, value, wrapped if number else bold):
-                            raise RtefwError(
-                                f"{path}: row {number + 1:,} does not fit. Excel holds 1,048,576 rows, "
-                                "and 32,767 characters in a cell. Write a CSV file instead."
-                            )
-                        widths[column] = max(widths.get(column, _COLUMN_WIDTHS[0]), len(str(value)) + 2)
-                for column, width in widths.items():
-                    sheet.set_column(column, column, min(width, _COLUMN_WIDTHS[1]))
-    except FileCreateError as error:
-        raise error.args[0] from None
 
 
 def unescape(cell: str) -> str:

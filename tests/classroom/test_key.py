@@ -72,6 +72,8 @@ def test_questions_with_one_wording():
     }
     with pytest.raises(RtefwError, match="could be any of 'a', 'b'"):
         matched("name,Explain.\nA,x\n", key)
+    with pytest.raises(RtefwError, match="'8', '9' both match the key's 'q1'"):
+        matched("name,question_id,question,answer\nA,8,Why is it dark?,x\nA,9,Why is it dark?,y\n")
 
 
 def test_position_follows_the_numbers_of_a_sorted_key():

@@ -42,8 +42,14 @@ def test_grades_can_be_read_back_as_answers(out):
     ]
 
 
+def test_the_students_ids_are_read_back_too():
+    read = read_class(EXPORTS / "canvas_student_analysis.csv", KEY)
+    write("out.xlsx", read)
+    assert read_class("out.xlsx", KEY).answers == read.answers
+
+
 def test_a_workbook_keeps_text_as_text_and_has_totals():
-    read = small_class([*RISKY, ["C", "8", "{=1+1}"]])
+    read = small_class([*RISKY, ["C", "8", "{=1+1}"], ["D", "9", "<r><t>a < b</r>"], ["E", "10", "\x1b\0"]])
     write("out.xlsx", read)
     book = openpyxl.load_workbook("out.xlsx")
     assert {cell.data_type for sheet in book for row in sheet for cell in row} == {"s", "n"}

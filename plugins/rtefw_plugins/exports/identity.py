@@ -16,6 +16,7 @@ _HEADINGS: dict[IdentityField, str] = {
     "email": r"(student |school )?e ?mail( ?address)?",
     "username": r"user ?name|(sis )?login( ?id)?",
     "id_number": r"id ?number|student ?(id|number|no)|sis ?(user )?id|学号",
+    "canvas_id": r"canvas ?id",
     "section": r"section ?(names)?",
 }
 # A form asks for them in its own words.
