@@ -35,11 +35,12 @@ def register_file(path: str | os.PathLike[str]) -> None:
         raise RtefwError(f"{file} is a folder. Name a Python file, or install it with: pip install -e {file}")
     if not file.exists():
         raise RtefwError(describe_missing(file))
-    imported = set(sys.modules)
+    # Any other module may be its helper, even one that an earlier file has imported already.
+    unrelated = {name for name in sys.modules if name.startswith(("rtefw", "__main__"))}
     components = _run(file.read_bytes(), file)
     if not components:
         raise RtefwError(f"{file}: it defines no plugin. Add a subclass of a role, with a `name`.")
-    helpers = _uninstalled_files(sys.modules.keys() - imported)
+    helpers = _uninstalled_files(sys.modules.keys() - unrelated)
     for component in components:
         known.register(registry.Entry(component, file=file.resolve(), helpers=helpers))
 
@@ -70,6 +71,7 @@ def _defined_in(module: ModuleType) -> list[Any]:
 
 def _uninstalled_files(modules: Iterable[str]) -> tuple[Path, ...]:
     """The files of those modules that are the user's own, and may be edited at any time."""
-    libraries = [Path(os.__file__).parent, *site.getsitepackages(), site.getusersitepackages()]
-    files = (Path(getattr(sys.modules[name], "__file__", None) or "") for name in sorted(modules))
-    return tuple(file for file in files if file.is_file() and not any(map(file.is_relative_to, libraries)))
+    folders = [Path(os.__file__).parent, *site.getsitepackages(), site.getusersitepackages()]
+    libraries = tuple(f"{folder}{os.sep}" for folder in folders)
+    names = (getattr(sys.modules[name], "__file__", None) or "" for name in sorted(modules))
+    return tuple(Path(name) for name in names if not name.startswith(libraries) and Path(name).is_file())

@@ -1,6 +1,7 @@
 """The values that an extractor gives its own training pairs, without having seen their labels."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -14,6 +15,6 @@ def out_of_fold(
     """A row for each pair, from the extractor as fitted on the other folds."""
     values = np.empty((len(pairs), len(extractor.columns)))
     for fold in np.unique(folds):
-        rest, held = ([pairs[row] for row in np.flatnonzero(rows)] for rows in (folds != fold, folds == fold))
+        rest, held = list(compress(pairs, folds != fold)), list(compress(pairs, folds == fold))
         [values[folds == fold]] = extraction.extract({"": extraction.fit(extractor, rest)}, held).values()
     return values

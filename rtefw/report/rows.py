@@ -22,6 +22,10 @@ class Rows(list[Figures]):
         keys = (key for row in self for key, value in row.items() if not isinstance(value, list | dict))
         return list(dict.fromkeys(keys))
 
+    def __getitem__(self, index: Any) -> Any:
+        found = super().__getitem__(index)
+        return Rows(found) if isinstance(index, slice) else found
+
     def where(self, **values: object) -> "Rows":
         """The rows that have all these values, as in `where(metric="accuracy", ways=3)`."""
         for key in values.keys() - self.columns if self else ():

@@ -56,8 +56,10 @@ def test_a_files_features_are_cached_until_it_or_its_helper_is_edited():
         # Each edit keeps the size and the time of the file.
         write("mine.py", constant(f"{factor} * VALUE", "from helper import VALUE"))
         write("helper.py", f"VALUE = {helper}")
+        write("first.py", constant(imports="import helper").replace('"constant"', '"first"'))
         Path("called").unlink(missing_ok=True)
-        done = command("run", "my.yaml", "--plugin", "mine.py", "--out", "out", PYTHONDONTWRITEBYTECODE="1")
+        files = ["--plugin", "first.py", "--plugin", "mine.py"]
+        done = command("run", "my.yaml", *files, "--out", "out", PYTHONDONTWRITEBYTECODE="1")
         assert done.returncode == 0, done.stderr
         return value_in("out"), Path("called").exists()
 

@@ -36,7 +36,8 @@ def test_a_long_table_is_cut_short_and_says_so():
     assert repr(Rows([{"a": 1}] * 5000)).endswith("5,000 rows, of which the first 40 are shown")
 
 
-def test_where():
+def test_a_choice_of_rows_is_a_table_too():
+    assert repr(ROWS[:1]).endswith("1 row")
     assert ROWS.where(ways=3, split="<b>") == ROWS[1:]
     assert ROWS.where(ways=5).where(ways=2) == []
     with pytest.raises(RtefwError, match="Did you mean 'ways'"):
