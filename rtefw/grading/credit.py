@@ -9,7 +9,7 @@ from rtefw.errors import RtefwError
 from rtefw.evaluation.target import LABELS
 from rtefw.model.model import Model
 from rtefw.model.predictor import Judgements
-from rtefw.plugin import Floats
+from rtefw.plugin import Floats, Integers
 
 FIVE = LABELS[5]
 CORRECT, PARTIAL, CONTRADICTORY, IRRELEVANT, NON_DOMAIN = FIVE
@@ -51,6 +51,12 @@ def beliefs(model: Model, judgements: Judgements) -> Floats:
 def levels(five: Floats) -> Floats:
     """The probabilities of all, half and none of the points."""
     return np.add.reduceat(five, np.arange(len(SHARES)), axis=1)
+
+
+def awarded(chances: Floats) -> Integers:
+    """All the points where that is likelier than not; otherwise half or none, whichever is likelier."""
+    lesser = np.where(chances[:, HALF_CREDIT] > chances[:, NO_CREDIT], HALF_CREDIT, NO_CREDIT)
+    return np.where(chances[:, ALL_CREDIT] > 0.5, ALL_CREDIT, lesser)
 
 
 def label_of(level: int, five: Sequence[float]) -> str:

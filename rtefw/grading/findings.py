@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from rtefw.grading import reasons
-from rtefw.grading.credit import FIVE, NO_CREDIT, beliefs, levels
+from rtefw.grading.credit import FIVE, NO_CREDIT, awarded, beliefs, levels
 from rtefw.grading.key import Key
 from rtefw.model.model import Model
 from rtefw.plugin import Floats, Pair, Remarks
@@ -66,8 +66,8 @@ def _heed_wrong_answers(found: Findings, key: Key, model: Model) -> None:
         rows = slice(start, start + ANSWERS_AT_ONCE)
         pulls, nearest = key.pulls(found.texts[rows], model.preparation.analyzer)
         chances = found.chances[rows]
-        had_credit = chances.argmax(axis=1) < NO_CREDIT
+        had_credit = awarded(chances) < NO_CREDIT
         chances *= 1 - pulls[:, None]
         chances[:, NO_CREDIT] += pulls
-        for row in np.flatnonzero(had_credit & (chances.argmax(axis=1) == NO_CREDIT)):
+        for row in np.flatnonzero(had_credit & (awarded(chances) == NO_CREDIT)):
             found.influences[start + row] = reasons.like_wrong_answer(key.wrong_answers[nearest[row]])

@@ -11,7 +11,7 @@ from rtefw.plugin import Floats, Grams
 
 # The variance of the model's error that is shared by: all answers, those that it rates alike, those with
 # like features, those worded alike, and those with the same cues.
-_OFFSET, _SLOPE, _FEATURES, _WORDING, _CUES = 1.0, 0.4, 12.0, 10.0, 20.0
+_OFFSET, _SLOPE, _FEATURES, _WORDING, _CUES = 2.0, 0.4, 12.0, 10.0, 20.0
 _MOST_CUES = 300
 _MARKS_FOR_HALF_TRUST = 5
 # Credit hangs on what an answer says more often than on what it avoids.

@@ -11,7 +11,7 @@ import numpy as np
 from rtefw.data.cleaning import clean
 from rtefw.errors import RtefwError
 from rtefw.grading import reasons
-from rtefw.grading.credit import ALL_CREDIT, FIVE, HALF_CREDIT, NO_CREDIT, SHARES, label_of
+from rtefw.grading.credit import ALL_CREDIT, FIVE, HALF_CREDIT, NO_CREDIT, SHARES, awarded, label_of
 from rtefw.grading.findings import Findings
 from rtefw.grading.key import Key
 from rtefw.grading.records import Answer, Grade, Mark, Question
@@ -122,15 +122,14 @@ class Sheet:
 
     def _judged(self, chances: Floats) -> Iterator[Grade]:
         found = self.found
-        untaught = found.chances.argmax(axis=1).tolist()
-        rows = zip(chances, untaught, found.beliefs, found.remarks, found.influences, strict=True)
-        for row, before, five, remarks, influence in rows:
-            level, chance = int(row.argmax()), row.tolist()
+        columns = (it.tolist() for it in (chances, awarded(chances), awarded(found.chances), found.beliefs))
+        rows = zip(*columns, found.remarks, found.influences, strict=True)
+        for chance, level, before, five, remarks, influence in rows:
             if level != before:
                 influence = reasons.RAISED if level < before else reasons.LOWERED
             doubted = bool(remarks.doubts) and level < NO_CREDIT
             ceiling = 0.0 if remarks.unreadable else _CONFIDENCE_IN_DOUBT if doubted else 1.0
-            confidence, label = min(chance[level], ceiling), label_of(level, five.tolist())
+            confidence, label = min(chance[level], ceiling), label_of(level, five)
             yield Grade(
                 label,
                 score=min(chance[ALL_CREDIT] + SHARES[HALF_CREDIT] * chance[HALF_CREDIT], 1.0),

@@ -27,7 +27,8 @@ def class_of(texts, question=ICE, marks=()):
     [
         (LABELS[5], SURE, "correct", 4, 0.92, 0.9),
         (LABELS[5], (0.2, 0.6, 0.1, 0.1, 0), "partially_correct_incomplete", 2, 0.5, 0.6),
-        # No credit is likeliest, although `correct` is the likeliest label.
+        # `correct` is the likeliest label, but no likelier than not.
+        (LABELS[5], (0.45, 0.35, 0.2, 0, 0), "partially_correct_incomplete", 2, 0.625, 0.35),
         (LABELS[5], (0.35, 0, 0.3, 0.2, 0.15), "contradictory", 0, 0.35, 0.65),
         (LABELS[3], (0.1, 0.6, 0.3), "contradictory", 0, 0.1, 0.9),
         (LABELS[3], (0.1, 0.3, 0.6), "irrelevant", 0, 0.1, 0.9),
