@@ -158,3 +158,11 @@ def test_the_question_pasted_back_adds_nothing(hub_model):
     question = "What happens to the pitch of a string when you tighten it?"
     plugin = SentenceEmbedding(model=hub_model(MINILM), discount_question=True)
     assert plugin.extract(batch_for([question, PITCH], (PITCH,), question)) == pytest.approx([0, 1], abs=1e-4)
+
+
+def test_only_the_closest_references_are_read_if_asked(tiny):
+    references = ("cell1 cell2", "bulb1 wire2 wire3", "switch1")
+    every = Nli(**tiny).extract(batch_for(["bulb1 wire2"], references))
+    assert not np.allclose(every[0], every[1])
+    closest = Nli(**tiny, most_references=1).extract(batch_for(["bulb1 wire2"], references))
+    assert np.array_equal(closest, every[[1, 1, 1]])

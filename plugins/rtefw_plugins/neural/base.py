@@ -1,6 +1,7 @@
 """What the extractors on an NLI model share."""
 
-from functools import cached_property
+from collections.abc import Iterable
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal
 
 from rtefw.plugin import Extractor, Source, option
@@ -15,6 +16,14 @@ Inference = tuple[str, str]
 """A premise and a hypothesis."""
 
 XSMALL = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24"
+
+
+def closest_first(answer: str, references: Iterable[str]) -> list[str]:
+    """The references, from the one whose wording is most like the answer's."""
+    from rapidfuzz import fuzz, utils
+
+    likeness = partial(fuzz.token_sort_ratio, answer, processor=utils.default_process)
+    return sorted(sorted(references), key=likeness, reverse=True)
 
 
 class OnNliModel(Extractor):

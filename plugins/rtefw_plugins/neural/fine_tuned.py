@@ -5,7 +5,6 @@ from itertools import accumulate, pairwise, product
 from typing import TYPE_CHECKING
 
 import numpy as np
-from rapidfuzz import fuzz, process, utils
 
 from rtefw.plugin import (
     Batch,
@@ -18,7 +17,7 @@ from rtefw.plugin import (
     digest_value,
     option,
 )
-from rtefw_plugins.neural.base import Inference, OnNliModel
+from rtefw_plugins.neural.base import Inference, OnNliModel, closest_first
 from rtefw_plugins.neural.passages import after
 
 if TYPE_CHECKING:
@@ -110,12 +109,7 @@ class FineTunedNli(OnNliModel):
         inputs = []
         for span in batch.spans:
             answer, question = batch.answers[span.start], cutter.ending(batch.questions[span.start])
-            reference, *_ = process.extractOne(
-                answer,
-                sorted(batch.hypotheses[span]),
-                scorer=fuzz.token_sort_ratio,
-                processor=utils.default_process,
-            )
+            reference, *_ = closest_first(answer, batch.hypotheses[span])
             premises = [after(question, passage) for passage in cutter.passages(answer)]
             inputs.append(list(product(premises, cutter.passages(reference))))
         return inputs

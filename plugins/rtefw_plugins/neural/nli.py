@@ -8,7 +8,7 @@ import numpy as np
 from rtefw.plugin import Batch, Floats, Point, Remarks, Verdict, option
 from rtefw_plugins.language.clauses import clauses
 from rtefw_plugins.networks.store import Vectors
-from rtefw_plugins.neural.base import Inference, OnNliModel
+from rtefw_plugins.neural.base import Inference, OnNliModel, closest_first
 from rtefw_plugins.neural.passages import Cutter, after
 
 _PASSAGE_TOKENS = 96
@@ -57,6 +57,9 @@ class Nli(OnNliModel):
 
     backward: bool = option(True, "Also ask whether the reference entails the answer.")
     by_clause: bool = option(True, "Also judge each clause of the reference, and tell the teacher of them.")
+    most_references: int | None = option(
+        None, "To save time, read only so many references, the closest in wording. By default, all.", ge=1
+    )
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -82,7 +85,7 @@ class Nli(OnNliModel):
 
     def _read(self, batch: Batch) -> list[_Reading]:
         cutter = self._cutter(_PASSAGE_TOKENS)
-        rows = list(zip(batch.questions, batch.answers, batch.hypotheses, strict=True))
+        rows = list(zip(batch.questions, batch.answers, self._references(batch), strict=True))
         plans = {row: self._plan(cutter, *row) for row in dict.fromkeys(rows)}
         wanted = list(dict.fromkeys(it for plan in plans.values() for it in plan.inferences()))
         inferred = dict(zip(wanted, self.infer(wanted)[:, ::2].tolist(), strict=True))
@@ -95,6 +98,12 @@ class Nli(OnNliModel):
             for row, it in plans.items()
         }
         return [readings[row] for row in rows]
+
+    def _references(self, batch: Batch) -> Iterator[str]:
+        """For each row its own reference or, if that is not to be read, the closest."""
+        for span in batch.spans:
+            read = closest_first(batch.answers[span.start], batch.hypotheses[span])[: self.most_references]
+            yield from (it if it in read else read[0] for it in batch.hypotheses[span])
 
     def _plan(self, cutter: Cutter, question: str, answer: str, reference: str) -> _Plan:
         question = cutter.ending(question)
