@@ -81,8 +81,8 @@ def _quiz(matches: dict[Item, Match], notes: list[str]) -> Quiz:
         questions |= dict.fromkeys(items, question)
         lines.append(_describe(question, item, matches[item], worth))
     if any(it.by == "position" for it in matches.values()):
-        lines.append("Matching by position is right only if every student had these questions in this order.")
-    return Quiz(questions, [*_shortened(lines[:-1]), lines[-1], *notes])
+        notes = ["Position is right only if every student had these questions in this order.", *notes]
+    return Quiz(questions, [*_shortened(lines), *notes])
 
 
 def _worth(item: Item) -> float | None:

@@ -8,7 +8,7 @@ from itertools import islice
 from rtefw.data.cleaning import clean
 
 _MOST_LISTED = 12
-_HEAD, _TAIL = 42, 15
+_LONGEST_QUOTE, _HEAD, _TAIL = 72, 45, 20
 _LEADING_NUMBER = re.compile(r"^(?:q(?:uestion)? ?)?\d{1,3}[.):] ")
 # Signs, and points between digits, stay: `5 + 3` is not `5 - 3`, nor `1.5` `15`.
 _TYPOGRAPHY = re.compile(r"""[\s"'‘’“”_?。]|[.,:;!](?!\d)|\*$""")
@@ -23,7 +23,9 @@ def gist(text: str) -> str:
 def quoted(text: str) -> str:
     """The text on one line, less its middle if it is long: headings often differ only at the end."""
     text = "".join(filter(str.isprintable, clean(text)))
-    return f"'{text}'" if len(text) <= _HEAD + _TAIL + 3 else f"'{text[:_HEAD]}...{text[-_TAIL:]}'"
+    if len(text) > _LONGEST_QUOTE:
+        text = f"{text[:_HEAD].rsplit(' ', 1)[0]} ... {text[-_TAIL:].split(' ', 1)[-1]}"
+    return f"'{text}'"
 
 
 def listed(texts: Collection[str]) -> str:
