@@ -29,16 +29,18 @@ def guarded_app(access: Access, most_bytes: int, public: Sequence[str] = (), **s
 
     @app.exception_handler(RtefwError)
     async def explain(_request: Request, error: RtefwError) -> Response:
-        return _problem(400, str(error))
+        return json_reply({"detail": str(error)}, 400)
 
     @app.exception_handler(RequestValidationError)
     async def list_faults(_request: Request, error: RequestValidationError) -> Response:
         # FastAPI would echo the input, and fail on one such as NaN.
         faults = error.errors()[:_MOST_FAULTS_LISTED]
-        return _problem(422, [{key: fault[key] for key in ("loc", "msg", "type")} for fault in faults])
+        listed = [{key: fault[key] for key in ("loc", "msg", "type")} for fault in faults]
+        return json_reply({"detail": listed}, 422)
 
     return app
 
 
-def _problem(status: int, detail: object) -> Response:
-    return Response(json.dumps({"detail": detail}), status, media_type="application/json")
+def json_reply(content: object, status: int = 200) -> Response:
+    """JSON in ASCII, which can carry even the half characters that a cut-off emoji leaves."""
+    return Response(json.dumps(content), status, media_type="application/json")

@@ -51,9 +51,9 @@ def open_tab(review):
 
 def test_whole_words_are_highlighted_whatever_their_case():
     remarks = Remarks(matched=("gap", "can", "1.5", "c++"), opposed=("can't", "no"))
-    found = stretches("Gap gaps can’t, I can; no noise won't 1.5 105 C++", remarks)
+    found = stretches("Gap gap gaps can’t, I can; no noise won't 1.5 105 C++", remarks)
     assert [tuple(it) for it in found if it.kind != "plain"] == [
-        ("Gap", "matched"),
+        ("Gap gap", "matched"),
         ("can’t", "opposed"),
         ("can", "matched"),
         ("no", "opposed"),

@@ -5,13 +5,13 @@ from base64 import b64encode
 from pathlib import Path
 
 from fastapi import FastAPI, HTTPException
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import FileResponse, Response
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
 from rtefw.classroom.marks import ChangedElsewhereError
 from rtefw.web.access import Access
-from rtefw.web.application import guarded_app
+from rtefw.web.application import guarded_app, json_reply
 from rtefw.web.review.desk import Desk
 
 _STATIC = Path(__file__).with_name("static")
@@ -40,24 +40,24 @@ def review_app(desk: Desk, access: Access) -> FastAPI:
         return FileResponse(_STATIC / "index.html")
 
     @app.get("/api/class")
-    def overview() -> JSONResponse:
-        return JSONResponse(desk.overview())
+    def overview() -> Response:
+        return json_reply(desk.overview())
 
     @app.get("/api/questions/{id_}")
-    def question(id_: str) -> JSONResponse:
-        return JSONResponse(desk.question(id_))
+    def question(id_: str) -> Response:
+        return json_reply(desk.question(id_))
 
     @app.post("/api/questions/{id_}/marks")
-    def mark(id_: str, changes: list[MarkChange]) -> JSONResponse:
+    def mark(id_: str, changes: list[MarkChange]) -> Response:
         try:
             desk.mark(id_, [(it.answer, it.points, it.was) for it in changes])
         except ChangedElsewhereError as error:
             raise HTTPException(409, str(error)) from None
-        return JSONResponse(desk.question(id_))
+        return json_reply(desk.question(id_))
 
     @app.post("/api/gradebook")
-    def gradebook(export: Export) -> JSONResponse:
+    def gradebook(export: Export) -> Response:
         name, contents, notes = desk.gradebook(export.format, export.assignment.strip() or None)
-        return JSONResponse({"name": name, "base64": b64encode(contents).decode(), "notes": notes})
+        return json_reply({"name": name, "base64": b64encode(contents).decode(), "notes": notes})
 
     return app

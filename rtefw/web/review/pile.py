@@ -11,7 +11,7 @@ from rtefw.data.cleaning import clean
 from rtefw.files.digest import digest_value
 from rtefw.grading.records import Answer, Grade, Mark
 from rtefw.grading.sheet import Sheet
-from rtefw.web.review.highlights import Stretch, stretches
+from rtefw.web.review.highlights import stretches
 from rtefw.web.review.mistakes import Mistakes
 
 View = dict[str, Any]
@@ -79,7 +79,7 @@ class Pile:
         rows = self._rows[text]
         typed = (self.answers[row].text for row in rows)
         return {
-            "stretches": self._stretches[text],
+            **self._remarks[text],
             "typed": list(dict.fromkeys(it for it in typed if " ".join(it.split()) != text)),
             "students": [(self.answers[row].student, grades[row].points) for row in rows],
             "saved": points.get(text),
@@ -106,6 +106,14 @@ class Pile:
         return Mistakes(self.sheet)
 
     @cached_property
-    def _stretches(self) -> dict[str, list[Stretch]]:
-        grades = zip(self.sheet.texts, self.sheet.grades({}), strict=True)
-        return {text: stretches(text, grade.remarks) for text, grade in grades}
+    def _remarks(self) -> dict[str, View]:
+        """What no mark changes."""
+        remarks = (grade.remarks for grade in self.sheet.grades({}))
+        return {
+            text: {
+                "stretches": stretches(text, it),
+                "clauses": it.points,
+                "doubts": [it.unreadable] if it.unreadable else it.doubts,
+            }
+            for text, it in zip(self.sheet.texts, remarks, strict=True)
+        }

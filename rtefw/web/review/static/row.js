@@ -11,6 +11,7 @@ const LABELS = {
   irrelevant: "Not correct",
   non_domain: "No attempt",
 };
+const REMARKS = { doubt: "Doubt", met: "Met", missed: "Missed", contradicted: "Against" };
 
 class Row {
   constructor(ids) {
@@ -108,8 +109,7 @@ export class GroupRow extends Row {
   constructor(ids) {
     super(ids);
     this.node.classList.add("head");
-    this.part("details").remove();
-    this.part(".facts").remove();
+    for (const selector of [".facts", ".remarks", "details"]) this.part(selector).remove();
   }
 
   update() {
@@ -127,9 +127,13 @@ export class GroupRow extends Row {
 export class AnswerRow extends Row {
   constructor(id) {
     super([id]);
-    const [{ stretches }] = this.answers;
+    const [{ stretches, clauses, doubts }] = this.answers;
     const words = stretches.map(([text, kind]) => (kind === "plain" ? text : element("mark", { className: kind }, text)));
     this.part(".text").append(...(words.length ? words : [element("i", { className: "soft" }, "No answer")]));
+    this.part(".remarks").append(
+      ...(doubts.length ? [remark("doubt", doubts.join(" "))] : []),
+      ...clauses.map(([text, verdict]) => remark(verdict, text)),
+    );
     this.part(".text").id = `text-${id}`;
     this.part(".facts").id = `facts-${id}`;
     this.node.setAttribute("aria-labelledby", `text-${id}`);
@@ -149,13 +153,20 @@ export class AnswerRow extends Row {
     this.node.dataset.state = kind;
     this.part(".state").textContent = words;
     this.part(".verdict").textContent = facts.join(" · ");
-    this.part("summary").textContent = answer.reason;
-    this.part(".more").replaceChildren(
+    const details = this.part(".more");
+    // A shorter reason must not pull up the rows below.
+    details.style.minHeight = this.part("details").open ? `${details.offsetHeight}px` : "";
+    details.replaceChildren(
+      element("p", {}, answer.reason),
       element("p", {}, `Written by ${students.join(", ")}`),
       ...answer.typed.map((text) => element("p", { className: "typed" }, `As typed: ${text}`)),
     );
     this.showPoints(answer.points, answer.marked);
   }
+}
+
+function remark(kind, text) {
+  return element("li", { className: kind }, element("b", {}, REMARKS[kind]), element("span", { dir: "auto" }, text));
 }
 
 function standing(id, answer) {
