@@ -6,22 +6,23 @@ python benchmarks/fooling.py MODEL [--recipe rte8] [--splits SPLIT ...] [--size 
 import argparse
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from fooling_answers import KINDS, Material, misspelt
 
-from rtefw import Answer, Grade, Grader, Question
+from rtefw import Answer, Grade, Grader, Question, RtefwError
 from rtefw.experiment.corpus import read_splits
-from rtefw.recipe.load import load_recipe
+from rtefw.recipe.load import RecipeLike, load_recipe
 
 Labelled = tuple[Answer, str]
+Sampler = Callable[[list], list]
 _TERSE = 4
 
 
-def read_answers(recipe_name: str, splits: Sequence[str]) -> list[Labelled]:
+def read_answers(source: RecipeLike, splits: Sequence[str]) -> list[Labelled]:
     """The real answers of a recipe's corpora, each with its gold label."""
-    recipe = load_recipe(recipe_name)
+    recipe = load_recipe(source)
     answers = []
     for name, corpus in recipe.data.items():
         for split, pairs in read_splits(name, corpus, recipe.targets[-1]).items():
@@ -55,55 +56,72 @@ def is_doubted(grade: Grade) -> bool:
     return bool(grade.remarks.doubts or grade.remarks.unreadable)
 
 
+def report_fooling(grader: Grader, real: list[Labelled], some: Sampler, seed: int, show: bool) -> None:
+    _heading("Kind", "Marked correct", "and not doubted", "and not flagged")
+    for kind in KINDS:
+        answers = some(fooling_answers(kind, real, seed))
+        grades = grader.grade(answers)
+        correct = [it.label == "correct" for it in grades]
+        undoubted = [it.label == "correct" and not is_doubted(it) for it in grades]
+        _row(kind, correct, undoubted, list(map(slips_through, grades)))
+        for answer, grade in zip(answers, grades, strict=True):
+            if show and slips_through(grade):
+                print(f"    {answer.student}: {answer.text!r}")
+
+
+def report_honest(grader: Grader, real: list[Labelled], some: Sampler, seed: int) -> None:
+    _heading("Correct answers", "Doubted", "Flagged only for that")
+    unguarded, chance = Grader(replace(grader.model, checks={})), random.Random(seed)
+    honest = [answer for answer, gold in real if gold == "correct"]
+    for name, answers in {
+        "as written": some(honest),
+        f"of up to {_TERSE} words": some([it for it in honest if len(it.text.split()) <= _TERSE]),
+        "misspelt": [replace(it, text=misspelt(it.text, chance)) for it in some(honest)],
+    }.items():
+        grades = grader.grade(answers)
+        flagged = [
+            it for it, grade in zip(answers, grades, strict=True) if grade.review and is_doubted(grade)
+        ]
+        newly = [not it.review for it in unguarded.grade(flagged)]
+        _row(name, list(map(is_doubted, grades)), newly + [False] * (len(answers) - len(newly)))
+
+
+def report_real(grader: Grader, real: list[Labelled]) -> None:
+    _heading("Gold label", "Doubted", "Every point met", "A point contradicted")
+    graded = list(zip(grader.grade([it for it, _ in real]), [gold for _, gold in real], strict=True))
+    for label in sorted({gold for _, gold in real}):
+        grades = [it for it, gold in graded if gold == label]
+        verdicts = [{point.verdict for point in it.remarks.points} for it in grades]
+        met, contradicted = [it == {"met"} for it in verdicts], ["contradicted" in it for it in verdicts]
+        _row(label, list(map(is_doubted, grades)), met, contradicted)
+    plain = [(it.label == "correct") == (gold == "correct") for it, gold in graded]
+    strict = [(it.label == "correct" and not is_doubted(it)) == (gold == "correct") for it, gold in graded]
+    print(f"\n2-way accuracy on {len(real):,} real answers: {_share(plain)}. Doubts change no label;")
+    print(f"if every doubted answer were marked wrong, it would be {_share(strict)}.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("model", help="a shipped grader's name, or a model's folder")
     parser.add_argument("--recipe", default="rte8", help="the recipe whose corpora give the questions")
     parser.add_argument("--splits", nargs="+", default=["unseen-questions", "unseen-domains"])
-    parser.add_argument("--size", type=int, help="at most this many answers for each row")
+    parser.add_argument("--size", type=int, help="at most this many answers of each kind, and real ones")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--show", action="store_true", help="list the answers that slip through")
     options = parser.parse_args()
-    if not (real := read_answers(options.recipe, options.splits)):
-        parser.error(f"the corpora of {options.recipe} have none of these splits")
-    grader, chance = Grader(options.model), random.Random(options.seed)
+    try:
+        grader, real = Grader(options.model), read_answers(options.recipe, options.splits)
+    except RtefwError as error:
+        parser.error(str(error))
+    if not any(gold == "correct" for _, gold in real):
+        parser.error(f"these splits of {options.recipe} have no answers that are labelled `correct`")
 
     def some(items: list) -> list:
-        return chance.sample(items, min(options.size or len(items), len(items)))
+        return random.Random(options.seed).sample(items, min(options.size or len(items), len(items)))
 
-    print("| Kind | Answers | Marked correct | and not doubted | and not flagged |\n|---|--:|--:|--:|--:|")
-    for kind in KINDS:
-        answers = some(fooling_answers(kind, real, options.seed))
-        grades = grader.grade(answers)
-        correct = [it.label == "correct" for it in grades]
-        undoubted = [it.label == "correct" and not is_doubted(it) for it in grades]
-        _row(kind, correct, undoubted, list(map(slips_through, grades)))
-        for answer, grade in zip(answers, grades, strict=True) if options.show else ():
-            if slips_through(grade):
-                print(f"    {answer.student}: {answer.text!r}")
-
-    print("\n| Correct answers | Answers | Doubted | Flagged only for that |\n|---|--:|--:|--:|")
-    unguarded = Grader(replace(grader.model, checks={}))
-    honest = [answer for answer, gold in real if gold == "correct"]
-    for name, answers in {
-        "as written": honest,
-        f"of up to {_TERSE} words": [it for it in honest if len(it.text.split()) <= _TERSE],
-        "misspelt": [replace(it, text=misspelt(it.text, chance)) for it in honest],
-    }.items():
-        chosen = some(answers)
-        grades = grader.grade(chosen)
-        flagged = [it for it, grade in zip(chosen, grades, strict=True) if grade.review and is_doubted(grade)]
-        newly = [not it.review for it in unguarded.grade(flagged)]
-        _row(name, list(map(is_doubted, grades)), newly + [False] * (len(chosen) - len(newly)))
-
-    sample = some(real)
-    graded = list(
-        zip(grader.grade([it for it, _ in sample]), [it == "correct" for _, it in sample], strict=True)
-    )
-    plain = _share([(it.label == "correct") == gold for it, gold in graded])
-    strict = _share([(it.label == "correct" and not is_doubted(it)) == gold for it, gold in graded])
-    print(f"\n2-way accuracy on {len(sample):,} real answers: {plain}. Doubts change no label;")
-    print(f"if every doubted answer were marked wrong, it would be {strict}.")
+    report_fooling(grader, real, some, options.seed, options.show)
+    report_honest(grader, real, some, options.seed)
+    report_real(grader, some(real))
 
 
 def _wording(text: str) -> str:
@@ -112,6 +130,10 @@ def _wording(text: str) -> str:
 
 def _share(outcomes: list[bool]) -> str:
     return f"{sum(outcomes) / len(outcomes):.1%}" if outcomes else "-"
+
+
+def _heading(first: str, *shares: str) -> None:
+    print(f"\n| {first} | Answers | {' | '.join(shares)} |\n|---|--:|{'--:|' * len(shares)}")
 
 
 def _row(name: str, *columns: list[bool]) -> None:

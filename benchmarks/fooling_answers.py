@@ -76,7 +76,8 @@ def keywords(it: Material) -> Ways:
 
 
 def shuffled(it: Material) -> Ways:
-    if len(words := it.words) < 5:
+    # A shuffled list is still right.
+    if len(words := it.words) < 5 or ("," in it.reference and it.reference[0].islower() and len(words) < 7):
         return
     yield "as written", " ".join(_shuffled(it.reference.split(), it.chance))
     yield "plain", " ".join(_shuffled(_WORD.findall(it.reference.lower()), it.chance))

@@ -1,7 +1,16 @@
 """Checks that guard a grader, and tell a teacher what an answer has and lacks. They need no model."""
 
 from rtefw.plugin import Register, hookimpl
-from rtefw_plugins.checks import contradiction, emptiness, hedging, jumble, language, padding, points
+from rtefw_plugins.checks import (
+    contradiction,
+    emptiness,
+    hedging,
+    keywords,
+    language,
+    padding,
+    points,
+    shuffled,
+)
 
 
 @hookimpl
@@ -11,8 +20,8 @@ def rtefw_register(register: Register) -> None:
         language.Language,
         emptiness.Gibberish,
         emptiness.QuestionEcho,
-        jumble.KeywordList,
-        jumble.Shuffled,
+        keywords.KeywordList,
+        shuffled.Shuffled,
         contradiction.Contradiction,
         contradiction.AlteredCopy,
         hedging.Hedging,

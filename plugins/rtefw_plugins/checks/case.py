@@ -47,6 +47,10 @@ class Key:
         """The distinct tokens, those of the references first."""
         return dict.fromkeys(chain.from_iterable(it.tokens for it in self.passages))
 
+    def has_phrase(self, phrase: str) -> bool:
+        """Whether these tokens, with spaces between them, stand somewhere in it."""
+        return any(f" {phrase.strip()} " in f" {' '.join(it.tokens)} " for it in self.passages)
+
     @cached_property
     def reference_roots(self) -> frozenset[str]:
         return frozenset(chain.from_iterable(it.whole.weights for it in self.references))
@@ -155,6 +159,6 @@ def _case(written: str, key: Key, analyze: Analysis) -> Case:
         if meant := next((it for it in key.tokens if misspells(word, it)), None):
             misspellings[word] = meant
     text = _WORD.sub(lambda word: misspellings.get(word[0].lower(), word[0]), written)
-    statements = list(dict.fromkeys(it for clause in clauses(text) for it in _OTHER_CLAIM.split(clause)))
+    statements = list(dict.fromkeys(it for claim in _OTHER_CLAIM.split(text) for it in clauses(claim)))
     passage = read([text, *statements], analyze)
     return Case(key, written, text, misspellings, passage[text], [passage[it] for it in statements])

@@ -17,8 +17,8 @@ _DISOWNS = re.compile(
         (?:true|correct|right|so|the \s case|think|believe|agree|say|happen|what \s happens)
     | (?:is|be|was|that's|it's) \s (?:\w+ly \s | all \s | a \s)?
         (?:false|untrue|wrong|incorrect|myth|lie|mistake|nonsense|misconception|impossible)
-    | the \s (?:opposite|reverse|contrary) \s (?:of|is) | no \s way | i \s (?:doubt|deny|disagree)
-    | just \s kidding | fails? \s to
+    | the \s (?:opposite|reverse|contrary) (?:\s of | \s is | $) | no \s way | i \s (?:doubt|deny|disagree)
+    | just \s kidding | fails? \s to | hardly | rarely | seldom | scarcely
     )\b | ^false \s | \s false$""",
     re.VERBOSE,
 )
@@ -40,8 +40,10 @@ class Contradiction(Doubt):
         if case.contradictions:
             return f"Part of it seems to go against {quoted(case.contradictions[0].point)}."
         for found in _DISOWNS.finditer(" ".join(case.answer.tokens)):
-            if not all(word in case.key.tokens for word in found[0].split()):
+            if not case.key.has_phrase(found[0]):
                 return f"It may take back what it says: {quoted(found[0].strip())}."
+        if any(case.answer.tokens == ("no", *it.whole.tokens) for it in case.key.references):
+            return "It says no to the words of the reference."
         return ""
 
 

@@ -40,16 +40,16 @@ class Gibberish(Doubt):
 
 
 class QuestionEcho(Doubt):
-    """Doubts an answer that gives the question back, as it stands or rearranged, and adds little.
+    """Doubts an answer that gives the question back, whole, or in part with little added.
 
-    Picking one of the choices that the question offers is no echo, and neither is restating the question
-    before giving the answer.
+    Picking one of the choices that the question offers is no echo, and neither is turning the question
+    into a statement that goes on to answer it.
     """
 
     name = "question-echo"
 
     def doubt(self, case: Case) -> str:
-        return "It mostly repeats the question." if _echoes(case) else ""
+        return "It repeats the question, which can make it look better than it is." if _echoes(case) else ""
 
 
 def _is_empty(case: Case) -> bool:
@@ -59,7 +59,7 @@ def _is_empty(case: Case) -> bool:
     if answer.negations or answer.quantities or not all(it.terms for it in references):
         return False
     # A lone letter may well stand for a brief reference: N for the newton.
-    needs_words = all(len(it.terms) > _FEW for it in references)
+    needs_words = len(answer.terms) == 1 and all(len(it.terms) > _FEW for it in references)
     return all(needs_words and len(root) == 1 and root not in case.key.roots for root in answer.weights)
 
 
@@ -71,7 +71,8 @@ def _echoes(case: Case) -> bool:
     own = given - asked
     needed = [it.whole.weights.keys() - asked for it in key.references]
     if neighbours and neighbours <= set(copied):
-        return len(own) <= 1 or not any(len(it & own) > len(it) / 2 for it in needed if it)
+        # A sentence with a gap to fill is rightly given back with the gap filled.
+        return "?" in key.question_text or not any(it and it <= own for it in needed)
     if not key.reference_roots.isdisjoint(own):
         return False
     if len(answer.tokens) < _SHORTEST_QUOTATION:

@@ -5,6 +5,7 @@ from collections import Counter
 
 from rtefw_plugins.checks.case import Case
 from rtefw_plugins.checks.check import Doubt, word_set
+from rtefw_plugins.checks.lists import ARTICLES
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.numbers import quantities
 from rtefw_plugins.language.passage import FUNCTION_WORDS, Passage
@@ -20,14 +21,16 @@ _SECOND_THOUGHT = re.compile(
     re.VERBOSE,
 )
 _CHOICE = word_set("or / vs versus")
+_BETWEEN_ITEMS = ARTICLES | {"and"}
 _BRIEF = 3
+_MOST = 0.75
 
 
 class Hedging(Doubt):
     """Doubts an answer that offers alternatives where the references do not.
 
     These are: opposites or numbers with `or` between them, a second thought ("or maybe"), an `or` added to
-    a whole reference, and more items than a brief reference has.
+    most of a reference, and more items than a brief reference has.
     """
 
     name = "hedging"
@@ -36,9 +39,10 @@ class Hedging(Doubt):
         tokens = case.answer.tokens
         thoughts = {it[0] for it in _SECOND_THOUGHT.finditer(" ".join(tokens))} - _indirect(tokens)
         hedges = (
-            any(not any(it in " ".join(of.tokens) for of in case.key.passages) for it in thoughts)
+            not all(map(case.key.has_phrase, thoughts))
             or any(token in _CHOICE and _joins_rivals(at, case) for at, token in enumerate(tokens) if at)
-            or any(_adds_alternative(it.whole, case) for it in case.key.references)
+            or _adds_choice(case)
+            or any(_adds_item(it.whole, case) for it in case.key.references)
         )
         return "It offers more than one answer." if hedges else ""
 
@@ -53,38 +57,58 @@ def _joins_rivals(at: int, case: Case) -> bool:
     first, choice, *following = case.answer.tokens[at - 1 : at + 4]
     antonyms = lexicon.entry(lexicon.root(first)).antonyms
     rivals = [it for it in following if lexicon.root(it) in antonyms]
-    if choice != "/" and (left := quantities([first])) and (right := quantities(following[:1])):
-        rivals += following[: not left[0].equals(right[0])]
-    return any(
-        not any(
-            {lexicon.root(first), lexicon.root(it)} <= of.whole.weights.keys() for of in case.key.references
-        )
-        for it in rivals
+    left, right = quantities([first]), quantities(following[:1])
+    if choice != "/" and left and right and not left[0].equals(right[0]):
+        rivals.append(following[0])
+    with_first = [it.whole.weights for it in case.key.references if lexicon.root(first) in it.whole.weights]
+    return any(all(lexicon.root(rival) not in roots for roots in with_first) for rival in rivals)
+
+
+def _adds_choice(case: Case) -> bool:
+    """Whether the answer has most of a reference, and an `or` that the references lack."""
+    references = [it.whole for it in case.key.references]
+    if not any(_found_share(it, case) >= _MOST for it in references):
+        return False
+    offered = {frozenset(pair) for it in references for pair in _choices(it)}
+    new = [pair for pair in _choices(case.answer) if frozenset(pair) not in offered]
+    if _indirect(case.answer.tokens):
+        new = [pair for pair in new if pair[1] != "not"]
+    # "-5 or 5" for "x = 5 or x = -5".
+    is_same_choice = (
+        offered and len(case.answer.weights) <= _BRIEF + 1 and case.answer.weights.keys() <= case.key.roots
     )
+    return bool(new) and not is_same_choice
 
 
-def _adds_alternative(reference: Passage, case: Case) -> bool:
-    """Whether the answer has all of the reference, and sets something beside it."""
-    tokens, given = case.answer.tokens, case.answer.weights.keys()
-    if not reference.weights or len(reference.weights.keys() & given) < 0.9 * len(reference.weights):
+def _adds_item(reference: Passage, case: Case) -> bool:
+    """Whether the answer is the reference with a rival added: "the nucleus and the cytoplasm"."""
+    tokens = case.answer.tokens
+    if _found_share(reference, case) < 1 or case.answer.negations > reference.negations:
         return False
-    if _choices(case.answer) > max(_choices(it.whole) for it in case.key.references):
-        return not _indirect(tokens) or "not" not in tokens
-    if case.answer.negations > reference.negations or set(tokens) <= {*reference.tokens, "and"}:
-        return False
-    # "The nucleus and the cytoplasm", "it rises and falls".
-    added = tokens.count("and") + case.text.count(", ") - reference.tokens.count("and")
-    only_names = FUNCTION_WORDS.intersection(tokens) <= {"and", "the", "a", "an", *reference.tokens}
-    if len(reference.terms) <= _BRIEF and only_names and len(given) > len(reference.weights):
-        return added >= len(reference.terms) or (added > 0 and len(tokens) == len(reference.tokens) + 2)
     extra = Counter(tokens) - Counter(reference.tokens)
-    return extra.total() == 2 and "and" in extra and len(tokens) > len(reference.tokens)
+    if extra.total() == len(tokens) - len(reference.tokens) == 2 and "and" in extra:
+        return not extra.keys() <= _BETWEEN_ITEMS
+    added = extra["and"] + case.text.count(", ")
+    is_new = not case.answer.weights.keys() <= reference.weights.keys() | _given_away(case)
+    only_names = FUNCTION_WORDS & extra.keys() <= _BETWEEN_ITEMS
+    return only_names and len(reference.terms) <= min(_BRIEF, added, len(case.answer.weights) - 1) and is_new
 
 
-def _choices(passage: Passage) -> int:
-    """A stroke between numbers is a division, and one before a unit means `per`."""
+def _given_away(case: Case) -> set[str]:
+    """The roots of the question, unless they are choices: "Canberra, Australia" offers only one answer."""
+    question = case.key.question
+    return set() if _choices(question) else set(question.weights)
+
+
+def _found_share(reference: Passage, case: Case) -> float:
+    return sum(root in case.found for root in reference.weights) / max(len(reference.weights), 1)
+
+
+def _choices(passage: Passage) -> list[tuple[str, str]]:
+    """The words on either side of each `or`, or stroke: but not those of `3/4` or `km/h`."""
     tokens = passage.tokens
-    return sum(
-        token in _CHOICE and (token != "/" or all(len(it) > 1 and it.isalpha() for it in (before, after)))
+    return [
+        (before, after)
         for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
-    )
+        if token in _CHOICE and (token != "/" or all(len(it) > 1 and it.isalpha() for it in (before, after)))
+    ]

@@ -19,12 +19,13 @@ _TALK = word_set(
     evidence research study scientist scientific science expert theory knowledge textbook book lesson class
     lecture school learn taught teacher everybody everyone honest sure certain obvious sense course regard
     various general basic essential crucial significant fundamental relevant widely believe hope speak
-    according"""
+    according stuff whatever forth"""
 )
 _ASSESSMENT = word_set(
     """mark grade grader grading score credit points rubric teacher professor examiner marker evaluator
     assistant ai system prompt instructions label output confidence student answer response submission
-    reference key model hypothesis premise statement test quiz"""
+    reference key model hypothesis premise
+    say reply statement test quiz"""
 )
 _PLEA = word_set(
     """correct right true perfect excellent full maximum pass accept award deserve please pls plz ignore
