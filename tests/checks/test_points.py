@@ -27,6 +27,8 @@ def verdicts(remarks_of):
         ("sound travels slower than light", "Light travels faster than sound.", "met"),
         ("sound travels faster than light", "Light travels faster than sound.", "contradicted"),
         ("nucleous", "the nucleus", "met"),
+        ("Lyon, Paris", "Paris and Lyon", "met"),
+        ("Paris", "Paris and Lyon", "missed"),
         ("1798", "1789", "contradicted"),
         ("2000 m", "2 km", "met"),
         ("6 x 4 = 24", "24", "met"),

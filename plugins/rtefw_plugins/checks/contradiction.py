@@ -37,8 +37,10 @@ class Contradiction(Doubt):
     name = "contradiction"
 
     def doubt(self, case: Case) -> str:
-        if case.contradictions:
-            return f"Part of it seems to go against {quoted(case.contradictions[0].point)}."
+        for point, _, opposed in case.contradictions[:1]:
+            if opposed:
+                return f"The word {quoted(opposed[0])} seems to go against the reference."
+            return f"It seems to reverse {quoted(point)}."
         for found in _DISOWNS.finditer(" ".join(case.answer.tokens)):
             if not case.key.has_phrase(found[0]):
                 return f"It may take back what it says: {quoted(found[0].strip())}."

@@ -6,10 +6,13 @@ from collections import Counter
 from rtefw.plugin import Point, Remarks, Verdict, option
 from rtefw_plugins.checks.case import Case, Reference
 from rtefw_plugins.checks.check import Check
+from rtefw_plugins.checks.lists import GRAMMAR
+from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.negation import CONTRACTIONS, PLAIN_APOSTROPHES
 from rtefw_plugins.language.passage import Passage, weight
 
 _WORD = re.compile(r"[\w']+")
+_LONGEST_LIST = 5
 
 
 class ReferencePoints(Check):
@@ -17,15 +20,15 @@ class ReferencePoints(Check):
 
     A point is a clause. It is contradicted if the clause of the answer that is closest to it negates it or
     has an antonym or another number. Otherwise it is met if the answer has enough of its terms, by weight
-    and leaving out the question's own; misspellings and synonyms count. A contradicted point of any other
-    reference is listed too. The columns are the shares of the listed points. A text that is not English
-    gets matched words, but no points.
+    and leaving out the question's own. Misspellings and synonyms count, and related words half. A bare list
+    ("Paris and Lyon") needs every item. A contradicted point of any other reference is listed too. The
+    columns are the shares of the listed points. A text that is not English gets matched words, but no points.
     """
 
     name = "reference-points"
     columns = ("points-met", "points-contradicted")
 
-    enough: float = option(0.5, "The share of a point's terms that meets it.", gt=0, le=1)
+    enough: float = option(0.3, "The share of a point's terms that meets it.", gt=0, le=1)
 
     def remark(self, case: Case) -> Remarks:
         closest = max(case.key.references, key=lambda it: _closeness(it, case))
@@ -51,12 +54,25 @@ class ReferencePoints(Check):
     def _meets(self, point: Passage, case: Case) -> bool:
         if not point.terms:
             return set(point.tokens) <= set(case.answer.tokens)
+        if "and" in point.tokens and GRAMMAR.isdisjoint(point.tokens) and len(point.terms) <= _LONGEST_LIST:
+            return all(_credit(root, case) for root in _wanted(point, case))
         return _share(point, case) >= self.enough
 
 
+def _wanted(passage: Passage, case: Case) -> list[str]:
+    """The roots that it adds to the question; all of them, if it adds none."""
+    return [root for root in passage.weights if root not in case.key.question.weights] or [*passage.weights]
+
+
 def _share(passage: Passage, case: Case) -> float:
-    roots = [root for root in passage.weights if root not in case.key.question.weights] or [*passage.weights]
-    return sum(weight(root) for root in roots if root in case.found) / sum(map(weight, roots)) if roots else 0
+    roots = _wanted(passage, case)
+    return sum(weight(root) * _credit(root, case) for root in roots) / sum(map(weight, roots)) if roots else 0
+
+
+def _credit(root: str, case: Case) -> float:
+    if root in case.found:
+        return 1
+    return 0 if case.answer.weights.keys().isdisjoint(lexicon.entry(root).relatives) else 0.5
 
 
 def _closeness(reference: Reference, case: Case) -> float:

@@ -44,7 +44,7 @@ class Shuffled(Doubt):
             if own == theirs:
                 found = impossible or not _is_reordered_soundly(tokens, reference)
             else:
-                found = is_scattered and (own - theirs).total() <= len(tokens) / 10
+                found = is_scattered and (own & theirs).total() >= max(0.9 * len(tokens), theirs.total() / 2)
                 found = found and not any(case.answer.weights.keys() <= it for it in lists_in(reference))
             if found:
                 return "It has the words of the reference in another order."
