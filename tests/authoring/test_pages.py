@@ -67,8 +67,12 @@ def snippets(page):
 def test_the_python_snippets_run(page, shell, real):
     for resource in NEEDED.get(page.name, ()):
         real(resource)
-    workbook = Workbook()
-    workbook.active.append(["狗", "犬"])
-    workbook.save("pairs.xlsx")
-    Path("snippets.py").write_text("\n".join(snippets(page)), encoding="utf-8")
+    script = "\n".join(snippets(page))
+    if "sample-class/" in script:
+        shell("rtefw sample-class")
+    if "pairs.xlsx" in script:
+        workbook = Workbook()
+        workbook.active.append(["狗", "犬"])
+        workbook.save("pairs.xlsx")
+    Path("snippets.py").write_text(script, encoding="utf-8")
     shell("python -W error::UserWarning snippets.py")
