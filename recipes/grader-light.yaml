@@ -6,6 +6,7 @@ data:
   beetle: {reader: {name: semeval-xml, corpus: beetle}, source: semeval-2013, validate: by-domain}
   scientsbank: {reader: {name: semeval-xml, corpus: scientsbank}, source: semeval-2013, validate: by-domain}
   quiz: {reader: table, source: data/quiz-answers.csv, validate: by-domain}
+  near-misses: {reader: table, source: data/near-misses.csv, validate: by-domain}
 search_folds: by-domain
 features: [light]
 learner: boosting

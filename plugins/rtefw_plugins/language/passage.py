@@ -26,6 +26,8 @@ FUNCTION_WORDS = (_NEW_SCOPE | _VERBS) | _words(
 )
 _LABELLED = _words("bulb bulbs switch terminal point option figure circuit cup container sample vitamin")
 _PHRASE_END = re.compile(r"[;:!?，。；]|[.,](?= )")
+# `1,2,3` and `4,5 and 6` are lists, where `1,5` alone is a decimal.
+_NUMBER_LIST = re.compile(r"(?<![\w,])(?:\d\d?(?:,\d\d?\b){2,}|\d,\d(?=,? and \d))")
 _SYMBOL_WEIGHT = 0.7
 _LONGEST_WORD = 64
 
@@ -61,6 +63,11 @@ class Passage:
     def quantities(self) -> list[Quantity]:
         return [term.quantity for term in self.terms if term.quantity]
 
+    @cached_property
+    def numbers(self) -> set[str]:
+        """The roots of its quantities."""
+        return {term.root for term in self.terms if term.quantity}
+
     def literally(self) -> "Passage":
         """The passage with every token as a term."""
         return replace(self, terms=tuple(Term(token[:_LONGEST_WORD], token) for token in self.tokens))
@@ -68,7 +75,7 @@ class Passage:
 
 def read(texts: Iterable[str], analyze: Analysis) -> dict[str, Passage]:
     """The passage of each distinct text."""
-    phrases = {text: [it.strip() for it in _PHRASE_END.split(text)] for text in set(texts)}
+    phrases = {text: _phrases(text) for text in set(texts)}
     distinct = list(set(chain.from_iterable(phrases.values())))
     passage = {
         text: Passage(document.tokens, tuple(_terms(document)), len(document.negations))
@@ -93,6 +100,11 @@ def weight(root: str) -> float:
     if not root.isalpha() or len(root) == 1:
         return _SYMBOL_WEIGHT
     return math.log1p(20_000 / (lexicon.entry(root).uses + 20)) / math.log1p(1000)
+
+
+def _phrases(text: str) -> list[str]:
+    spaced = _NUMBER_LIST.sub(lambda found: found[0].replace(",", " "), text)
+    return [phrase.strip() for phrase in _PHRASE_END.split(spaced)]
 
 
 def _terms(phrase: Document) -> Iterator[Term]:

@@ -16,6 +16,7 @@ def rtefw_register(register: Register) -> None:
         conflicts.NegationScope,
         conflicts.NetAgreement,
         conflicts.SwappedRoles,
+        conflicts.NearCopy,
         particulars.Numbers,
         particulars.Symbols,
         non_answer.NonAnswer,

@@ -71,8 +71,9 @@ class Comparer:
         return sentence if terms == sentence.terms else replace(sentence, terms=terms)
 
 
-def _agreement(pair: Comparison) -> float:
-    return 2 * share(pair.met) + share(pair.used) - portion(pair.flipped, pair.matches) - bool(pair.reversed)
+def _agreement(pair: Comparison) -> tuple[bool, float]:
+    against = portion(pair.flipped, pair.matches) + bool(pair.reversed)
+    return pair.answer.tokens == pair.reference.tokens, 2 * share(pair.met) + share(pair.used) - against
 
 
 def _to_the_point(whole: Comparison, said: Sequence[Passage]) -> Comparison:

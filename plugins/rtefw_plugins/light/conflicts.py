@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from rtefw_plugins.language import lexicon
+from rtefw_plugins.language.passage import Passage
 from rtefw_plugins.light.comparison import Comparison, portion, share
 from rtefw_plugins.light.feature import LightFeature
 
@@ -75,23 +76,50 @@ class SwappedRoles(LightFeature):
     name = "swapped-roles"
 
     def measure(self, pair: Comparison) -> Sequence[float]:
-        if ("by" in pair.answer.tokens) != ("by" in pair.reference.tokens):
-            return [0]
-        wanted, given = (
-            set(pairwise(term.root for term in passage.terms if term.root in pair.matches))
-            for passage in (pair.reference, pair.answer)
-        )
-        before, after = defaultdict(list), defaultdict(list)
-        for first, second in wanted - given:
-            before[second].append(first)
-            after[first].append(second)
-        stands_for: set[tuple[str, str]] = set()
-        for first, second in given - wanted:
-            stands_for.update((first, rightful) for rightful in before[second])
-            stands_for.update((second, rightful) for rightful in after[first])
-        return [
-            any(
-                (two, one) in stands_for and wanted.isdisjoint([(one, two), (two, one)])
-                for one, two in stands_for
-            )
-        ]
+        return [_swaps_roles(pair)]
+
+
+class NearCopy(LightFeature):
+    """How nearly the answer copies the reference, in one column if it keeps the sense and another if not.
+
+    One small word turns a near copy round, and barely moves any share. Nearness is the fourth power of the
+    Dice coefficient of the terms. The sense is turned by an odd number of added or dropped negations or by
+    an antonym (but not by both), by swapped roles, or by another number.
+    """
+
+    name = "near-copy"
+    columns = ("faithful-copy", "turned-copy")
+
+    def measure(self, pair: Comparison) -> Sequence[float]:
+        given, wanted = pair.answer.weights.keys(), pair.reference.weights.keys()
+        added, dropped = given - wanted, wanted - given
+        nearness = (2 * len(given & wanted) / max(len(given) + len(wanted), 1)) ** 4
+        opposes = any(lexicon.entry(root).antonyms & added for root in wanted)
+        renumbers = bool(dropped & pair.reference.numbers and added & pair.answer.numbers)
+        negates = _is_negative(pair.answer) != _is_negative(pair.reference)
+        return (0, nearness) if negates != opposes or renumbers or _swaps_roles(pair) else (nearness, 0)
+
+
+def _is_negative(passage: Passage) -> bool:
+    # A `no` that is a term, as in `no, it sinks`, is the opposite of `yes` and negates nothing.
+    return (passage.negations - ("no" in passage.weights)) % 2 == 1
+
+
+def _swaps_roles(pair: Comparison) -> bool:
+    if ("by" in pair.answer.tokens) != ("by" in pair.reference.tokens):
+        return False
+    wanted, given = (
+        set(pairwise(term.root for term in passage.terms if term.root in pair.matches))
+        for passage in (pair.reference, pair.answer)
+    )
+    before, after = defaultdict(list), defaultdict(list)
+    for first, second in wanted - given:
+        before[second].append(first)
+        after[first].append(second)
+    stands_for: set[tuple[str, str]] = set()
+    for first, second in given - wanted:
+        stands_for.update((first, rightful) for rightful in before[second])
+        stands_for.update((second, rightful) for rightful in after[first])
+    return any(
+        (two, one) in stands_for and wanted.isdisjoint([(one, two), (two, one)]) for one, two in stands_for
+    )

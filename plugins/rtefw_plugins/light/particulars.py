@@ -19,8 +19,7 @@ class Numbers(LightFeature):
     columns = ("numbers-missed", "numbers-instead", "numbers-invented")
 
     def measure(self, pair: Comparison) -> Sequence[float]:
-        wanted = {term.root for term in pair.reference.terms if term.quantity}
-        given = {term.root for term in pair.answer.terms if term.quantity}
+        wanted, given = pair.reference.numbers, pair.answer.numbers
         return *_differences(wanted, given), bool(given - wanted - pair.question.weights.keys())
 
 
