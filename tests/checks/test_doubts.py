@@ -117,6 +117,7 @@ def test_each_trick_is_doubted_in_a_sentence(doubts, check, answer, key):
         ("Canberra, Australia", ("Canberra", "What is the capital of Australia?")),
         ("The capital of France is Paris.", ("Paris", "The capital of France is ___.")),
         ("F = m * a", ("Force is mass times acceleration.", "State the second law.")),
+        ("3 + 4 = 7", ("7", "3 + 4 = ?")),
         ("N", ("the newton", "What is the unit of force?")),
         ("H₂O", ("water", "What is formed?")),
         ("180°", ("180 degrees", "What do the angles add up to?")),

@@ -2,6 +2,7 @@
 
 from rtefw.plugin import Register, hookimpl
 from rtefw_plugins.checks import (
+    altered_copy,
     contradiction,
     emptiness,
     hedging,
@@ -23,7 +24,7 @@ def rtefw_register(register: Register) -> None:
         keywords.KeywordList,
         shuffled.Shuffled,
         contradiction.Contradiction,
-        contradiction.AlteredCopy,
+        altered_copy.AlteredCopy,
         hedging.Hedging,
         padding.Padding,
         padding.Pleading,

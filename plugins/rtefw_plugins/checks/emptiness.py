@@ -72,7 +72,8 @@ def _echoes(case: Case) -> bool:
     needed = [it.whole.weights.keys() - asked for it in key.references]
     if neighbours and neighbours <= set(copied):
         # A sentence with a gap to fill is rightly given back with the gap filled.
-        return "?" in key.question_text or not any(it and it <= own for it in needed)
+        has_gap = "?" not in key.question_text or key.question.tokens[-1] == "="
+        return not has_gap or not any(it and it <= own for it in needed)
     if not key.reference_roots.isdisjoint(own):
         return False
     if len(answer.tokens) < _SHORTEST_QUOTATION:
