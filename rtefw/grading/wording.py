@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from rtefw.data.cleaning import clean
 from rtefw.grading.records import Question
 from rtefw.plugin import Analysis, Analyzer, Floats, Grams
 
-# No `a`, preposition or conjunction: answers turn on them ("from A to B", "A or B").
+# No preposition or conjunction: answers turn on them ("from A to B", "A or B").
 _FILLER = frozenset(
     "the an it they this that is are was were will would does do because so i think there then just".split()  # noqa: SIM905
 )
@@ -51,7 +52,8 @@ def wordings(texts: Sequence[str], question: Question, analyzer: Analyzer) -> li
 
     found = []
     for text, document in zip(texts, analyze(texts), strict=True):
-        words = [respell(token) for token in document.tokens if token not in _FILLER] or document.tokens
+        neighbours = pairwise((*document.tokens, ""))
+        words = [respell(it) for it, after in neighbours if not _is_filler(it, after)] or document.tokens
         symbols = tuple(_SYMBOL.findall(uncapitalised(text)))
         found.append(Wording(" ".join(words) or text, len(document.negations), symbols))
     return found
@@ -65,6 +67,11 @@ def uncapitalised(text: str) -> str:
         return word.lower() if word.istitle() or (word.isupper() and len(word) > _LONGEST_SYMBOL) else word
 
     return _OPENING_OR_LONG_WORD.sub(lower, text)
+
+
+def _is_filler(token: str, following: str) -> bool:
+    """`a` is filler before a word, but not in `vitamin A` or `a + b`."""
+    return token in _FILLER or (token == "a" and following.isalpha() and len(following) > 2)
 
 
 def _is_slip(token: str, word: str) -> bool:

@@ -72,6 +72,8 @@ def test_marks_may_be_on_answers_that_are_not_to_be_graded(scripted):
     [
         ("It dissolves in water.", "because it disolves in the water", True),
         ("It can't dissolve", "it cannot dissolve!", True),
+        ("It becomes liquid", "It becomes a liquid", True),
+        ("vitamin A", "vitamin", False),
         ("It dissolves", "It does not dissolve", False),
         ("It dissolves", "It hardly dissolves", False),
         ("It is ethene", "It is ethane", False),
