@@ -2,8 +2,9 @@
 
     python benchmarks/simulated_teacher.py [MODEL] [--keep FILE.npz] [--plot FILE.svg]
 
-The teacher opens the first group and gives each student's answer in it its true points. Every one counts as
-looked at, even a repeated text. Agreement is over the whole class, marked answers included.
+The teacher reads the first answer of the first group, gives that one student the true points, and looks at
+nothing else. The grader marks the rest of the group, equal texts included, and may get them wrong.
+Agreement is over the whole class, marked answers included.
 """
 
 import argparse
@@ -60,15 +61,12 @@ def restore(grader: Grader, question: Question, saved: dict) -> Sheet:
 
 
 def proposed_order(sheet: Sheet, answers: list[Answer], count: int) -> list[int]:
-    rows = defaultdict(list)
-    for row, answer in enumerate(answers):
-        rows[clean(answer.text)].append(row)
-    order, marks = [], {}
-    while len(order) < count:
-        for text in sheet.groups(marks)[0]:
-            order += rows[text]
-            marks[text] = answers[rows[text][0]].mark
-    return order
+    rows = {clean(answer.text): row for row, answer in enumerate(answers)}
+    marks = {}
+    for _ in range(min(count, len(rows))):
+        text = sheet.groups(marks)[0][0]
+        marks[text] = answers[rows[text]].mark
+    return [rows[text] for text in marks]
 
 
 def outcomes(sheet: Sheet, answers: list[Answer], order: list[int], percent: int) -> np.ndarray:
@@ -96,6 +94,15 @@ def summarise(name: str, percent: int, questions: list[np.ndarray]) -> float:
     return two_way.mean()
 
 
+def describe_groups(sheets: dict[str, Sheet], classes: dict[str, list[Answer]]) -> None:
+    agreeing = []
+    for id_, answers in classes.items():
+        true = {clean(answer.text): answer.mark for answer in answers}
+        agreeing += [true[text] == true[first] for first, *rest in sheets[id_].groups({}) for text in rest]
+    texts = sum(len(sheet.texts) for sheet in sheets.values())
+    print(f"Of {texts:,} distinct texts, {len(agreeing)} join a group, {sum(agreeing)} rightly.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("model", nargs="?", default="default")
@@ -107,6 +114,7 @@ def main() -> None:
     options = parser.parse_args()
     classes = read_classes(options.split)
     sheets = examine(Grader(options.model), classes, options.keep)
+    describe_groups(sheets, classes)
     orders = {
         "proposed": {
             id_: proposed_order(sheets[id_], answers, len(answers) * PERCENTS[-1] // 100)
