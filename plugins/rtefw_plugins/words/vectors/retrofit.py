@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from rtefw.plugin import Integers, RtefwError, option
 from rtefw_plugins.words.cilin.backend import CilinBackend
-from rtefw_plugins.words.encoder.backend import EncoderCosine
+from rtefw_plugins.words.encoder import EncoderCosine
 from rtefw_plugins.words.spelling import UNKNOWN, look_up
 from rtefw_plugins.words.vectors.cosine import VectorBackend, Vectors, unit
 
