@@ -1,13 +1,21 @@
 description: The shipped grader `light`, for questions that it has never seen. It needs no download.
 ways: 5
 pooled: true
-use_test_splits: false
 data:
-  beetle: {reader: {name: semeval-xml, corpus: beetle}, source: semeval-2013, validate: by-domain}
-  scientsbank: {reader: {name: semeval-xml, corpus: scientsbank}, source: semeval-2013, validate: by-domain}
-  quiz: {reader: table, source: data/quiz-answers.csv, validate: by-domain}
-  near-misses: {reader: table, source: data/near-misses.csv, validate: by-domain}
-search_folds: by-domain
+  beetle:
+    reader: {name: semeval-xml, corpus: beetle}
+    source: semeval-2013
+  scientsbank:
+    reader: {name: semeval-xml, corpus: scientsbank}
+    source: semeval-2013
+    macro_f1_without:
+      unseen-answers: [non_domain]
+      unseen-questions: [non_domain]
+  quiz: {reader: table, source: data/quiz-answers.csv}
+  # Real answers seldom copy the reference, so these teach what one changed word does to a copy.
+  near-misses: {reader: table, source: data/near-misses.csv}
 features: [light]
-learner: boosting
 checks: [checks]
+# Checked by leaving domains out. A search by domain would be ruled by Beetle, which is one domain with 40% of
+# the pairs and its own use of the labels, and would leave the model too unsure of every other.
+learner: {name: boosting, rounds: 150, temperature: 1}

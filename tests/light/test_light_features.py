@@ -115,7 +115,7 @@ def test_no_as_a_verdict_opposes_yes_and_negates_nothing():
     ],
 )
 def test_swapped_roles(answer, reference, swapped):
-    assert measured(answer, reference)["swapped-roles"] == swapped
+    assert (measured(answer, reference)["turned-copy"] > 0) == swapped
 
 
 @pytest.mark.parametrize(

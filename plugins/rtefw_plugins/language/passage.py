@@ -11,6 +11,7 @@ from typing import NamedTuple
 from rtefw.plugin import Analysis, Document
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.numbers import Quantity, quantities
+from rtefw_plugins.language.spelling import first_sound
 
 
 def _words(text: str) -> frozenset[str]:
@@ -67,6 +68,17 @@ class Passage:
     def numbers(self) -> set[str]:
         """The roots of its quantities."""
         return {term.root for term in self.terms if term.quantity}
+
+    def sounding_like(self, word: str) -> Iterable[Term]:
+        """A term for each distinct word that starts with the same sound as this one."""
+        return self._by_first_sound.get(first_sound(word), {}).values()
+
+    @cached_property
+    def _by_first_sound(self) -> dict[str, dict[str, Term]]:
+        found: dict[str, dict[str, Term]] = {}
+        for term in self.terms:
+            found.setdefault(first_sound(term.word), {})[term.word] = term
+        return found
 
     def literally(self) -> "Passage":
         """The passage with every token as a term."""

@@ -8,6 +8,14 @@ _SHORTEST, _LONG, _LONGEST = 4, 8, 40
 
 
 @lru_cache(2**16)
+def first_sound(word: str) -> str:
+    """By Metaphone, with all vowels alike. A misspelling seldom changes it."""
+    import jellyfish
+
+    return jellyfish.metaphone(word)[:1].strip("AEIOU")
+
+
+@lru_cache(2**16)
 def misspells(written: str, word: str) -> bool:
     """Whether `written` is no English word, and is close to `word` in its letters or its sound.
 

@@ -15,7 +15,6 @@ def rtefw_register(register: Register) -> None:
         conflicts.Antonyms,
         conflicts.NegationScope,
         conflicts.NetAgreement,
-        conflicts.SwappedRoles,
         conflicts.NearCopy,
         particulars.Numbers,
         particulars.Symbols,

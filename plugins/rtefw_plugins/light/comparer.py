@@ -61,8 +61,8 @@ class Comparer:
                 return term._replace(root=next(same, other))
             if term.root in reference.weights or term.root in question.weights:
                 return term
-            if self.forgive_spelling and lexicon.is_obscure(term.word):
-                for meant in chain(reference.terms, question.terms):
+            if self.forgive_spelling and term.word.isalpha() and lexicon.is_obscure(term.word):
+                for meant in chain(reference.sounding_like(term.word), question.sounding_like(term.word)):
                     if misspells(term.word, meant.word):
                         return term._replace(root=meant.root, word=meant.word)
             return term
@@ -78,6 +78,9 @@ def _agreement(pair: Comparison) -> tuple[bool, float]:
 
 def _to_the_point(whole: Comparison, said: Sequence[Passage]) -> Comparison:
     """The comparison with only the sentences that add to the match, or go against one of the clauses."""
+    known = [lexicon.entry(root) for root in whole.reference.weights]
+    bearing = set(whole.reference.weights).union(*(it.synonyms | it.relatives | it.antonyms for it in known))
+    said = [sentence for sentence in said if not bearing.isdisjoint(sentence.weights)] or said[:1]
     each = [replace(whole, answer=sentence) for sentence in said]
     kept: list[int] = []
     covered: dict[str, float] = {}

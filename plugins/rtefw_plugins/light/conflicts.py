@@ -65,26 +65,12 @@ class NetAgreement(LightFeature):
         )
 
 
-class SwappedRoles(LightFeature):
-    """1 if two terms of the reference have changed places in the answer, else 0.
-
-    Each must stand beside a neighbour that the reference gives the other, as in `sound is faster than light`
-    for `light is faster than sound`. Two terms that are next to each other may swap freely, and so may any
-    where only one text has the `by` of a passive.
-    """
-
-    name = "swapped-roles"
-
-    def measure(self, pair: Comparison) -> Sequence[float]:
-        return [_swaps_roles(pair)]
-
-
 class NearCopy(LightFeature):
     """How nearly the answer copies the reference, in one column if it keeps the sense and another if not.
 
     One small word turns a near copy round, and barely moves any share. Nearness is the fourth power of the
     Dice coefficient of the terms. The sense is turned by an odd number of added or dropped negations or by
-    an antonym (but not by both), by swapped roles, or by another number.
+    an antonym (but not by both), by another number, or by swapped roles, as in `sound is faster than light`.
     """
 
     name = "near-copy"
@@ -106,6 +92,10 @@ def _is_negative(passage: Passage) -> bool:
 
 
 def _swaps_roles(pair: Comparison) -> bool:
+    """Whether each of two terms stands beside a neighbour that the reference gives the other.
+
+    Two terms that are next to each other may swap freely, and so may any where one text is a passive.
+    """
     if ("by" in pair.answer.tokens) != ("by" in pair.reference.tokens):
         return False
     wanted, given = (
