@@ -68,7 +68,7 @@ def _by_first_field(lines: str) -> dict[str, str]:
 
 @cache
 def _opposites() -> dict[str, set[str]]:
-    opposites = defaultdict(set)
+    opposites = defaultdict[str, set[str]](set)
     for line in _OPPOSITES.read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
             sides = [set(map(root, side.split())) for side in line.split("/")]

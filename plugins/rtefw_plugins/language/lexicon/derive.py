@@ -96,9 +96,10 @@ def _links(
         return [it for it in sense.words if sense.offset in ranked.get((part, it), [])[:most_senses]]
 
     for sense in senses.values():
-        yield from ((_SYNONYM, *pair) for pair in product(words(sense), repeat=2))
+        yield from ((_SYNONYM, one, two) for one, two in product(words(sense), repeat=2))
         for target in sense.targets(*_SENSE_LINKS):
-            yield from ((_RELATIVE, *pair) for pair in product(words(sense, 2), words(senses[target], 2)))
+            for one, two in product(words(sense, 2), words(senses[target], 2)):
+                yield _RELATIVE, one, two
         for at in range(0, len(sense.pointers), 4):
             symbol, offset, part, ends = sense.pointers[at : at + 4]
             if symbol in _WORD_LINKS and ends != "0000":
