@@ -18,7 +18,7 @@ from simulated_teacher import read_classes
 from rtefw import Answer, Question
 from rtefw.files.spreadsheet import write_rows
 
-STUDENTS, QUESTIONS, RUNS = 30, 10, 5
+STUDENTS, QUESTIONS, RUNS = 30, 10, 3
 
 
 def write_class(folder: Path, questions: Iterable[Question], answers: Iterable[Answer]) -> list[object]:

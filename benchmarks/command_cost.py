@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from typing import NamedTuple
 
@@ -14,9 +15,17 @@ class Cost(NamedTuple):
 
 
 def measured_command(*arguments: object) -> Cost:
+    """With an empty cache, so that no answer has been seen before. Downloaded models are kept elsewhere."""
+    with tempfile.TemporaryDirectory() as cache:
+        return _measured(arguments, os.environ | {"RTEFW_CACHE": cache})
+
+
+def _measured(arguments: tuple[object, ...], environment: dict[str, str]) -> Cost:
     start = time.perf_counter()
     command = [sys.executable, "-m", "rtefw", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=environment
+    ) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status:

@@ -27,7 +27,7 @@ def fitted_once(
     extraction: Extraction, extractor: Extractor, pairs: Sequence[Pair], parts: NDArray[np.bool_]
 ) -> tuple[Extractor, Floats]:
     """The fitted extractor, and a copy of the pairs' rows for each part, with NaN outside that part."""
-    fitted = extraction.fit(extractor, list(compress(pairs, ~parts.any(axis=0))))
+    fitted = extraction.fit(extractor, list(compress(pairs, parts.sum(axis=0) == 0)))
     values = np.full((*parts.shape, len(extractor.columns)), np.nan)
     for copy, part in zip(values, parts, strict=True):
         [copy[part]] = extraction.extract({"": fitted}, list(compress(pairs, part))).values()

@@ -32,7 +32,7 @@ class Blend(Learner):
     learner: Learner = field(metadata={"description": "The learner for all other features."})
 
     def fit(self, training: Training) -> State:
-        is_partial = np.isnan(training.features).any(axis=0)
+        is_partial = np.isnan(training.features.sum(axis=0))
         state: dict[str, Any] = {
             "whole": np.flatnonzero(~is_partial),
             "voices": _voices(training, is_partial),

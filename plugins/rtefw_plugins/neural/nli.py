@@ -1,6 +1,6 @@
 """The `nli` extractor."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -90,11 +90,11 @@ class Nli(OnNliModel):
         wanted = list(dict.fromkeys(it for plan in plans.values() for it in plan.inferences()))
         inferred = dict(zip(wanted, self.infer(wanted)[:, ::2].tolist(), strict=True))
 
-        def judged(claims: Sequence[Claim]) -> Floats:
+        def judged(claims: Iterable[Claim]) -> Floats:
             return np.array([np.max([inferred[it] for it in claim], axis=0) for claim in claims])
 
         readings = {
-            row: _Reading(*map(judged, (it.forward, it.backward, [*it.points.values()])), [*it.points])
+            row: _Reading(judged(it.forward), judged(it.backward), judged(it.points.values()), [*it.points])
             for row, it in plans.items()
         }
         return [readings[row] for row in rows]
