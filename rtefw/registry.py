@@ -39,8 +39,6 @@ class Entry:
     direct_url: str = ""
     """The installer's JSON record of a distribution that came from no index (PEP 610)."""
     file: Path | None = None
-    helpers: tuple[Path, ...] = ()
-    """The user's own modules that the file imports."""
 
     @property
     def provider(self) -> str:
@@ -160,7 +158,19 @@ def _checked(component: Any) -> Any:
         raise RtefwError(f"{component!r} is neither a plugin class with a `name` nor a Resource")
     if unwritten := sorted(getattr(component, "__abstractmethods__", ())):
         raise RtefwError(f"the {role} '{component.name}' needs the method `{unwritten[0]}`")
+    if is_plugin_class:
+        _check_declarations(component)
     return component
+
+
+def _check_declarations(plugin: Any) -> None:
+    """A lone string, as in `("mine")` without its comma, would be taken for its letters."""
+    examples = {"groups": "mine", "requires": "spacy>=3.8"}
+    for key, example in (examples | ({"predicts": "labels"} if plugin.role == "learner" else {})).items():
+        if not isinstance(getattr(plugin, key, None), tuple | list):
+            raise RtefwError(
+                f"the {plugin.role} '{plugin.name}' needs a tuple for `{key}`, such as (\"{example}\",)"
+            )
 
 
 def _describe_clash(name: str, claims: list[Entry]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 
-from packaging.requirements import Requirement
+from packaging.requirements import InvalidRequirement, Requirement
 
 from rtefw import registry
 from rtefw.errors import RtefwError
@@ -21,8 +21,8 @@ def library_versions(plugins: Iterable[Plugin]) -> dict[str, str]:
         provider = registry.installed().entry_of(type(plugin))
         if provider.distribution:
             versions[provider.distribution] = provider.version
-        for library in plugin.requires:
-            requirement = Requirement(library)
+        for requirement in _requirements(plugin):
+            library = str(requirement).partition(";")[0].strip()
             if found := _fitting_version(requirement):
                 versions[requirement.name] = found
             else:
@@ -35,6 +35,17 @@ def library_versions(plugins: Iterable[Plugin]) -> dict[str, str]:
     if missing:
         raise RtefwError("\n".join(missing.values()))
     return dict(sorted(versions.items()))
+
+
+def _requirements(plugin: Plugin) -> list[Requirement]:
+    """Those that apply on this platform."""
+    try:
+        written = list(map(Requirement, plugin.requires))
+    except InvalidRequirement as error:
+        raise RtefwError(
+            f"The plugin '{plugin.name}' requires {plugin.requires}. Write each as pip does: spacy>=3.8."
+        ) from error
+    return [it for it in written if not it.marker or it.marker.evaluate()]
 
 
 def _fitting_version(requirement: Requirement) -> str | None:

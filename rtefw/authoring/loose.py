@@ -1,10 +1,8 @@
 """Plugins that are not installed: a class from a script or notebook, or a single file."""
 
 import os
-import site
 import sys
 import traceback
-from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
@@ -35,14 +33,14 @@ def register_file(path: str | os.PathLike[str]) -> None:
         raise RtefwError(f"{file} is a folder. Name a Python file, or install it with: pip install -e {file}")
     if not file.exists():
         raise RtefwError(describe_missing(file))
-    # Any other module may be its helper, even one that an earlier file has imported already.
-    unrelated = {name for name in sys.modules if name.startswith(("rtefw", "__main__"))}
+    # Modules beside it can be imported, as beside a script. They come last, and so hide no library.
+    if (folder := str(file.resolve().parent)) not in sys.path:
+        sys.path.append(folder)
     components = _run(file.read_bytes(), file)
     if not components:
         raise RtefwError(f"{file}: it defines no plugin. Add a subclass of a role, with a `name`.")
-    helpers = _uninstalled_files(sys.modules.keys() - unrelated)
     for component in components:
-        known.register(registry.Entry(component, file=file.resolve(), helpers=helpers))
+        known.register(registry.Entry(component, file=file.resolve()))
 
 
 def _run(source: bytes, file: Path) -> list[Any]:
@@ -67,11 +65,3 @@ def _defined_in(module: ModuleType) -> list[Any]:
         return is_plugin and value.__module__ == module.__name__ and "name" in vars(value)
 
     return [value for value in vars(module).values() if is_own_plugin(value) or isinstance(value, Resource)]
-
-
-def _uninstalled_files(modules: Iterable[str]) -> tuple[Path, ...]:
-    """The files of those modules that are the user's own, and may be edited at any time."""
-    folders = [Path(os.__file__).parent, *site.getsitepackages(), site.getusersitepackages()]
-    libraries = tuple(f"{folder}{os.sep}" for folder in folders)
-    names = (getattr(sys.modules[name], "__file__", None) or "" for name in sorted(modules))
-    return tuple(Path(name) for name in names if not name.startswith(libraries) and Path(name).is_file())

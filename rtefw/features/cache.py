@@ -1,6 +1,5 @@
 """Results on disk, each under a digest of everything that went into it."""
 
-import uuid
 from collections.abc import Callable
 from pathlib import Path
 
@@ -37,17 +36,14 @@ class Cache:
         return state
 
     def identity(self, plugin: Plugin) -> str:
-        """A digest of a plugin's name, version, options, code, libraries and data.
-
-        Code that has no digest gets an identity that no other `Cache` will give, and so is never reused.
-        """
+        """A digest of a plugin's name, version, options, code, libraries and data."""
         key = repr(plugin), *map(type, plugin.parts())
         if key not in self._identities:
             parts = [
                 (
                     part.spec(),
                     part.version,
-                    digest_code(type(part)) or uuid.uuid4().hex,
+                    digest_code(type(part)),
                     library_versions([part]),
                     [digest_path(source.locate()) for source in part.sources()],
                 )

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from rtefw import progress
 from rtefw.errors import RtefwError
+from rtefw.features.code import digest_code
 from rtefw.files.atomic import remove
 from rtefw.files.digest import digest_value, revision
 from rtefw.files.locations import cache_folder
@@ -74,7 +75,7 @@ def _identity(model: Model) -> str:
         [
             plain(model.preparation),
             model.labels,
-            [(plugin.spec(), plugin.version) for plugin in plugins],
+            [(plugin.spec(), plugin.version, digest_code(type(plugin))) for plugin in plugins],
             [dict(plugin.state) for plugin in fitted],
             revision(*(source.locate() for source in sources)),
             library_versions(plugins),

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from functools import cache
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,9 +17,10 @@ from rtefw import registry
 
 @pytest.fixture(autouse=True)
 def _own_registry(monkeypatch):
-    """What a test registers is gone after it."""
-    known = registry.Registry(entry_points(group="rtefw"))
-    monkeypatch.setattr(registry, "installed", lambda: known)
+    """What a test registers is gone after it, and so is the folder of a plugin's file."""
+    known = cache(lambda: registry.Registry(entry_points(group="rtefw")))
+    monkeypatch.setattr(registry, "installed", known)
+    monkeypatch.setattr(sys, "path", [*sys.path])
 
 
 @pytest.fixture

@@ -3,6 +3,8 @@
 import json
 import os
 import sys
+from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -14,10 +16,12 @@ from typer.main import get_command
 import rtefw
 from rtefw import RtefwError, registry
 from rtefw.cli import app
-from rtefw.features import code
 from rtefw.features.cache import Cache
 from rtefw.features.code import digest_code
+from rtefw.features.imports import _installed_by, files_behind
+from rtefw.model.chunks import finished
 from rtefw.recipe import yaml_text
+from rtefw.requirements import library_versions
 
 CONSTANT = """from rtefw.plugin import PairMetric, hookimpl
 {imports}
@@ -49,21 +53,65 @@ def value_in(folder):
     return float(read_rows(Path(folder, "features/mine-train.csv"))[0]["constant"])
 
 
-def test_a_files_features_are_cached_until_it_or_its_helper_is_edited():
+def test_a_files_features_are_cached_until_it_or_the_helper_beside_it_is_edited():
     Path("my.yaml").write_text(yaml_text.dump(recipe()))
 
     def run(factor, helper):
         # Each edit keeps the size and the time of the file.
-        write("mine.py", constant(f"{factor} * VALUE", "from helper import VALUE"))
-        write("helper.py", f"VALUE = {helper}")
-        write("first.py", constant(imports="import helper").replace('"constant"', '"first"'))
+        write("ideas/mine.py", constant(f"{factor} * VALUE", "from helper import VALUE"))
+        write("ideas/helper.py", f"VALUE = {helper}")
         Path("called").unlink(missing_ok=True)
-        files = ["--plugin", "first.py", "--plugin", "mine.py"]
-        done = command("run", "my.yaml", *files, "--out", "out", PYTHONDONTWRITEBYTECODE="1")
+        options = ["--plugin", "ideas/mine.py", "--out", "out"]
+        done = command("run", "my.yaml", *options, PYTHONDONTWRITEBYTECODE="1")
         assert done.returncode == 0, done.stderr
         return value_in("out"), Path("called").exists()
 
-    assert [run(1, 1), run(1, 1), run(2, 1), run(2, 3)] == [(1, True), (1, False), (2, True), (6, True)]
+    assert [run(1, 1), run(1, 1), run(1, 3)] == [(1, True), (1, False), (3, True)]
+
+
+@pytest.mark.parametrize(
+    ("statement", "edited", "matters"),
+    [
+        ("pass", "mine.py", True),
+        ("import json, near as it", "near.py", True),
+        ("from near import (\n        VALUE,\n    )", "far/deep.py", True),
+        ("import far.deep", "far/words.txt", True),
+        ("importlib.import_module('near')", "near.py", True),
+        ("import rtefw_mine", "rtefw_mine.py", True),
+        ("from json import near", "near.py", False),
+        ("import library", "libraries/library.py", False),
+    ],
+)
+def test_what_a_file_imports_counts_even_before_it_is_imported(monkeypatch, statement, edited, matters):
+    write("mine.py", constant(imports=f"def later():\n    {statement}"))
+    write("near.py", "from far.deep import VALUE")
+    for name in ("far/deep.py", "far/words.txt", "rtefw_mine.py", "libraries/library.py"):
+        write(name, "")
+    Path("libraries/library-1.dist-info").mkdir()
+    monkeypatch.syspath_prepend(Path("libraries").resolve())
+    rtefw.register_file("mine.py")
+    plugin = registry.installed().find("constant", "extractor").component
+    before = digest_code(plugin)
+    assert digest_code(plugin) == before
+    write(edited, Path(edited).read_text() + "\n# Edited.")
+    assert (digest_code(plugin) != before) == matters
+
+
+def test_work_that_is_resumed_after_an_edit_starts_afresh():
+    def attempt(value):
+        write("mine.py", constant(value))
+        rtefw.register_file("mine.py")
+        plugin = registry.installed().find("constant", "extractor").component
+        edited, worked = replace(model, extractors={"constant": plugin()}), []
+        work = finished(
+            lambda it: worked.append(it) or {}, "ab", model=edited, contents=str, out=Path("out"), done=id
+        )
+        with suppress(KeyboardInterrupt), work:
+            raise KeyboardInterrupt
+        return len(worked)
+
+    model = rtefw.load("light")
+    assert [attempt(1), attempt(1), attempt(2)] == [2, 0, 2]
 
 
 def test_a_notebooks_class_never_gets_stale_features():
@@ -104,7 +152,8 @@ def package(monkeypatch):
     yield install
     for name in [name for name in sys.modules if name.partition(".")[0] == "twins"]:
         del sys.modules[name]
-    code._files_behind.cache_clear()
+    files_behind.cache_clear()
+    _installed_by.cache_clear()
 
 
 @pytest.mark.parametrize(
@@ -122,9 +171,19 @@ def test_another_entry_point_of_a_package_counts_only_if_it_may_be_imported(
 ):
     plugin = package(imports)
     before = digest_code(plugin)
+    assert digest_code(plugin) == before
     write(f"site/twins/{edited}/__init__.py", "EDITED = True")
-    assert before
     assert (digest_code(plugin) != before) == matters
+
+
+def test_a_package_counts_the_other_modules_that_were_installed_with_it(package):
+    write("site/twins_helper.py", "")
+    write("site/twins-1.2.dist-info/RECORD", "twins_helper.py,,")
+    plugin = package("def later():\n    import twins_helper")
+    before = digest_code(plugin)
+    assert digest_code(plugin) == before
+    write("site/twins_helper.py", "EDITED = True")
+    assert digest_code(plugin) != before
 
 
 def test_a_package_edited_after_its_import_is_not_cached(package):
@@ -197,12 +256,31 @@ def test_a_recipe_cannot_run_a_file(change):
         ("from rtefw_plugins.strings.counts import Dice", "defines no plugin"),
         (constant().replace("compare", "compar"), r"mine.py: .*'constant' needs the method `compare`"),
         (constant().replace('"constant"', '"dice"'), "'dice' is taken by rtefw"),
+        (constant() + "    groups = ('mine')", "'constant' needs a tuple for `groups`"),
+        (constant() + "    requires = 'spacy'", "'constant' needs a tuple for `requires`"),
+        (
+            "from rtefw.plugin import Learner\nclass Mine(Learner):\n    name = fit = predict = 'mine'",
+            "'mine' needs a tuple for `predicts`",
+        ),
     ],
 )
 def test_a_faulty_file_gets_one_message(text, message):
     write("mine.py", text)
     with pytest.raises(RtefwError, match=message):
         rtefw.register_file("mine.py")
+
+
+def test_requirements_are_read_as_pip_reads_them():
+    def needs(library):
+        write("mine.py", constant() + f"    requires = ({library!r},)")
+        rtefw.register_file("mine.py")
+        return library_versions([registry.installed().find("constant", "extractor").component()])
+
+    assert "absent" not in needs("absent; python_version < '3'")
+    with pytest.raises(RtefwError, match=r'pip install "absent>=2"'):
+        needs("absent>=2; python_version > '3'")
+    with pytest.raises(RtefwError, match="Write each as pip does"):
+        needs("numpy 2")
 
 
 def test_a_file_may_have_a_hook_any_name_and_any_encoding():
