@@ -1,7 +1,6 @@
 """A class's answers, read from its export as often as they are needed."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,18 +11,16 @@ from rtefw.classroom.given_marks import GivenMarks, mark_columns
 from rtefw.classroom.questions import Quiz, with_key, without_key
 from rtefw.classroom.recognition import Recognized, recognize
 from rtefw.classroom.roll import Roll
-from rtefw.classroom.stock import PICTURE, Stock
+from rtefw.classroom.stock import Stock
 from rtefw.classroom.wording import counted, listed
 from rtefw.errors import RtefwError
 from rtefw.files.digest import revision
+from rtefw.grading.pictures import name_pictures
 from rtefw.grading.records import Answer, Question
 from rtefw.plugin import Export, Response, Submission
 
 ATTEMPT = "attempt"
 """The field of an answer's identity that numbers the attempt, where all attempts are graded."""
-
-# Left as markup, a picture would be cleaned away and leave a blank answer.
-_IMAGE = re.compile(r"<img\s[^<>]*>", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -61,7 +58,7 @@ class ClassFile:
                 identity[ATTEMPT] = str(attempt)
             for question, response in self._responses(submission):
                 mark = self.marks.of(response, question, submission.row)
-                yield Answer(student, question, _IMAGE.sub(PICTURE, response.text), mark, identity)
+                yield Answer(student, question, name_pictures(response.text), mark, identity)
 
     def _responses(self, submission: Submission) -> Iterator[tuple[Question, Response]]:
         seen = set()
@@ -70,7 +67,7 @@ class ClassFile:
                 if question.id in seen:
                     raise RtefwError(
                         f"{submission.row.place}: two columns answer the key's '{question.id}'. "
-                        "Word these questions differently, in both files, or remove a column."
+                        "Give each a row and an id of its own in the key, or remove a column."
                     )
                 seen.add(question.id)
                 yield question, response
@@ -86,7 +83,7 @@ def read_class(
     *,
     marks: Sequence[str] = (),
     export_points: bool = False,
-    attempts: str = "last",
+    attempts: str | None = None,
     reader: str | None = None,
     sheet: str | None = None,
     key_folder: Path = Path(),
@@ -107,8 +104,9 @@ def read_class(
             with_key(items, path, Path(key), in_order=wide) if key else without_key(items, path, key_folder)
         )
         export = source.open()
-        given = GivenMarks(mark_columns(export.header, named, quiz.ids, wide=wide), export_points)
-        if key and (marked := {export.header.names[column] for column in given.columns.values()}):
+        columns = mark_columns(export.header, named, quiz.ids, wide=wide)
+        given = GivenMarks(columns, export_points, None if wide else export.header.find("reason"))
+        if key and (marked := {export.header.names[column] for column in columns.values()}):
             # To a reader, a column of marks may look like one more question.
             quiz = with_key([it for it in items if it.text not in marked], path, Path(key), in_order=wide)
         read = ClassFile(source, [path, Path(key)] if key else [path], roll, quiz, given, unchanged)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from rtefw.classroom.wording import quoted
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.table.cells import column_key
+from rtefw.grading.reasons import MARKED
 from rtefw.grading.records import Mark, Question
 from rtefw.plugin import ExportRow, Header, Response, parse_number
 
@@ -18,9 +19,15 @@ class GivenMarks:
     columns: Mapping[str, int]
     """The column of marks for each question's id."""
     export_points: bool
+    reasons: int | None
+    """The column in which a file of grades, read back as answers, says which points are the teacher's."""
 
     def of(self, response: Response, question: Question, row: ExportRow) -> Mark | None:
         cell = row[self.columns.get(question.id)]
+        if cell in _NO_MARK and response.points and row[self.reasons] == MARKED:
+            mark, worth = parse_number(response.points, row.place), response.item.worth
+            out_of = parse_number(worth, row.place) if worth else None
+            return Mark(rescaled(mark, out_of or question.points, question.points))
         if cell in _NO_MARK and self.export_points and (cell := response.points):
             worth = response.item.worth
             if worth and parse_number(worth, row.place) != question.points:
@@ -29,6 +36,11 @@ class GivenMarks:
                     f"are out of {question.points:g}. Make the key agree, or leave out --export-points."
                 )
         return None if cell in _NO_MARK else Mark(parse_number(cell, row.place))
+
+
+def rescaled(points: float, then: float, now: float) -> float:
+    """A mark keeps its share when the question's points change."""
+    return points if then == now else now if points == then else round(points / then * now, 2)
 
 
 def mark_columns(header: Header, names: Sequence[str], ids: Sequence[str], *, wide: bool) -> dict[str, int]:

@@ -18,7 +18,7 @@ COLUMNS = ("question_id", "question", "reference_answer", "points", "wrong_answe
 
 _ID = ("question_id", "id", "question number")
 _TEXT = ("question", "question text", "prompt")
-_POINTS = ("points", "max_points", "marks", "out of")
+_POINTS = ("points", "max_points", "marks", "out of", "point", "max marks", "max score", "worth")
 _REFERENCE = r"(reference|(reference|model|correct|right)[\s_-]*answer)s?[\s_.-]*\d*"
 _WRONG = r"(known[\s_-]*)?(wrong|incorrect)[\s_-]*answers?[\s_.-]*\d*"
 
@@ -61,7 +61,10 @@ def key_of(items: Iterable[Item], path: Path) -> dict[Item, Entry]:
     found = {}
     for item in items:
         blank = Entry(item.id, item.text, str(path))
-        found[item] = entry = entries.setdefault(item.id or gist(item.text) or item.position, blank)
+        # Random questions may share a wording or a position, and differ only in their right answer.
+        right = clean(item.reference) if item.position else ""
+        name = item.id or (gist(item.text) or item.position, item.column, right)
+        found[item] = entry = entries.setdefault(name, blank)
         entry.references += [item.reference] if clean(item.reference) else []
     _number(list(entries.values()))
     return found

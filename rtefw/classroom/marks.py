@@ -7,23 +7,20 @@ import json
 import re
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from rtefw.classroom.marked_questions import Record, Texts, matched
 from rtefw.classroom.marks_database import prepare, transaction
 from rtefw.data.cleaning import clean
 from rtefw.errors import RtefwError
 from rtefw.grading.records import Answer, Mark, Question
 
-Texts = Mapping[Question, set[str]]
-"""The cleaned answers to each question of a class."""
-
+_SUFFIX = ".marks.sqlite"
 _DOWNLOAD_NUMBER = re.compile(r"(?<=\S) ?\(\d+\)$")
-_SIGNS_NEEDED = 2
-# Shorter answers, such as "yes" and "no idea", turn up under any question.
-_TELLING_LENGTH = 30
 
 
 class Change(NamedTuple):
@@ -40,7 +37,23 @@ class ChangedElsewhereError(RtefwError):
 
 def marks_path(answers: Path) -> Path:
     """The default place of an export's marks. A second download, `quiz (1).csv`, shares the first's."""
-    return answers.with_name(f"{_DOWNLOAD_NUMBER.sub('', answers.stem)}.marks.sqlite")
+    return answers.with_name(f"{_DOWNLOAD_NUMBER.sub('', answers.stem)}{_SUFFIX}")
+
+
+def marks_elsewhere(path: Path, questions: Iterable[Question]) -> list[str]:
+    """If `path` has no marks for these questions, a note on each file beside it that has."""
+    unseen: Texts = {question: set() for question in questions}
+    fitting = []
+    for file in sorted(path.parent.glob(f"*{_SUFFIX}")):
+        with suppress(RtefwError, OSError):
+            if file.stat().st_size and any(MarkStore(file).points(unseen).values()):
+                fitting.append(file)
+    if path in fitting:
+        return []
+    return [
+        f'NOT USED: there are marks for these questions elsewhere. To use them: --marks-db "{it}"'
+        for it in fitting
+    ]
 
 
 def texts_of(answers: Iterable[Answer]) -> Texts:
@@ -66,34 +79,6 @@ class SavedMarks:
         return with_mark(answer, self.points[answer.question])
 
 
-@dataclass(frozen=True)
-class _Record:
-    """A question as it stood when it was last marked, with each answer's points and what they were out of."""
-
-    number: int | None = None
-    id: str = ""
-    wording: str = ""
-    references: Sequence[str] = ()
-    marks: dict[str, tuple[float, float]] = field(default_factory=dict)
-
-    def signs_of_being(self, question: Question, texts: set[str]) -> tuple[bool, ...]:
-        """The evidence that this is the question, the strongest first. An edited key changes some of it."""
-        found = texts & self.marks.keys()
-        return (
-            bool(self.wording) and self.wording == clean(question.text),
-            any(clean(it) in self.references for it in question.references),
-            2 * len(found) > len(self.marks) and sum(map(len, found)) >= _TELLING_LENGTH,
-            self.id == question.id,
-        )
-
-    def points(self, out_of: float) -> dict[str, float]:
-        """Each mark keeps its share of the question's points."""
-        return {
-            text: points if then == out_of else out_of if points == then else round(points / then * out_of, 2)
-            for text, (points, then) in self.marks.items()
-        }
-
-
 class MarkStore:
     def __init__(self, path: Path) -> None:
         """Open the file, or create it."""
@@ -103,7 +88,7 @@ class MarkStore:
     def points(self, texts: Texts) -> dict[Question, dict[str, float]]:
         """For each question, the points of the answers that have a mark."""
         with transaction(self.path) as database:
-            records = _matched(_read(database), texts)
+            records = matched(_read(database), texts)
         return {question: record.points(question.points) for question, record in records.items()}
 
     def lookup(self, answers: Iterable[Answer]) -> SavedMarks:
@@ -117,12 +102,17 @@ class MarkStore:
             texts[answer.question] |= marked & {text := clean(answer.text)}
             if answer.mark and text in marked:
                 exported[answer.question, text, answer.mark.points] += 1
-        records = _matched(stored, texts)
+        records = matched(stored, texts)
         points = {question: record.points(question.points) for question, record in records.items()}
 
         used = sum(len(texts[it] & record.marks.keys()) for it, record in records.items())
         notes = [f"Marks from {self.path}: {used}."] if used else []
         for question, record in records.items():
+            if record.marks and not record.shares_a_reference(question):
+                notes.append(
+                    f"Question '{question.id}' has other references than when you marked it. Your marks "
+                    "stay. If they are another quiz's, name a new file with --marks-db."
+                )
             if earlier := {out_of for _, out_of in record.marks.values()} - {question.points}:
                 notes.append(
                     f"Question '{question.id}' is now out of {question.points:g}, so the marks that you gave "
@@ -137,7 +127,7 @@ class MarkStore:
     def save(self, question: Question, changes: Iterable[Change], texts: Texts) -> None:
         """Make all of the changes or none. Repeating a change does no harm."""
         with transaction(self.path, writing=True) as database:
-            record = _matched(_read(database), texts)[question]
+            record = matched(_read(database), texts)[question]
             current = record.points(question.points)
             references = json.dumps(list(map(clean, question.references)), ensure_ascii=False)
             number = database.execute(
@@ -156,23 +146,11 @@ class MarkStore:
                     )
 
 
-def _read(database: sqlite3.Connection) -> list[_Record]:
+def _read(database: sqlite3.Connection) -> list[Record]:
     records = {
-        number: _Record(number, id_, wording, json.loads(references))
+        number: Record(number, id_, wording, json.loads(references))
         for number, id_, wording, references in database.execute("SELECT * FROM questions ORDER BY number")
     }
     for number, text, *mark in database.execute("SELECT question, answer, points, out_of FROM marks"):
         records[number].marks[text] = tuple(mark)
     return list(records.values())
-
-
-def _matched(records: Sequence[_Record], texts: Texts) -> dict[Question, _Record]:
-    """Each question's record, or an empty one. The likeliest pairs are made first."""
-    pairs = [(record.signs_of_being(it, texts[it]), it, record) for it in texts for record in records]
-    matched: dict[Question, _Record] = {}
-    taken = set()
-    for signs, question, record in sorted(pairs, key=lambda it: (sum(it[0]), it[0]), reverse=True):
-        if sum(signs) >= _SIGNS_NEEDED and question not in matched and record.number not in taken:
-            matched[question] = record
-            taken.add(record.number)
-    return {question: matched.get(question) or _Record() for question in texts}

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from rtefw.errors import RtefwError
@@ -33,7 +33,10 @@ _SCHEMA = (
 
 def prepare(path: Path) -> None:
     """Create the database, or make sure that this version can read it."""
-    with transaction(path, writing=not path.exists() or not path.stat().st_size, mode="rwc") as database:
+    # It holds students' text, so only its owner may read it. If it cannot be made, SQLite says so below.
+    with suppress(OSError):
+        path.touch(0o600, exist_ok=False)
+    with transaction(path, writing=path.exists() and not path.stat().st_size) as database:
         application, version, tables = database.execute(
             "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
             "FROM pragma_application_id, pragma_user_version"
@@ -51,12 +54,12 @@ def prepare(path: Path) -> None:
 
 
 @contextmanager
-def transaction(path: Path, *, writing: bool = False, mode: str = "rw") -> Iterator[sqlite3.Connection]:
+def transaction(path: Path, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
     """All of the block's changes are on the disk when it ends, or none.
 
     Each has its own connection, so threads and processes can share the file, and a lost file is noticed.
     """
-    uri = f"{path.resolve().as_uri()}?mode={mode}"
+    uri = f"{path.resolve().as_uri()}?mode=rw"
     try:
         with closing(sqlite3.connect(uri, _SECONDS_TO_WAIT_FOR_A_LOCK, uri=True)) as database, database:
             database.execute("PRAGMA synchronous = EXTRA")

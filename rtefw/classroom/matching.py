@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rtefw.classroom.key import Entry
 from rtefw.classroom.wording import counted, gist, listed, quoted
+from rtefw.data.cleaning import clean
 from rtefw.errors import RtefwError
 from rtefw.plugin import Item
 
@@ -61,7 +62,9 @@ def _by_text(items: Sequence[Item], key: Sequence[Entry], path: Path) -> Iterato
             yield from ((item, Match(by_id[item.id.casefold()], "id")) for item in named)
         elif len(entries[wording]) == 1:
             yield from ((item, Match(entries[wording][0], "text")) for item in asked[wording])
-        elif len(entries[wording]) == len(asked[wording]):
+        elif told := _by_reference(asked[wording], entries[wording]):
+            yield from told.items()
+        elif len(entries[wording]) == len(asked[wording]) and not _share_a_position(asked[wording]):
             pairs = zip(asked[wording], entries[wording], strict=True)
             yield from ((item, Match(entry, "text and order")) for item, entry in pairs)
         else:
@@ -69,6 +72,22 @@ def _by_text(items: Sequence[Item], key: Sequence[Entry], path: Path) -> Iterato
                 f"{path}: {quoted(asked[wording][0].text)} could be any of {listed(by_id)} in the key. "
                 "Give these questions different wordings, in both files."
             )
+
+
+def _by_reference(items: Sequence[Item], entries: Sequence[Entry]) -> dict[Item, Match]:
+    """A match for every item, if the export's right answer to each is in just one entry."""
+    matches = {}
+    for item in items:
+        fitting = [it for it in entries if clean(item.reference) in map(clean, it.references)]
+        if len(fitting) != 1:
+            return {}
+        matches[item] = Match(fitting[0], "text and right answer")
+    return matches
+
+
+def _share_a_position(items: Sequence[Item]) -> bool:
+    positions = [item.position for item in items if item.position]
+    return len(set(positions)) < len(positions)
 
 
 def _by_id(items: Sequence[Item], key: Sequence[Entry], earlier: dict[Item, Match]) -> dict[Item, Match]:
@@ -104,8 +123,7 @@ def _by_position(items: Sequence[Item], key: Sequence[Entry], path: Path) -> dic
     questions = list(filter(is_question, items))
     if not questions or (any(item.text for item in questions) and any(entry.text for entry in key)):
         return {}
-    positions = [item.position for item in questions if item.position]
-    if len(set(positions)) < len(positions):
+    if _share_a_position(questions):
         raise RtefwError(
             f"{path}: students were given different questions at the same position. Export the answers "
             "with the text of the questions, and put that text in the key."

@@ -40,6 +40,11 @@ def with_key(items: Sequence[Item], path: Path, key_path: Path, *, in_order: boo
         notes.append(f"Not graded, since the key gives no reference: {listed(left_out)}.")
     if unused := [entry.id for entry in key if entry not in matched and entry.references]:
         notes.append(f"In the key, but not among the answers: {listed(unused)}.")
+    if mixed := _with_several_right_answers(matches):
+        notes.append(
+            f"CHECK {listed(mixed)}: the export has different right answers under one wording, and all were "
+            "graded as one question. If they are several, give each an id in the key, with its right answer."
+        )
     unmatched = [item for item in items if item not in matches]
     spare = [entry for entry in key if entry not in matched and entry.text]
     missing = dict.fromkeys(name(item) for item in unmatched if is_question(item))
@@ -66,6 +71,14 @@ def without_key(items: Sequence[Item], path: Path, folder: Path) -> Quiz:
         f"under {COLUMNS[2]}, and what it is worth under points. Leave it empty for a question that is not "
         f'to be graded. Then run this again with: --key "{draft}"'
     )
+
+
+def _with_several_right_answers(matches: dict[Item, Match]) -> list[str]:
+    right = defaultdict(set)
+    for item, (entry, _) in matches.items():
+        if item.position and item.reference and entry.references:
+            right[entry.id].add(item.reference)
+    return [id_ for id_, answers in right.items() if len(answers) > 1]
 
 
 def _quiz(matches: dict[Item, Match], notes: list[str]) -> Quiz:

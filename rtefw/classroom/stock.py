@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from rtefw.classroom.wording import counted, listed
+from rtefw.grading.pictures import has_picture
 from rtefw.grading.records import Answer
-
-PICTURE = "[picture]"
-"""What stands for a picture in an answer."""
 
 
 class Stock:
@@ -25,7 +23,7 @@ class Stock:
                 self.marks += 1
                 if not 0 <= answer.mark.points <= answer.question.points:
                     self._out_of_range[f"{answer.student}, {answer.question.id}"] = None
-            elif PICTURE in answer.text:
+            elif has_picture(answer.text):
                 self._with_pictures[f"{answer.student}, {answer.question.id}"] = None
 
     @property
@@ -40,7 +38,7 @@ class Stock:
             )
         if blank := [id_ for id_ in self._by_question if id_ not in self._answered]:
             yield f"Every answer to {listed(blank)} is blank, and gets 0. Check that the export is whole."
-        if expects_marks:
+        if expects_marks or self.marks:
             yield f"Your marks in the file are kept, and teach the grader: {counted(self.marks, 'mark')}."
         if self._out_of_range:
             yield f"Marks below 0 or above the question's points, kept too: {listed(self._out_of_range)}."

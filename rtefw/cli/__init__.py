@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from rtefw.cli import authoring, experiments, grade, listings, resources, review, serve, words
+from rtefw.cli import authoring, experiments, grade, listings, resources, review, sample_class, serve, words
 from rtefw.errors import RtefwError
 
 app = typer.Typer(
@@ -15,7 +15,7 @@ app = typer.Typer(
 for command in (
     grade.grade,
     review.review,
-    grade.sample_class,
+    sample_class.sample_class,
     experiments.run,
     experiments.ablate,
     experiments.compare,

@@ -27,7 +27,8 @@ ExportPoints = Annotated[
     bool, Option("--export-points", help="Take the export's points as your marks, zeros included.")
 ]
 Attempts = Annotated[
-    str, Option("--attempts", metavar="last|first|all", help="Which of a student's attempts to grade.")
+    str | None,
+    Option("--attempts", metavar="last|first|all", help="Which attempt to grade. By default, the last."),
 ]
 ReaderName = Annotated[
     str | None,

@@ -1,38 +1,25 @@
-"""`rtefw grade` and `sample-class`."""
+"""`rtefw grade`."""
 
 from collections.abc import Iterable
-from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
+from rtefw.cli import class_options as shared
 from rtefw.cli.authoring import PluginFiles
-from rtefw.cli.class_options import (
-    Answers,
-    Attempts,
-    ExportPoints,
-    Key,
-    MarkColumns,
-    MarksFile,
-    ModelName,
-    ReaderName,
-    SheetName,
-    load_grader,
-)
 from rtefw.cli.terminal import showing_progress
 from rtefw.errors import RtefwError
-from rtefw.files.atomic import staged
 from rtefw.files.output import check_output
 
 
 def grade(
-    answers: Answers,
+    answers: shared.Answers,
     out: Annotated[
         Path, Option(metavar="FILE", help="The grades: a name that ends in .csv, .xlsx or .jsonl.")
     ],
-    key: Key = None,
-    model: ModelName = None,
+    key: shared.Key = None,
+    model: shared.ModelName = None,
     format_: Annotated[
         str | None,
         Option("--format", metavar="moodle|canvas", help="Write totals for that system to import."),
@@ -40,18 +27,18 @@ def grade(
     assignment: Annotated[
         str | None, Option(metavar="TITLE", help="The gradebook's name for the quiz, for --format.")
     ] = None,
-    marks: MarkColumns = None,
-    export_points: ExportPoints = False,
-    marks_db: MarksFile = None,
-    attempts: Attempts = "last",
-    reader: ReaderName = None,
-    sheet: SheetName = None,
+    marks: shared.MarkColumns = None,
+    export_points: shared.ExportPoints = False,
+    marks_db: shared.MarksFile = None,
+    attempts: shared.Attempts = None,
+    reader: shared.ReaderName = None,
+    sheet: shared.SheetName = None,
     _plugin_files: PluginFiles = None,
 ) -> None:
     """Grade a class's short answers. To try it: rtefw sample-class"""
     from rtefw.classroom.batches import graded
     from rtefw.classroom.class_file import read_class
-    from rtefw.classroom.marks import MarkStore, marks_path
+    from rtefw.classroom.marks import MarkStore, marks_elsewhere, marks_path
     from rtefw.classroom.output import choose_format, obstacle, write_grades
     from rtefw.grading.records import Answer
 
@@ -72,35 +59,17 @@ def grade(
             key_folder=out.parent,
         )
         saved = MarkStore(database).lookup(class_file.stream()) if database.exists() else None
-    _tell([*class_file.notes, *(saved.notes if saved else [])])
+    others = () if marks_db else marks_elsewhere(database, class_file.questions)
+    _tell([*class_file.notes, *(saved.notes if saved else []), *others])
     if reason := obstacle(class_file, format_):
         raise RtefwError(reason)
 
     def stream() -> Iterable[Answer]:
         return map(saved.on, class_file.stream()) if saved else class_file.stream()
 
-    with showing_progress(), graded(load_grader(model), stream, class_file.size, out) as results:
+    with showing_progress(), graded(shared.load_grader(model), stream, class_file.size, out) as results:
         notes = write_grades(out, class_file, results, format_, assignment)
     _tell([f"Wrote {out}.", *notes])
-
-
-def sample_class(
-    folder: Annotated[Path, Argument(metavar="[FOLDER]", help="A new folder for it.")] = Path("sample-class"),
-) -> None:
-    """Copy a small class and its key, to try `rtefw grade` on."""
-    if folder.exists() or folder.is_symlink():
-        raise RtefwError(f"{folder} is there already. Name a new folder: rtefw sample-class FOLDER")
-    with staged(folder) as stage:
-        stage.mkdir()
-        for file in (files("rtefw.recipes") / "data" / "sample-class").iterdir():
-            (stage / file.name).write_bytes(file.read_bytes())
-    answers, key, out = (_typed(folder / name) for name in ("answers.csv", "key.csv", "grades.xlsx"))
-    print(f"The sample class is in {folder}. To grade it:")
-    print(f"  rtefw grade {answers} --key {key} --model light --out {out}")
-
-
-def _typed(path: Path) -> str:
-    return f'"{path}"' if " " in str(path) else str(path)
 
 
 def _tell(lines: Iterable[str]) -> None:

@@ -5,33 +5,22 @@ from typing import Annotated
 
 from typer import Option
 
+from rtefw.cli import class_options as shared
 from rtefw.cli.authoring import PluginFiles
-from rtefw.cli.class_options import (
-    Answers,
-    Attempts,
-    ExportPoints,
-    Key,
-    MarkColumns,
-    MarksFile,
-    ModelName,
-    ReaderName,
-    SheetName,
-    load_grader,
-)
 from rtefw.cli.listening import LOOPBACK, AllowHost, Host, Port
 from rtefw.cli.terminal import showing_progress
 
 
 def review(
-    answers: Answers,
-    key: Key = None,
-    model: ModelName = None,
-    marks: MarkColumns = None,
-    export_points: ExportPoints = False,
-    marks_db: MarksFile = None,
-    attempts: Attempts = "last",
-    reader: ReaderName = None,
-    sheet: SheetName = None,
+    answers: shared.Answers,
+    key: shared.Key = None,
+    model: shared.ModelName = None,
+    marks: shared.MarkColumns = None,
+    export_points: shared.ExportPoints = False,
+    marks_db: shared.MarksFile = None,
+    attempts: shared.Attempts = None,
+    reader: shared.ReaderName = None,
+    sheet: shared.SheetName = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the page's address.")] = False,
     host: Host = LOOPBACK,
     port: Port = 8765,
@@ -42,7 +31,7 @@ def review(
     import webbrowser
 
     from rtefw.classroom.class_file import read_class
-    from rtefw.classroom.marks import MarkStore, marks_path
+    from rtefw.classroom.marks import MarkStore, marks_elsewhere, marks_path
     from rtefw.web.listener import listening
     from rtefw.web.review.app import review_app
     from rtefw.web.review.desk import Desk
@@ -58,10 +47,11 @@ def review(
                 reader=reader,
                 sheet=sheet,
             )
-            grader = load_grader(model)
+            grader = shared.load_grader(model)
             store = MarkStore(marks_db or marks_path(answers))
             desk = Desk(class_file, grader, store)
-        print(*desk.notes, f"Your marks are saved in {store.path} as you give them.", sep="\n")
+        others = () if marks_db else marks_elsewhere(store.path, class_file.questions)
+        print(*desk.notes, *others, f"Your marks are saved in {store.path} as you give them.", sep="\n")
         print(f"The page is at {listener.url} until you press Ctrl+C here.", flush=True)
         if not no_browser:
             # With some browsers, `open` returns only when they close.

@@ -14,6 +14,11 @@ Rows = Iterable[Sequence[object]]
 
 # Apostrophes before the trigger are matched too, so that escaping can be undone exactly.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
+# Where Excel expects semicolons, it ignores our quotes and starts a cell after each `;` and line break.
+# There, a sign is left alone unless it could call something, so that lists stay readable.
+_INNER_FORMULA = r"""(?=['"]*(?:=|[+\-@][^;\r\n]*[(|]))"""
+_INNER_START = re.compile(rf"(?<=[;\r\n]){_INNER_FORMULA}")
+_INNER_ESCAPE = re.compile(rf"(?<=[;\r\n])'{_INNER_FORMULA}")
 _NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
 _ROWS_AT_ONCE = 5_000
 
@@ -42,9 +47,13 @@ def csv_block(rows: Rows) -> bytes:
 
 def unescape(cell: str) -> str:
     """The text that `write_csv` was given for this cell."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    if "'" not in cell:
+        return cell
+    return _INNER_ESCAPE.sub("", cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell)
 
 
 def _escape(value: object) -> object:
-    is_risky = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
-    return f"'{value}" if is_risky else value
+    if not isinstance(value, str):
+        return value
+    text = _INNER_START.sub("'", value) if ";" in value or not value.isprintable() else value
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text

@@ -1,7 +1,7 @@
 """What the model and the key find in answers before any teacher has marked them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from rtefw.grading import reasons
 from rtefw.grading.credit import FIVE, NO_CREDIT, awarded, beliefs, levels
 from rtefw.grading.key import Key
+from rtefw.grading.pictures import has_picture
 from rtefw.model.model import Model
 from rtefw.plugin import Floats, Pair, Remarks
 
@@ -47,7 +48,8 @@ def examine(model: Model, questions: Sequence[tuple[Key, list[str]]]) -> list[Fi
         examination = model.examine(pairs)
         five.append(beliefs(model, examination.judgements))
         features.append(examination.features)
-        remarks += examination.remarks
+        for text, it in zip(texts[rows], examination.remarks, strict=True):
+            remarks.append(replace(it, unreadable=reasons.PICTURE) if has_picture(text) else it)
     nothing = [np.empty((0, len(FIVE)))]
     believed = np.vstack(five or nothing)
     whole = Findings(

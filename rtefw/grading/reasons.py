@@ -1,7 +1,10 @@
 """Why an answer got its grade, in words that a teacher can check."""
 
+from collections.abc import Sequence
+
 from rtefw.data.pair import MOST_CHARACTERS
-from rtefw.plugin import Remarks, Verdict
+from rtefw.grading.credit import CORRECT
+from rtefw.plugin import Point, Remarks
 
 BLANK = "No answer."
 REFERENCE = "It is a reference answer, word for word."
@@ -12,8 +15,15 @@ MARKED_UNEVENLY = "The teacher gave the same answer different marks, and none mo
 RAISED = "The teacher's marks on other answers raised the grade."
 LOWERED = "The teacher's marks on other answers lowered the grade."
 TOO_LONG = f"It has more than {MOST_CHARACTERS:,} characters, which is too long to judge."
+PICTURE = "It has a picture, which the grader cannot see."
 
-_VERDICTS: dict[Verdict, str] = {"met": "Met", "missed": "Missed", "contradicted": "Contradicted"}
+_HEADINGS = {
+    "met": "Met",
+    "words-found": "Has the words, but perhaps not the sense, of",
+    "missed": "Missed",
+    "words-not-found": "Not found in the answer's own words, though it may mean the same",
+    "contradicted": "Contradicted",
+}
 _SUMMARIES = {
     "correct": "It seems to agree with the reference.",
     "partially_correct_incomplete": "It seems to give only part of the reference.",
@@ -29,10 +39,20 @@ def explain(label: str, remarks: Remarks, influence: str) -> str:
     if remarks.unreadable:
         return remarks.unreadable
     sentences = [_SUMMARIES[label], influence]
-    for verdict, heading in _VERDICTS.items():
-        if points := [_quote(point.text) for point in remarks.points if point.verdict == verdict]:
+    told = as_told(label, remarks.points)
+    for kind, heading in _HEADINGS.items():
+        if points := [_quote(text) for text, it in told if it == kind]:
             sentences.append(f"{heading}: {'; '.join(points)}.")
     return " ".join(filter(None, [*sentences, *remarks.doubts]))
+
+
+def as_told(label: str, points: Sequence[Point]) -> list[tuple[str, str]]:
+    """Each point with its verdict. One that the label overrules claims no more than what the words show."""
+    if label == CORRECT:
+        return [(text, "words-not-found" if verdict == "missed" else verdict) for text, verdict in points]
+    if all(point.verdict == "met" for point in points):
+        return [(point.text, "words-found") for point in points]
+    return list(points)
 
 
 def like_wrong_answer(text: str) -> str:

@@ -25,6 +25,8 @@ class Item(NamedTuple):
     reference: str = ""
     worth: str = ""
     """The most points that it can earn, as written."""
+    column: int = 0
+    """Its column, where nothing else tells two questions with one wording apart."""
 
 
 class Response(NamedTuple):

@@ -1,5 +1,6 @@
 """What each system's reader makes of its files."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -107,6 +108,56 @@ def test_namesakes_stay_apart_and_a_row_of_sums_is_no_student():
     assert triples(read) == [("Sam (a@example.org)", "q1", "x"), ("Sam (b@example.org)", "q1", "")]
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "name,q1\nSam,x\nsam,y\n",
+        "name,question_id,answer\nSam,q1,x\nsam,q1,y\n",
+        "name,question_id,answer,attempt\nSam,q1,x,1\nsam,q1,y,1\n",
+        "Timestamp,Your name,Student ID,Why is it dark?\n,Sam,n/a,x\n,sam,n/a,y\n",
+    ],
+)
+def test_a_name_alone_never_makes_two_rows_one_student(rows):
+    read = small_class(rows)
+    assert triples(read) == [("Sam", "q1", "x"), ("sam (2)", "q1", "y")]
+    assert "graded as different students" in notes(read)
+    assert triples(small_class(rows, attempts="last")) == [("Sam", "q1", "y")]
+
+
+def test_a_numbered_attempt_needs_no_id():
+    rows = "name,question_id,answer,attempt\nSam,q1,new,2\nSam,q1,old,1\n"
+    assert triples(small_class(rows)) == [("Sam", "q1", "new")]
+
+
+@pytest.mark.parametrize("no_id", ["-", "N/A", "0", "idk", "?"])
+def test_students_who_have_no_id_are_not_one_student(no_id):
+    rows = f"name,student id,q1\nA,{no_id},x\nB,{no_id},y\n"
+    assert triples(small_class(rows)) == [("A", "q1", "x"), ("B", "q1", "y")]
+
+
+def test_different_names_under_one_id_are_shown():
+    assert "('A = B'): the last one counts" in notes(small_class("name,student id,q1\nA,7,x\nB,7,y\n"))
+
+
+def test_googles_attempts_go_by_time_in_a_sorted_file():
+    rows = (
+        "Timestamp,Email Address,Why is it dark?\n"
+        "2026/03/09 1:05:00 PM GMT+1,a@example.org,new\n2026/03/09 9:08:00 AM GMT+1,a@example.org,old\n"
+    )
+    assert [it.text for it in small_class(rows).answers] == ["new"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "```csv\nemail,q1\na@example.org,x\nTotal,\n```\n",
+        "```\nemail,question_id,answer\na@example.org,q1,x\n```\n",
+    ],
+)
+def test_a_markdown_fence_is_no_student(rows):
+    assert triples(small_class(rows)) == [("a@example.org", "q1", "x")]
+
+
 def test_a_long_table_repeats_one_question_at_a_time():
     read = small_class("student,question_id,answer\n004108,q1,old\n004108,q2,None\n004108,Q1,new\n")
     assert triples(read) == [("004108", "q2", "None"), ("004108", "q1", "new")]
@@ -114,7 +165,7 @@ def test_a_long_table_repeats_one_question_at_a_time():
 
 def test_a_picture_is_neither_a_blank_nor_too_long():
     read = small_class([["student", "q1"], ["A", f'<p><img src="data:image/png;base64,{"A" * 90_000}"></p>']])
-    assert triples(read) == [("A", "q1", "<p>[picture]</p>")]
+    assert re.fullmatch(r"<p>\[picture \w{6}\]</p>", read.answers[0].text)
     assert "cannot see the pictures in these answers: 'A, q1'" in notes(read)
 
 

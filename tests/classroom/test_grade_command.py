@@ -115,6 +115,21 @@ def test_marks_from_a_column_and_from_the_review_page_count(grade):
     assert "no such file of marks" in grade(answers, "--marks-db", "other.sqlite")
 
 
+def test_the_teachers_marks_stay_when_the_grades_are_graded_again(grade):
+    first = grade(with_marks({0: "0.5", 4: "0"}), "--marks", "mine", out="checked.csv")
+    assert grade("checked.csv") == first
+    header, *rows = table("key.csv")
+    doubled = saved([header, *([*row[:3], 4] for row in rows)], "key.csv")
+    assert [it.mark and it.mark.points for it in read_class("checked.csv", doubled).answers[:2]] == [1, None]
+
+
+def test_a_picture_is_flagged_and_gets_no_other_pictures_mark(grade):
+    rows = [["name", "q1", "mine"], ["A", '<img src="a.png">', 2], ["B", '<img src="b.png">', ""]]
+    marked, other = grade(saved(rows), "--marks", "mine")
+    assert (marked["points"], marked["review"]) == ("2", "no")
+    assert (other["review"], other["reason"]) == ("yes", "It has a picture, which the grader cannot see.")
+
+
 def test_batches_give_the_grades_of_the_whole_class(grade, monkeypatch):
     answers = with_marks({0: "0", 4: "2", 17: "0", 21: "1"})
     whole = grade(answers, "--marks", "mine")

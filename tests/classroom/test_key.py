@@ -76,6 +76,38 @@ def test_questions_with_one_wording():
         matched("name,question_id,question,answer\nA,8,Why is it dark?,x\nA,9,Why is it dark?,y\n")
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "name,Explain.,Explain.\nA,1st,2nd\n",
+        "Timestamp,Name,Explain.,Explain.\n,A,1st,2nd\n",
+        f"Timestamp,Name{',Explain.,Explain. [Score],Explain. [Feedback]' * 2}\n,A,1st,-- / 1,,2nd,-- / 1,\n",
+    ],
+)
+def test_columns_with_one_heading_go_by_order(rows):
+    with pytest.raises(RtefwError, match="one to fill in"):
+        small_class(rows, None)
+    assert [row["question_id"] for row in read_rows("quiz-key.csv")] == ["q1", "q2"]
+    key = "question_id,question,reference\na,Explain.,x\nb,Explain.,y\n"
+    assert matched(rows, key) == {"1st": "a", "2nd": "b"}
+
+
+@pytest.mark.parametrize("text", ["", "What is shown?"])
+def test_random_questions_never_share_their_right_answers(text):
+    heading, cell = ("Question 1,", f"{text},") if text else ("", "")
+    rows = f"Name,State,{heading}Response 1,Right answer 1\nA,Finished,{cell}x,cat\nB,Finished,{cell}y,dog\n"
+    assert [it.question.references for it in small_class(rows, None).answers] == [("cat",), ("dog",)]
+
+
+def test_random_questions_with_one_wording_go_by_their_right_answers():
+    rows = "Name,State,Question 1,Response 1,Right answer 1\nA,Finished,What?,x,cat\nB,Finished,What?,y,dog\n"
+    key = "question_id,question,reference\na,What?,dog\n"
+    assert matched(rows, key + "b,What?,cat\n") == {"x": "b", "y": "a"}
+    assert "CHECK 'a': the export has different right answers" in notes(small_class(rows, key))
+    with pytest.raises(RtefwError, match="could be any of"):
+        matched(rows, key + "b,What?,a kitten\n")
+
+
 def test_position_follows_the_numbers_of_a_sorted_key():
     header, *rows = table("key.csv")
     export = EXPORTS / "moodle_responses_old_default.csv"

@@ -1,3 +1,4 @@
+import os
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -7,7 +8,14 @@ from pathlib import Path
 
 import pytest
 
-from rtefw.classroom.marks import Change, ChangedElsewhereError, MarkStore, marks_path, texts_of
+from rtefw.classroom.marks import (
+    Change,
+    ChangedElsewhereError,
+    MarkStore,
+    marks_elsewhere,
+    marks_path,
+    texts_of,
+)
 from rtefw.classroom.marks_database import FORMAT
 from rtefw.errors import RtefwError
 from rtefw.grading.records import Answer, Mark, Question
@@ -68,6 +76,32 @@ def test_another_quiz_of_the_same_name_gets_none_and_harms_none(store):
     store.save(other[0].question, [Change("No idea", 0, None)], texts_of(other))
     assert points_of(store, other) == [0]
     assert points_of(store, class_of()) == [2, 0.5, None, None]
+
+
+@pytest.mark.parametrize("edit", [{"references": ("It is dead.",)}, {"text": "Why is the motor still?"}])
+def test_another_quiz_gets_none_for_sharing_an_id_and_a_wording_or_a_reference(store, edit):
+    other = [Answer("Student 01", replace(BULB, **edit), text) for text in ("No idea", "It is flat.")]
+    assert points_of(store, other) == [None, None]
+
+
+def test_the_teacher_hears_that_marks_were_given_under_other_references(store):
+    notes = store.lookup(class_of(replace(BULB, references=("No current flows.",)))).notes
+    assert "'q1' has other references than when you marked it" in notes[1]
+
+
+def test_marks_under_another_name_are_pointed_out_until_the_class_has_its_own(store):
+    Path("junk.marks.sqlite").write_text("no database " * 20)
+    own = Path("quiz-2.marks.sqlite")
+    [note] = marks_elsewhere(own, [BULB, SALT])
+    assert note.endswith(f'--marks-db "{store.path}"')
+    assert not marks_elsewhere(own, [SALT])
+    MarkStore(own).save(BULB, [Change(GAP, 1, None)], texts_of(class_of()))
+    assert not marks_elsewhere(own, [BULB, SALT])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs file modes")
+def test_only_its_owner_can_read_the_file(store):
+    assert store.path.stat().st_mode & 0o077 == 0
 
 
 def test_marks_keep_their_share_when_the_points_change(store):

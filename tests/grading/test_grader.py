@@ -107,7 +107,9 @@ def test_remarks_flag_and_explain(scripted):
     says = {"earns": SURE, "fails": SURE[::-1], "hielo": SURE[::-1]}
     earns, fails, foreign = scripted(says, remarks=remarks, min_confidence=0).grade(class_of(says))
     assert (earns.review, earns.points, earns.confidence) == (True, 4, 0.5)
-    assert earns.reason.endswith(
+    assert 'Not found in the answer\'s own words, though it may mean the same: "It cools".' in earns.reason
+    assert "Missed" not in earns.reason
+    assert fails.reason.endswith(
         'Met: "The ice melts". Missed: "It cools". Contradicted: "It shrinks". It is a list of keywords.'
     )
     assert not fails.review
@@ -186,3 +188,11 @@ def test_grading_without_marks_does_not_import_the_arithmetic_of_teaching():
 def test_mistakes_are_explained(scripted, call, message):
     with pytest.raises(RtefwError, match=message):
         call(scripted())
+
+
+def test_an_answer_without_full_credit_is_not_said_to_meet_every_point(scripted):
+    says = {"earns": SURE, "fails": SURE[::-1]}
+    remarks = dict.fromkeys(says, Remarks(points=(Point("The ice melts.", "met"),)))
+    earns, fails = scripted(says, remarks=remarks).grade(class_of(says))
+    assert earns.reason.endswith('Met: "The ice melts".')
+    assert fails.reason.endswith('Has the words, but perhaps not the sense, of: "The ice melts".')

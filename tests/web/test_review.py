@@ -174,3 +174,10 @@ def test_the_command_saves_marks_that_survive_a_kill_and_logs_no_answer(open_tab
             server.kill()
         assert server.stdout.read() == ""
     assert open_tab().load()[FLAT]["saved"] == 1.5
+
+
+def test_a_point_is_not_called_missed_under_full_marks(open_tab):
+    tab = open_tab()
+    assert {kind for _, kind in tab.load()[FLAT]["clauses"]} == {"missed"}
+    tab.mark(FLAT, 2)
+    assert {kind for _, kind in tab.load()[FLAT]["clauses"]} == {"words-not-found"}

@@ -197,3 +197,8 @@ def test_the_command_serves_until_interrupted_and_prints_no_answer():
         assert server.stdout.read() == ""
     assert url.startswith("http://127.0.0.1:")
     assert server.returncode == 0
+
+
+def test_a_picture_is_flagged_and_is_no_blank(client):
+    grade = client().post("/grade", json=ICE | {"answer": '<p><img src="melting.png"></p>'}).json()
+    assert (grade["review"], grade["reason"]) == (True, "It has a picture, which the grader cannot see.")

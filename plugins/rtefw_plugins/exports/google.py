@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rtefw.plugin import Export, ExportReader, ExportRow, Header, IdentityField, Item, Response, Submission
 from rtefw_plugins.exports.identity import EMAIL, Columns, all_identity_columns, identity, identity_columns
 from rtefw_plugins.exports.plain import LongTable
+from rtefw_plugins.exports.times import seconds
 
 _TIMESTAMP = ("Timestamp", "Marca temporal", "Horodateur", "Zeitstempel", "Carimbo de data/hora", "时间戳记")
 _UNMARKED = "--"
@@ -27,13 +28,14 @@ class GoogleForms(ExportReader):
         header = export.header
         students, taken = identity_columns(header), all_identity_columns(header)
         texts = {column: header.names[column] for column in _scored(header) if column not in taken}
+        time = header.find(*_TIMESTAMP)
         for row in export:
             responses = []
             for column, text in texts.items():
                 points, _, worth = map(str.strip, row[column + 1].partition("/"))
                 awarded = "" if points == _UNMARKED else points
-                responses.append(Response(Item(text=text, worth=worth), row[column], awarded))
-            yield Submission(row, _identity(row, students, 1 not in texts), responses)
+                responses.append(Response(Item(text=text, worth=worth, column=column), row[column], awarded))
+            yield Submission(row, _identity(row, students, 1 not in texts), responses, seconds(row[time]))
 
 
 class GoogleSheet(ExportReader):
@@ -46,12 +48,12 @@ class GoogleSheet(ExportReader):
 
     def submissions(self, export: Export) -> Iterator[Submission]:
         header = export.header
-        students = identity_columns(header)
-        taken = {*all_identity_columns(header), header.find(*_TIMESTAMP), header.find("Score")}
-        items = {at: Item(text=name) for at, name in enumerate(header.names) if name and at not in taken}
+        students, time = identity_columns(header), header.find(*_TIMESTAMP)
+        taken = {*all_identity_columns(header), time, header.find("Score")}
+        items = [Item(text=it, column=at) for at, it in enumerate(header.names) if it and at not in taken]
         for row in export:
-            responses = [Response(item, row[column]) for column, item in items.items()]
-            yield Submission(row, _identity(row, students, header.find(*_TIMESTAMP) == 0), responses)
+            responses = [Response(item, row[item.column]) for item in items]
+            yield Submission(row, _identity(row, students, time == 0), responses, seconds(row[time]))
 
 
 def _scored(header: Header) -> list[int]:

@@ -19,6 +19,11 @@ _HEADINGS: dict[IdentityField, str] = {
     "canvas_id": r"canvas ?id",
     "section": r"section ?(names)?",
 }
+# What is typed where there is no id. Taken for one, it would make several students one.
+_NO_ID = re.compile(
+    r"\W*|0+|n/?a|no|none|null|unknown|anonymous|idk|(i )?(don[’']?t know|forgot)", re.IGNORECASE
+)
+_IDS = ("email", "username", "id_number", "canvas_id")
 # A form asks for them in its own words.
 _ASKED = r"(please )?(what is |what[’']s |enter |type |write )?(your )?(?:{})[ ?:.*]*"
 
@@ -33,7 +38,8 @@ def all_identity_columns(header: Header) -> set[int]:
 
 
 def identity(row: ExportRow, columns: Columns) -> dict[IdentityField, str]:
-    student = {field: cell for field, column in columns.items() if (cell := row[column])}
+    cells = ((field, row[column]) for field, column in columns.items())
+    student = {field: it for field, it in cells if it and not (field in _IDS and _NO_ID.fullmatch(it))}
     if "email" not in columns and EMAIL.fullmatch(student.get("name", "")):
         student["email"] = student["name"]
     return student

@@ -9,7 +9,6 @@ _BOOKKEEPING = (
     r"Id|Start time|Completion time|Last modified time|Total points|Quiz feedback|Grade posted time"
     r"|(Points|Feedback) - .*"
 )
-_ANONYMOUS = "anonymous"
 
 
 class MicrosoftForms(ExportReader):
@@ -39,7 +38,6 @@ class MicrosoftForms(ExportReader):
         ]
         number = header.find("Id")
         for row in export:
-            account = {field: it for field, it in identity(row, accounts).items() if it != _ANONYMOUS}
             responses = [Response(item, row[column], row[points]) for item, column, points in slots]
             order = parse_number(row[number], row.place) if row[number] else None
-            yield Submission(row, identity(row, asked) | account, responses, order)
+            yield Submission(row, identity(row, asked) | identity(row, accounts), responses, order)

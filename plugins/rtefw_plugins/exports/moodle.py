@@ -1,11 +1,10 @@
 """Moodle's quiz reports."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from datetime import UTC, datetime
 
 from rtefw.plugin import Export, ExportReader, ExportRow, Header, Item, Response, RtefwError, Submission
 from rtefw_plugins.exports.identity import identity, identity_columns
+from rtefw_plugins.exports.times import seconds
 
 _RESPONSE = r"Response (\d{1,4})"
 _MARK = r"Q\. \S+ ?/ ?[\d.,]+"
@@ -19,7 +18,6 @@ _EXCUSES = {
     "not started": "no attempt",
     _NOTHING: "no attempt",
 }
-_TIME_FORMATS = ("%d %B %Y %I:%M %p", "%d %B %Y %H:%M", "%B %d %Y %I:%M %p", "%Y-%m-%d %H:%M:%S")
 
 
 class Moodle(ExportReader):
@@ -57,15 +55,8 @@ class Moodle(ExportReader):
                 if question is None or _cell(row, question)
             ]
             excuse = _EXCUSES.get(row[state].lower(), "")
-            yield Submission(row, identity(row, students), given, _time(row[started]), excuse)
+            yield Submission(row, identity(row, students), given, seconds(row[started]), excuse)
 
 
 def _cell(row: ExportRow, column: int | None) -> str:
     return "" if row[column] == _NOTHING else row[column]
-
-
-def _time(text: str) -> float | None:
-    for pattern in _TIME_FORMATS:
-        with suppress(ValueError):
-            return datetime.strptime(text.replace(",", ""), pattern).replace(tzinfo=UTC).timestamp()
-    return None

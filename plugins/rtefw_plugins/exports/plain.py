@@ -51,10 +51,10 @@ class LongTable(ExportReader):
             item = Item(row[id_], row[text], reference=row[reference], worth=row[worth])
             if not (item.id or item.text):
                 raise RtefwError(f"{row.place}: the row names no question. Fill that in, or remove the row.")
-            if not (student := identity(row, students)) and students:
+            if students and not any(row[column] for column in students.values()):
                 raise RtefwError(f"{row.place}: the row names no student. Fill that in, or remove the row.")
             order = parse_number(row[attempt], row.place) if row[attempt] else None
-            yield Submission(row, student, [Response(item, row[answer], row[points])], order)
+            yield Submission(row, identity(row, students), [Response(item, row[answer], row[points])], order)
 
 
 class WideTable(ExportReader):
@@ -91,7 +91,7 @@ def _questions(header: Header) -> dict[int, Item]:
     if not numbers and (only := header.find(*_ANSWER)) is not None:
         numbers = {only: 1}
     return {
-        column: Item(name, position=numbers[column]) if column in numbers else Item(text=name)
+        column: Item(name, position=numbers[column]) if column in numbers else Item(text=name, column=column)
         for column, name in enumerate(header.names)
         if name and column not in taken
     }

@@ -13,6 +13,7 @@ from rtefw.files.table.cells import Cells, Grid, trimmed
 # Rarest in prose first: that settles a tie, as in `a;1,5`.
 _DELIMITERS = "\t;|,"
 _EXCEL_HINT = re.compile(r'"?sep=([^" ])"?[,;\t ]*', re.IGNORECASE)
+_MARKDOWN_FENCE = re.compile(r"```\w*")
 _SAMPLE_ROWS = 100
 _LONGEST_CELL = 2**31 - 1
 
@@ -44,7 +45,7 @@ def _grid(lines: Iterable[str], delimiter: str, path: Path, skipped: int = 0) ->
     start, prefix = skipped + 1, f"{path}, line "
     try:
         for row in reader:
-            if values := trimmed(row):
+            if (values := trimmed(row)) and not (len(row) == 1 and _MARKDOWN_FENCE.fullmatch(values[0])):
                 yield Cells(values, f"{prefix}{start}")
             start = skipped + reader.line_num + 1
     except csv.Error as error:

@@ -9,6 +9,7 @@ from typing import Any
 from rtefw.classroom.marks import with_mark
 from rtefw.data.cleaning import clean
 from rtefw.files.digest import digest_value
+from rtefw.grading.reasons import as_told
 from rtefw.grading.records import Answer, Grade, Mark
 from rtefw.grading.sheet import Sheet
 from rtefw.web.review.highlights import stretches
@@ -89,6 +90,7 @@ class Pile:
             "confidence": grade.confidence,
             "flagged": any(grades[row].review for row in rows),
             "reason": grade.reason,
+            "clauses": as_told(grade.label, grade.remarks.points),
         }
 
     def _common_mistakes(self, points: Points) -> list[View]:
@@ -112,7 +114,6 @@ class Pile:
         return {
             text: {
                 "stretches": stretches(text, it),
-                "clauses": it.points,
                 "doubts": [it.unreadable] if it.unreadable else it.doubts,
             }
             for text, it in zip(self.sheet.texts, remarks, strict=True)

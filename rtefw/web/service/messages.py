@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from rtefw.data.pair import MOST_CHARACTERS, MOST_REFERENCES
+from rtefw.grading.pictures import name_pictures
 from rtefw.grading.records import Answer, Grade, Mark, Question
 from rtefw.plugin import Verdict
 
@@ -65,7 +66,8 @@ def as_class(items: list[AnswerToGrade]) -> list[Answer]:
         asked = it.question, tuple(it.references), it.points, tuple(it.wrong_answers)
         if asked not in questions:
             questions[asked] = Question(f"answers[{index}]" if len(items) > 1 else "", *asked)
-        answers.append(Answer("", questions[asked], it.answer, None if it.mark is None else Mark(it.mark)))
+        mark = None if it.mark is None else Mark(it.mark)
+        answers.append(Answer("", questions[asked], name_pictures(it.answer), mark))
     return answers
 
 

@@ -11,7 +11,14 @@ const LABELS = {
   irrelevant: "Not correct",
   non_domain: "No attempt",
 };
-const REMARKS = { doubt: "Doubt", met: "Met", missed: "Missed", contradicted: "Against" };
+const REMARKS = {
+  doubt: "Doubt",
+  met: "Met",
+  "words-found": "Words found",
+  missed: "Missed",
+  "words-not-found": "Words not found",
+  contradicted: "Against",
+};
 
 class Row {
   constructor(ids) {
@@ -127,13 +134,9 @@ export class GroupRow extends Row {
 export class AnswerRow extends Row {
   constructor(id) {
     super([id]);
-    const [{ stretches, clauses, doubts }] = this.answers;
+    const [{ stretches }] = this.answers;
     const words = stretches.map(([text, kind]) => (kind === "plain" ? text : element("mark", { className: kind }, text)));
     this.part(".text").append(...(words.length ? words : [element("i", { className: "soft" }, "No answer")]));
-    this.part(".remarks").append(
-      ...(doubts.length ? [remark("doubt", doubts.join(" "))] : []),
-      ...clauses.map(([text, verdict]) => remark(verdict, text)),
-    );
     this.part(".text").id = `text-${id}`;
     this.part(".facts").id = `facts-${id}`;
     this.node.setAttribute("aria-labelledby", `text-${id}`);
@@ -153,6 +156,10 @@ export class AnswerRow extends Row {
     this.node.dataset.state = kind;
     this.part(".state").textContent = words;
     this.part(".verdict").textContent = facts.join(" · ");
+    this.part(".remarks").replaceChildren(
+      ...(answer.doubts.length ? [remark("doubt", answer.doubts.join(" "))] : []),
+      ...answer.clauses.map(([text, verdict]) => remark(verdict, text)),
+    );
     const details = this.part(".more");
     // A shorter reason must not pull up the rows below.
     details.style.minHeight = this.part("details").open ? `${details.offsetHeight}px` : "";
