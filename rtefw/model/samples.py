@@ -1,5 +1,6 @@
 """scikit-learn's X and y as pairs."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -18,7 +19,8 @@ def pairs_in(X: Any, y: Any, *, needs_questions: bool) -> list[Pair]:
         named = [name for name in _COLUMNS if name in X.columns]
         columns = named if named[:2] == ["answer", "reference"] else X.columns
         X = zip(*(X[name] for name in columns), strict=True)
-    rows, widths = list(X), (3,) if needs_questions else (2, 3)
+    rows = list(X) if isinstance(X, Iterable) else [X]
+    widths = (3,) if needs_questions else (2, 3)
     for index, row in enumerate(rows):
         if not isinstance(row, tuple | list | np.ndarray) or len(row) not in widths:
             forms = " or ".join(f"({', '.join(_COLUMNS[:width])})" for width in widths)
@@ -28,6 +30,9 @@ def pairs_in(X: Any, y: Any, *, needs_questions: bool) -> list[Pair]:
     gold = [None] * len(pairs) if y is None else np.asarray(y).ravel().tolist()
     if len(gold) != len(pairs):
         raise RtefwError(f"There are {len(pairs)} rows but {len(gold)} values in y. Give one for each row.")
+    for index, value in enumerate(gold if y is not None else ()):
+        if not isinstance(value, str | int | float) or (isinstance(value, float) and np.isnan(value)):
+            raise RtefwError(f"item {index}: y is {value}. Give a label or a score, or remove the row.")
     # Without its text, a question is known by its reference.
     return [
         replace(pair, gold=value, group=pair.question or pair.references[0])

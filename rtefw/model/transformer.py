@@ -20,6 +20,7 @@ from rtefw.recipe.objects import checked, features_from, plugin_from, with_optio
 from rtefw.requirements import library_versions, locate_all
 
 _ANALYZERS = ("analyzer", "parser")
+_FOLDS = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +28,7 @@ class _Rules:
     text: TextRule
     references: ReferenceRule
     fold_by: FoldRule
-    folds: int = option(5, "The number of folds.", ge=2)
+    folds: int | None = option(None, "The number of folds.", ge=2)
     seed: int = option(0, "Seeds the folds.", ge=0)
 
 
@@ -40,6 +41,7 @@ class PairFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     For an extractor that learns from labels, `fit_transform` gives out-of-fold values, as scikit-learn's
     TargetEncoder does, so it differs from `fit` followed by `transform`. `fold_by` says how they are cut.
+    There are 5 `folds` by default, but a costly extractor is fitted for each only if their number is given.
     """
 
     def __init__(
@@ -51,7 +53,7 @@ class PairFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         text: TextRule = "answer",
         references: ReferenceRule = "max",
         fold_by: FoldRule = "by-answer",
-        folds: int = 5,
+        folds: int | None = None,
         seed: int = 0,
     ) -> None:
         self.features = features
@@ -68,14 +70,21 @@ class PairFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Floats:
+        supervised = {label: it for label, it in features_from(self.features).items() if _is_supervised(it)}
+        for label, extractor in supervised.items():
+            if extractor.costly and self.folds is None:
+                raise RtefwError(
+                    f"'{label}' is slow to fit, and values for its training rows take a fit for each fold. "
+                    "Call `fit` on other rows, and wrap the result in sklearn.frozen.FrozenEstimator. "
+                    "Or accept the fits by giving their number, as in folds=3."
+                )
         pairs = self._fit(X, y)
         extraction = Extraction(self.preparation_)
-        supervised = {label: it for label, it in features_from(self.features).items() if _is_supervised(it)}
         columns = extraction.extract(
             {label: it for label, it in self.extractors_.items() if label not in supervised}, pairs
         )
         for label, extractor in supervised.items():
-            folds = assign_folds(pairs, self.fold_by, self.folds, self.seed)
+            folds = assign_folds(pairs, self.fold_by, self.folds or _FOLDS, self.seed)
             columns[label] = out_of_fold(extraction, extractor, pairs, folds)
         return np.hstack([columns[label] for label in self.extractors_])
 

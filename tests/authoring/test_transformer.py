@@ -7,6 +7,7 @@ import pytest
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.exceptions import NotFittedError
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline, make_union
@@ -90,6 +91,39 @@ def test_the_next_step_learns_nothing_from_a_leaky_feature(wrap):
     assert not pipeline[-1].coef_[:, 0].any()
 
 
+@pytest.fixture
+def costly():
+    """A costly extractor, and the number of rows in each of its fits."""
+    fits = []
+
+    class Costly(Memory):
+        costly = True
+
+        def fit(self, batch):
+            fits.append(len(batch))
+            return super().fit(batch)
+
+    return Costly, fits
+
+
+def test_a_costly_extractor_is_fitted_for_every_fold_only_on_request(costly):
+    extractor, fits = costly
+    with pytest.raises(RtefwError, match=r"'memory' is slow to fit.*FrozenEstimator.*folds=3"):
+        make_pipeline(PairFeatures(["dice", extractor]), LogisticRegression()).fit(X, Y)
+    assert not fits
+    assert not PairFeatures(extractor, folds=3).fit_transform(X, Y)[:, 0].any()
+    assert fits == [60, 40, 40, 40]
+
+
+def test_a_frozen_costly_extractor_is_fitted_once_for_a_whole_search(costly):
+    extractor, fits = costly
+    frozen = FrozenEstimator(PairFeatures(["dice", extractor]).fit(X[:20], Y[:20]))
+    grid = {"logisticregression__C": [1, 10]}
+    search = GridSearchCV(make_pipeline(frozen, LogisticRegression()), grid, cv=2, error_score="raise")
+    assert search.fit(X[20:], Y[20:]).score(X[20:], Y[20:]) > 0.5
+    assert fits == [20]
+
+
 def test_a_search_in_several_processes_finds_the_nested_option_that_helps():
     notebook = {"__name__": "__main__"}
     exec(f"from rtefw.plugin import *\n{inspect.getsource(Scaled)}", notebook)
@@ -163,6 +197,9 @@ def test_no_text_reaches_the_disk():
         ({}, ["an answer"], None, r"item 0: give rows of \(answer, reference\)"),
         ({}, [("a", "b"), (np.nan, "b")], None, "item 1: give strings"),
         ({"text": "question+answer"}, [("a", "b")], None, r"rows of \(answer, reference, question\)"),
+        ({}, None, None, "item 0: give rows of"),
+        ({}, X, [*Y[1:], None], "item 59: y is None"),
+        ({}, X[:2], [1, np.nan], "item 1: y is nan"),
         ({}, X, Y[1:], "60 rows but 59 values"),
     ],
 )
