@@ -23,6 +23,7 @@ from rtefw.plugin.base import plain
 from rtefw.recipe.convert import Converter
 from rtefw.recipe.tree import Node, Place
 from rtefw.requirements import library_versions
+from rtefw.resources.source import written_path
 
 FORMAT = 1
 MANIFEST = "model.json"
@@ -88,7 +89,10 @@ def shipped_models() -> dict[str, Path]:
 def load(model: str | os.PathLike[str]) -> Model:
     """The model that ships under this name, or is saved in this folder. Loading runs no code from it."""
     shipped = shipped_models()
-    folder = shipped[model] if isinstance(model, str) and model in shipped else _model_folder(Path(model))
+    if isinstance(model, str) and model in shipped:
+        folder = shipped[model]
+    else:
+        folder = _model_folder(written_path(os.fspath(model), Path()))
     manifest = _read_manifest(folder / MANIFEST)
     state = load_state(folder / STATE)
     _check_file(folder / STATE, manifest.state_sha256)

@@ -9,7 +9,7 @@ from rtefw.errors import RtefwError, suggest
 from rtefw.evaluation.folds import FoldRule
 from rtefw.evaluation.target import Target, Task
 from rtefw.features.preparation import Preparation, ReferenceRule, TextRule
-from rtefw.plugin import Analyzer, Extractor, Learner, Plugin, Reader, Source, option
+from rtefw.plugin import Analyzer, Extractor, Learner, LearnsFrom, Plugin, Reader, Source, option
 from rtefw.recipe.convert import Conflict
 
 Validation = Literal["by-corpus", "by-domain", "by-question", "by-answer", "leave-one-out", "in-sample"]
@@ -190,7 +190,8 @@ class Recipe:
             problem = f"the task '{self.task}' has {wanted}, which '{name}' does not predict."
             raise Conflict("learner", f"{problem} Change the task or the learner.")
         for label, extractor in self.features.items():
-            if extractor.costly and not self.learner.accepts_unknown:
+            is_fitted_once = extractor.costly and extractor.learns_from == LearnsFrom.LABELS
+            if is_fitted_once and not self.learner.accepts_unknown:
                 problem = f"'{label}' is fitted only once, so '{name}' cannot be trained on it."
                 raise Conflict("learner", f'{problem} Use --set "learner={{name: blend, learner: {name}}}".')
         if self.learning_curve and not self.learner.needs_training:

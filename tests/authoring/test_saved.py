@@ -10,6 +10,7 @@ from support import small_recipe
 import rtefw
 from rtefw import RtefwError
 from rtefw.plugin import Extractor, LearnsFrom
+from rtefw.recipe.load import load_recipe
 
 
 class Network(Extractor):
@@ -59,6 +60,23 @@ def test_a_plugin_whose_columns_have_changed_is_refused(folder, monkeypatch):
     monkeypatch.setattr(Network, "columns", ("a", "b"))
     with pytest.raises(RtefwError, match="columns are not those that the model was trained on"):
         rtefw.load(folder)
+
+
+def test_a_models_path_is_read_as_a_person_writes_it(folder, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(folder.parent.resolve()))
+    assert rtefw.load(f"~/{folder.name}").labels
+    with pytest.raises(RtefwError, match="cannot be used as a path"):
+        rtefw.load("a" * 5000)
+
+
+def test_only_an_extractor_that_learns_from_labels_is_held_to_be_costly(monkeypatch):
+    rtefw.register(Network)
+    monkeypatch.setattr(Network, "costly", True)
+    assert load_recipe(small_recipe(features="network"))
+    monkeypatch.setattr(Network, "learns_from", LearnsFrom.LABELS)
+    with pytest.raises(RtefwError, match="'network' is fitted only once"):
+        load_recipe(small_recipe(features="network"))
 
 
 def test_a_model_from_a_later_rtefw_names_that_version(folder):
