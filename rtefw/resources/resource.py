@@ -69,6 +69,8 @@ class Resource:
         with staged(self.cached_at) as stage:
             stage.mkdir()
             for path in paths:
+                if stage.resolve().is_relative_to(path.resolve()):
+                    raise RtefwError(f"{path}: this folder holds the cache itself. Name the files to add.")
                 if path.is_dir():
                     shutil.copytree(path, stage, dirs_exist_ok=True, copy_function=shutil.copyfile)
                 elif not path.is_file():
@@ -77,6 +79,8 @@ class Resource:
                     unpack_zip(path, stage)
                 else:
                     shutil.copyfile(path, stage / path.name)
+            if not any(file.is_file() for file in stage.rglob("*")):
+                raise RtefwError(f"{', '.join(map(str, paths))}: there is no file to add. Check the path.")
         return self.cached_at
 
     def _is_packed(self, file: Path) -> bool:

@@ -112,6 +112,19 @@ def test_adding_unpacks_and_a_bad_zip_leaves_the_old_copy():
     assert (resource.locate() / "inner/weights").read_text() == "1"
 
 
+@pytest.mark.parametrize(
+    ("folder", "message"), [("empty", "no file to add"), (".", "holds the cache itself")]
+)
+def test_adding_the_wrong_folder_leaves_the_old_copy(folder, message):
+    resource = Resource(name="words", description="")
+    Path("empty").mkdir()
+    Path("words.txt").write_text("gap")
+    resource.add(Path("words.txt"))
+    with pytest.raises(RtefwError, match=message):
+        resource.add(Path(folder))
+    assert (resource.locate() / "words.txt").read_text() == "gap"
+
+
 def test_the_command_lists_adds_and_fetches():
     def place_of_brown():
         return next(line for line in command("resources").stdout.splitlines() if line.startswith("brown"))
