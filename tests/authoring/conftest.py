@@ -14,6 +14,9 @@ import pytest
 
 from rtefw import registry
 
+# A new venv would have none of the borrowed plugins for pytest, which are slow to start.
+SHELL_SETTINGS = {"PYTHONIOENCODING": "utf-8", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+
 
 @pytest.fixture(autouse=True)
 def _own_registry(monkeypatch):
@@ -45,7 +48,7 @@ def shell(tmp_path_factory, skip_without):
             [python, *start, *arguments, *offline],
             capture_output=True,
             encoding="utf-8",
-            env=os.environ | {"PYTHONIOENCODING": "utf-8"},
+            env=os.environ | SHELL_SETTINGS,
             check=False,
         )
         assert done.returncode == 0, f"{line}\n{done.stdout}\n{done.stderr}"

@@ -17,7 +17,7 @@ def blocks(page, language):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_a_page_and_a_heading(page):
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
-        text = (page.parent / (file or page.name)).read_text(encoding="utf-8")
+        text = (page.parent / (file or page.name)).read_text(encoding="utf-8", errors="replace")
         headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
         assert anchor in ["", *(re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings)]
 
