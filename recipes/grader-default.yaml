@@ -1,5 +1,6 @@
 description: The shipped grader `default`, for questions that it has never seen. It needs the extra `neural`.
 extends: grader-light
+# The NLI model tells a copy from its negation without the near misses.
 data: {beetle: {}, scientsbank: {}, quiz: {}}
 features:
   # These bound the time for an answer, however many references the key has.
@@ -7,4 +8,5 @@ features:
   fine-tuned-nli: {}
 learner:
   name: blend
-  learner: {name: boosting, rounds: 150, temperature: 1}
+  # As in grader-light. The penalty is doubled because each pair stands twice in the training data.
+  learner: {name: boosting, rounds: 150, temperature: 1, penalty: 60}

@@ -37,7 +37,8 @@ class Lesson:
         gold, folds = np.tile(gold, design.copies), np.tile(folds, design.copies)
         chosen = {label: design.extractors[label] for label in features}
         matrix, columns = design.train_matrix(chosen), tuple(column_names(chosen))
-        self.training = Training(matrix, gold, len(self._labels), folds, recipe.seed, columns, self._labels)
+        labels, seen_rows = self._labels, len(pairs) * (design.copies - 1)
+        self.training = Training(matrix, gold, len(labels), folds, recipe.seed, columns, labels, seen_rows)
         self.digest = digest_value(vars(self.training))
 
     def tune(self, learner: Learner, cache: Cache) -> Learner:

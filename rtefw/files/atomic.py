@@ -61,6 +61,10 @@ def move(source: Path, target: Path) -> None:
     with scratch(target.parent) as old:
         if source.is_dir() and target.is_dir():
             target.replace(old)
+        elif source.is_file() and target.is_file():
+            # A file that was kept private stays so.
+            with suppress(OSError):
+                shutil.copymode(target, source)
         try:
             source.replace(target)
         except BaseException:

@@ -48,6 +48,8 @@ def finished(
     folder = cache_folder() / "unfinished" / digest_value(str(out.resolve()))
     if folder.exists():
         progress.log.info("Resuming the unfinished work on %s", out)
+    # Results can quote an answer.
+    folder.mkdir(0o700, parents=True, exist_ok=True)
     identity, files = _identity(model), []
     for chunk in chain(first, remaining):
         files.append(file := folder / f"{digest_value([identity, contents(chunk)])}.npz")

@@ -138,6 +138,8 @@ class Training:
     """The name of each feature."""
     labels: tuple[str, ...] = ()
     """The name of each class."""
+    seen_rows: int = 0
+    """How many rows, from the first, stand for answers to questions that the extractors were fitted on."""
 
     def splits(self) -> list[tuple[Integers, Integers]]:
         """The rows to train on and the rows held out, for each fold."""

@@ -80,7 +80,7 @@ def prepared(real, hub_model, skip_without):
         for part in plugin.parts():
             for source in part.sources():
                 real(source.location)
-            if "transformers" in part.requires:
+            if part.extra == "neural":
                 hub_model(part.model)
         return plugin
 
@@ -97,7 +97,7 @@ def test_it_conforms(name, prepared, real, monkeypatch):
         inputs["path"] = real(str(READER_SAMPLES[name]))
     if plugin.role == "extractor" and plugin.needs_parser():
         inputs["parser"] = prepared("spacy")
-    if "transformers" in plugin.requires:
+    if plugin.extra == "neural":
         # Outputs that are read back from the store would always agree.
         monkeypatch.setattr(Store, "_get", lambda store, keys: {})
         monkeypatch.setattr(type(plugin), "tolerance", min(plugin.tolerance, 1e-3))

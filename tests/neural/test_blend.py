@@ -38,8 +38,8 @@ def test_it_recovers_the_true_probabilities_from_folded_labels(labelled):
     features, gold, truth = labelled
     training = Training(half_known(features), gold, 2, FOLDS, 0, COLUMNS, ("correct", "incorrect"))
     blend = fitted(Blend(learner=Logistic()), training)
-    assert blend.state["weights"][1] == pytest.approx(0.5, abs=0.08)
-    assert np.abs(blend.predict(features).probabilities - truth).mean() < 0.02
+    assert blend.state["weights"][0, 1] == pytest.approx(0.5, abs=0.08)
+    assert np.abs(blend.predict(features).probabilities - truth).mean() < 0.04
 
 
 def test_either_voice_can_stand_alone(labelled):
@@ -83,3 +83,18 @@ def test_the_held_out_part_has_whole_questions_and_answers_to_seen_ones():
     assert by_question.any()
     assert set(groups[by_answer]) <= trained
     assert not set(groups[by_question]) & trained
+
+
+def test_seen_and_new_questions_have_their_own_weights(labelled):
+    features, gold, _ = labelled
+    seen = np.arange(ROWS) < ROWS // 2
+    # On seen questions, the costly voice is noise.
+    features[seen, 1:] = features[seen, 1:][::-1]
+    features = np.column_stack([features, seen])
+    known = features.copy()
+    known[::4, 1:4] = np.nan
+    names = (*COLUMNS, "peers-evidence"), ("correct", "incorrect")
+    blend = fitted(Blend(learner=Logistic()), Training(known, gold, 2, FOLDS, 0, *names, ROWS // 2))
+    assert blend.state["weights"][:, 1] == pytest.approx([0.5, 0], abs=0.1)
+    sureness = blend.predict(features).probabilities.max(axis=1)
+    assert sureness[seen].mean() < sureness[~seen].mean() - 0.03

@@ -92,10 +92,26 @@ def test_passages_fit_and_leave_nothing_out(xsmall, joint):
     assert 20 <= len(cutter._starts(cutter.ending(text))) <= 34
 
 
-def test_a_typed_separator_is_text(xsmall):
+def test_a_typed_separator_is_no_separator(xsmall):
     classifier = Nli()._classifier
     [row] = classifier.encode([("one [SEP] two", "three")])
     assert row.ids.count(classifier.tokenizer.token_to_id("[SEP]")) == 2
+
+
+def test_work_grows_linearly_when_both_texts_are_long(tiny):
+    nli = Nli(**tiny)
+    texts = [" ".join(f"The bulb{n} is on wire{k} now." for n in range(1500)) for k in (1, 2)]
+    plan = nli._plan(nli._cutter(96), "", *texts)
+    assert len(plan.points) == 1500
+    assert len(list(plan.inferences())) < 4000
+
+
+def test_a_flood_of_separators_fits_the_model(tiny):
+    assert np.isfinite(Nli(**tiny).extract(batch_of(["[SEP]" * 900], ["[CLS] " * 900]))).all()
+
+
+def test_a_relative_folder_is_saved_as_an_absolute_one(tiny):
+    assert Nli(model=Path(tiny["model"]).name).spec()["model"] == tiny["model"]
 
 
 def test_points_are_met_missed_or_contradicted(xsmall):

@@ -1,4 +1,3 @@
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -60,19 +59,11 @@ def test_the_hybrid_beats_both_its_parts_on_mc30(real, downloaded):
 
 
 @pytest.fixture
-def downloaded(skip_without):
+def downloaded(hub_model):
     """Skips unless the encoders among some plugins are on this machine."""
 
     def check(plugins):
         for plugin in (it for it in plugins if it.name == "encoder-cosine"):
-            name, _, revision = plugin.model.partition("@")
-            if not all(map(find_spec, plugin.requires)):
-                skip_without("the extra 'neural'")
-            from huggingface_hub import try_to_load_from_cache
-
-            if not isinstance(
-                try_to_load_from_cache(name, "model.safetensors", revision=revision or None), str
-            ):
-                skip_without(f"the encoder {name}")
+            hub_model(plugin.model)
 
     return check

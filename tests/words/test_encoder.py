@@ -18,7 +18,7 @@ WORDS = ["狗", "小狗", "猫", "小小犬"]
 @pytest.fixture(scope="module")
 def tiny(tmp_path_factory, skip_without):
     """A BERT with random weights."""
-    if not all(map(find_spec, EncoderCosine.requires)):
+    if not all(map(find_spec, ("torch", "transformers"))):
         skip_without("the extra 'neural'")
     import torch
     from transformers import BertConfig, BertModel, BertTokenizer

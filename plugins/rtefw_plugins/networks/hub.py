@@ -1,8 +1,9 @@
 """Finding a model's files, in a folder or on the Hugging Face hub."""
 
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from rtefw.plugin import RtefwError, Source, digest_value, progress, revision
 
@@ -18,10 +19,25 @@ class ModelFiles(NamedTuple):
     """It differs once any file has changed."""
 
 
-def local_sources(model: str) -> list[Source]:
-    """The model as a plugin's source, if it is a folder."""
-    folder = Path(model).expanduser()
-    return [Source(str(folder.absolute()))] if folder.is_dir() else []
+class OnPretrainedModel:
+    """For a plugin whose option `model` is a folder, or a name on the hub."""
+
+    model: str
+
+    requires: ClassVar[tuple[str, ...]] = ("torch>=2.11", "transformers>=5.5")
+    extra: ClassVar[str] = "neural"
+
+    def __post_init__(self) -> None:
+        # Saved as given, a relative path would elsewhere be taken for a name on the hub.
+        if (folder := Path(self.model).expanduser()).is_dir():
+            vars(self)["model"] = str(folder.absolute())
+
+    def sources(self) -> list[Source]:
+        return [Source(self.model)] if Path(self.model).is_dir() else []
+
+    @cached_property
+    def _files(self) -> ModelFiles:
+        return locate_model(self.model)
 
 
 def locate_model(model: str) -> ModelFiles:

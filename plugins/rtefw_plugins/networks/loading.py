@@ -35,7 +35,13 @@ def pretrained(folder: Path, kind: str) -> tuple[Any, Any]:
     safely: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **safely)
     model, report = getattr(transformers, kind).from_pretrained(
-        folder, use_safetensors=True, dtype=torch.float32, output_loading_info=True, **safely
+        folder,
+        use_safetensors=True,
+        # Left open, the model's config could name a kernel to download and run.
+        attn_implementation="eager",
+        dtype=torch.float32,
+        output_loading_info=True,
+        **safely,
     )
     # transformers fills a missing weight with random numbers. A bare encoder's pooler is not used.
     unused = ("pooler.",) if kind == "AutoModel" else ()

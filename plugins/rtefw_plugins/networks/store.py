@@ -20,7 +20,8 @@ Compute = Callable[[list[T]], Iterable[tuple[list[int], Vectors]]]
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB, checksum INTEGER)"
 _SECONDS_TO_WAIT = 60
-_NOT_DAMAGE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
+# The plain error is what a damaged schema gives.
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 class Store:
@@ -65,7 +66,7 @@ class Store:
         )
 
     def _transaction(self, work: Callable[[sqlite3.Connection], T], *, may_start_afresh: bool = True) -> T:
-        self._file.parent.mkdir(parents=True, exist_ok=True)
+        self._file.parent.mkdir(0o700, parents=True, exist_ok=True)
         try:
             with closing(sqlite3.connect(self._file, _SECONDS_TO_WAIT)) as database, database:
                 # Rows carry checksums, so a power cut can cost work but never give a wrong vector.
@@ -74,7 +75,8 @@ class Store:
                 database.execute("BEGIN")
                 return work(database)
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            if not may_start_afresh or getattr(error, "sqlite_errorcode", None) in _NOT_DAMAGE:
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+            if not may_start_afresh or code not in _DAMAGE:
                 raise RtefwError(
                     f"{self._file}: the cache cannot be used ({error}). Set RTEFW_CACHE to another folder."
                 ) from error

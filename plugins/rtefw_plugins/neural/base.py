@@ -1,35 +1,20 @@
 """What the extractors on an NLI model share."""
 
-from collections.abc import Iterable
-from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal
 
-from rtefw.plugin import Extractor, Source, option
-from rtefw_plugins.networks.hub import ModelFiles, local_sources, locate_model
+from rtefw.plugin import Extractor, option
+from rtefw_plugins.networks.hub import OnPretrainedModel
 from rtefw_plugins.networks.store import Store
 from rtefw_plugins.neural.passages import Cutter
 
 if TYPE_CHECKING:
     from rtefw_plugins.neural.classifier import Classifier
 
-Inference = tuple[str, str]
-"""A premise and a hypothesis."""
-
 XSMALL = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24"
 
 
-def closest_first(answer: str, references: Iterable[str]) -> list[str]:
-    """The references, from the one whose wording is most like the answer's."""
-    from rapidfuzz import fuzz, utils
-
-    likeness = partial(fuzz.token_sort_ratio, answer, processor=utils.default_process)
-    return sorted(sorted(references), key=likeness, reverse=True)
-
-
-class OnNliModel(Extractor):
+class OnNliModel(OnPretrainedModel, Extractor):
     groups = ("neural",)
-    requires = ("torch", "transformers")
-    extra = "neural"
     # In bfloat16. In float32 values agree to 1e-4.
     tolerance = 0.5
 
@@ -40,13 +25,6 @@ class OnNliModel(Extractor):
         "auto", "`auto` is bfloat16 where the processor has it, which is much faster."
     )
     question_tokens: int = option(32, "How much of the question's end is read with the answer.", ge=0, le=48)
-
-    def sources(self) -> list[Source]:
-        return local_sources(self.model)
-
-    @cached_property
-    def _files(self) -> ModelFiles:
-        return locate_model(self.model)
 
     @property
     def _classifier(self) -> "Classifier":

@@ -3,15 +3,16 @@
 from collections import defaultdict
 from dataclasses import field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from rtefw.plugin import Estimate, Exhibit, Floats, Learner, RtefwError, State, Table, Training
+from rtefw.plugin import Estimate, Exhibit, Floats, Learner, RtefwError, State, Table, Training, option
 
 _LEAST_PROBABILITY = 1e-6
-# Towards equal weights, with the force of about this many pairs.
-_PRIOR = 10
+# A pull towards equal weights, as the held-out pairs come from few questions.
+_PRIOR = 50
 
 
 class Blend(Learner):
@@ -21,7 +22,8 @@ class Blend(Learner):
     `learner` is trained on all pairs without it, and that part decides just one weight for each voice: log p
     is the weighted sum of their log probabilities, less a constant, and a score is the weighted mean. The
     weights minimise log loss or squared error, with the learner's predictions out of fold, which also
-    calibrates the result. A label that the task lacks is folded into `incorrect`.
+    calibrates the result. Seen and new questions have weights of their own. A label that the task lacks is
+    folded into `incorrect`.
     """
 
     name = "blend"
@@ -30,47 +32,60 @@ class Blend(Learner):
     accepts_unknown = True
 
     learner: Learner = field(metadata={"description": "The learner for all other features."})
+    seen: str = option(
+        "peers-evidence", "A column that is 0 for a new question. Without it, all count as new."
+    )
 
     def fit(self, training: Training) -> State:
         is_partial = np.isnan(training.features.sum(axis=0))
+        columns = training.columns
         state: dict[str, Any] = {
             "whole": np.flatnonzero(~is_partial),
             "voices": _voices(training, is_partial),
             "has_labels": bool(training.classes),
+            "seen": columns.index(self.seen) if self.seen in columns else None,
         }
-        held = ~np.isnan(training.features).any(axis=1)
+        held = np.flatnonzero(~np.isnan(training.features.sum(axis=1)))
         opinions = [_opinion(training.features[held], voice, state) for voice in state["voices"].values()]
         if len(state["whole"]):
-            names = tuple(training.columns[column] for column in state["whole"] if training.columns)
+            names = tuple(compress(columns, ~is_partial))
             own = replace(training, features=training.features[:, state["whole"]], columns=names)
-            tuned = self.learner.tune(own)
-            before = self.learner.options()
+            tuned, before = self.learner.tune(own), self.learner.options()
             state["options"] = {key: it for key, it in tuned.options().items() if it != before[key]}
             state["learner"] = dict(tuned.fit(own))
-            opinions.insert(0, _out_of_fold(tuned, own)[held] if opinions else np.empty(0))
-        is_alone = "learner" in state and len(opinions) == 1
-        return state | {"weights": np.ones(1) if is_alone else _weights(opinions, training.target[held])}
+            if not opinions:
+                return state | {"weights": np.ones((2, 1))}
+            opinions.insert(0, _out_of_fold(tuned, own)[held])
+        is_seen = held < training.seen_rows
+        weights = [
+            _weights([it[rows] for it in opinions], training.target[held][rows])
+            for rows in (~is_seen, is_seen)
+        ]
+        return state | {"weights": np.array(weights)}
 
     def predict(self, features: Floats) -> Estimate:
         state = self.state
+        if np.isnan(features).any():
+            raise RtefwError(
+                "A feature is unknown for some pair, which 'blend' cannot take. Drop that feature."
+            )
         opinions = [_opinion(features, voice, state) for voice in state["voices"].values()]
         if "learner" in state:
             estimate = self._fitted.predict(features[:, state["whole"]])
             if not opinions:
                 return estimate
             opinions.insert(0, _as_opinion(estimate))
-        pooled = _pooled(opinions, state["weights"])
+        pooled, if_seen = (_pooled(opinions, weights) for weights in state["weights"])
+        if state["seen"] is not None:
+            is_seen = features[:, state["seen"]] != 0
+            pooled[is_seen] = if_seen[is_seen]
         return Estimate(pooled.argmax(axis=1), np.exp(pooled)) if state["has_labels"] else Estimate(pooled)
 
     def exhibits(self) -> list[Exhibit]:
         names = [self.learner.name] * ("learner" in self.state) + list(self.state["voices"])
-        return [
-            Table(
-                "Weights in the blend",
-                ["Voice", "Weight"],
-                [*zip(names, self.state["weights"].tolist(), strict=True)],
-            )
-        ]
+        header = ["Voice", "On new questions", "On seen questions"][: 2 if self.state["seen"] is None else 3]
+        rows = zip(names, *self.state["weights"].tolist(), strict=True)
+        return [Table("Weights in the blend", header, [row[: len(header)] for row in rows])]
 
     @cached_property
     def _fitted(self) -> Learner:
@@ -86,7 +101,7 @@ def _voices(training: Training, is_partial: np.ndarray) -> dict[str, list[list[i
     voices: dict[str, list[list[int]]] = defaultdict(lambda: [[] for _ in classes])
     for column in np.flatnonzero(is_partial).tolist():
         name = training.columns[column]
-        feature, _, label = name.rpartition(".")
+        feature, _, label = name.rpartition(".") if training.classes else (name, "", "score")
         if not feature:
             raise RtefwError(f"'{name}' has unknown values, which 'blend' cannot take. Drop that feature.")
         own = voices[feature]
@@ -140,7 +155,7 @@ def _weights(opinions: list[Floats], gold: np.ndarray) -> Floats:
     def loss(weights: Floats) -> float:
         pooled = _pooled(opinions, weights)
         if pooled.ndim == 1:
-            misfit = ((pooled - gold) ** 2).sum() / (gold.var() or 1)
+            misfit = ((pooled - gold) ** 2).sum() / (gold.var() if len(set(gold)) > 1 else 1)
         else:
             misfit = -pooled[np.arange(len(gold)), gold].sum()
         return misfit + _PRIOR * ((weights - equal) ** 2).sum()

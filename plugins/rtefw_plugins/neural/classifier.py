@@ -54,8 +54,8 @@ class Classifier:
             self._run(self.encode([("a", "a")]), unadapted)
 
     def encode(self, pairs: Sequence[tuple[str, str]]) -> list[Encoded]:
-        # A typed "[SEP]" must stay text.
-        defuse = partial(self._special.sub, lambda token: f"{token[0][:1]} {token[0][1:]}")
+        # A typed "[SEP]" must not pass for the real one.
+        defuse = partial(self._special.sub, " ")
         encodings = self.tokenizer.encode_batch_fast(
             [(defuse(first), defuse(second)) for first, second in pairs]
         )

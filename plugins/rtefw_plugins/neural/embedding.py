@@ -1,14 +1,13 @@
 """The `sentence-embedding` similarity."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
-from rtefw.plugin import Batch, Floats, Similarity, Source, option
+from rtefw.plugin import Batch, Floats, Similarity, option
 from rtefw_plugins.networks.encoder import load_encoder
-from rtefw_plugins.networks.hub import ModelFiles, local_sources, locate_model
+from rtefw_plugins.networks.hub import OnPretrainedModel
 from rtefw_plugins.networks.store import Store, Vectors
 from rtefw_plugins.neural.passages import Cutter, keeping_length
 
@@ -17,7 +16,7 @@ MINILM = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f
 _PASSAGE_TOKENS = 126
 
 
-class SentenceEmbedding(Similarity):
+class SentenceEmbedding(OnPretrainedModel, Similarity):
     """Cosine of the vectors that a sentence encoder gives two texts.
 
     A long text has the mean vector of its passages, so nothing is dropped. A negative cosine counts as 0, and
@@ -27,8 +26,6 @@ class SentenceEmbedding(Similarity):
 
     name = "sentence-embedding"
     groups = ("neural",)
-    requires = ("torch", "transformers")
-    extra = "neural"
     tolerance = 1e-4
 
     model: str = option(
@@ -38,9 +35,6 @@ class SentenceEmbedding(Similarity):
     discount_question: bool = option(
         False, "As a feature, compare only what each text adds: take the question's direction out of both."
     )
-
-    def sources(self) -> list[Source]:
-        return local_sources(self.model)
 
     def score(self, first: Sequence[str], second: Sequence[str]) -> Floats:
         return self._cosines(first, second, [""] * len(first))
@@ -72,10 +66,6 @@ class SentenceEmbedding(Similarity):
             np.subtract.at(waiting, reached, 1)
             whole = [position for position in dict.fromkeys(reached) if not waiting[position]]
             yield whole, sums[whole]
-
-    @cached_property
-    def _files(self) -> ModelFiles:
-        return locate_model(self.model)
 
 
 def _cosine(first: Floats, second: Floats, without: Floats) -> float:

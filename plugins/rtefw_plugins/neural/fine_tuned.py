@@ -1,7 +1,7 @@
 """The `fine-tuned-nli` extractor."""
 
 from functools import cached_property, partial
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, chain, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,8 +17,8 @@ from rtefw.plugin import (
     digest_value,
     option,
 )
-from rtefw_plugins.neural.base import Inference, OnNliModel, closest_first
-from rtefw_plugins.neural.passages import after
+from rtefw_plugins.neural.base import OnNliModel
+from rtefw_plugins.neural.passages import Inference, after, closest_first, pairings
 
 if TYPE_CHECKING:
     from rtefw_plugins.neural.adapter import Adapter
@@ -104,14 +104,14 @@ class FineTunedNli(OnNliModel):
         return outputs.repeat([span.stop - span.start for span in batch.spans], axis=0)
 
     def _inputs(self, batch: Batch) -> list[list[Inference]]:
-        """For each pair, every passage of its answer with every passage of its closest reference."""
+        """For each pair, the passages of its answer with those of its closest reference."""
         cutter = self._cutter(_PASSAGE_TOKENS)
         inputs = []
         for span in batch.spans:
             answer, question = batch.answers[span.start], cutter.ending(batch.questions[span.start])
             reference, *_ = closest_first(answer, batch.hypotheses[span])
             premises = [after(question, passage) for passage in cutter.passages(answer)]
-            inputs.append(list(product(premises, cutter.passages(reference))))
+            inputs.append(list(chain(*pairings(premises, cutter.passages(reference)))))
         return inputs
 
     def _gold(self, pairs: list[Pair]) -> np.ndarray:

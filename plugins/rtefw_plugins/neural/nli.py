@@ -8,8 +8,8 @@ import numpy as np
 from rtefw.plugin import Batch, Floats, Point, Remarks, Verdict, option
 from rtefw_plugins.language.clauses import clauses
 from rtefw_plugins.networks.store import Vectors
-from rtefw_plugins.neural.base import Inference, OnNliModel, closest_first
-from rtefw_plugins.neural.passages import Cutter, after
+from rtefw_plugins.neural.base import OnNliModel
+from rtefw_plugins.neural.passages import Cutter, Inference, after, closest_first, pairings
 
 _PASSAGE_TOKENS = 96
 _FRAGMENT_WORDS = 4
@@ -111,10 +111,10 @@ class Nli(OnNliModel):
         def claims(premise: str, hypothesis: str, *, in_context: bool) -> list[Claim]:
             is_fragment = len(hypothesis.split()) <= _FRAGMENT_WORDS
             context = question if in_context or is_fragment else ""
-            return [
-                [(after(context, it), after(context * is_fragment, claim)) for it in cutter.passages(premise)]
-                for claim in cutter.passages(hypothesis)
-            ]
+            return pairings(
+                [after(context, it) for it in cutter.passages(premise)],
+                [after(context * is_fragment, it) for it in cutter.passages(hypothesis)],
+            )
 
         forward = claims(answer, reference, in_context=True)
         backward = claims(reference, answer, in_context=False) if self.backward else []
@@ -122,7 +122,8 @@ class Nli(OnNliModel):
         if not self.by_clause:
             points = {}
         elif len(pieces) > 1:
-            points = {it: [(after(question, p), it) for p in cutter.passages(answer)] for it in pieces}
+            premises = [after(question, it) for it in cutter.passages(answer)]
+            points = dict(zip(pieces, pairings(premises, pieces), strict=True))
         else:
             points = {next(iter(pieces), reference): forward[0]}
         return _Plan(forward, backward, points)

@@ -1,12 +1,16 @@
 """Cutting texts to the size that a network reads well, with nothing left out."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from typing import Any
 
 from rtefw_plugins.language.clauses import sentences
 
+Inference = tuple[str, str]
+"""A premise and a hypothesis."""
+
 _LONGEST_WORD = 25
+_MOST_PAIRINGS, _FEWEST_PREMISES = 400, 2
 
 
 class Cutter:
@@ -58,6 +62,26 @@ def keeping_length(tokenizer: Any) -> Any:
     tokenizer.no_truncation()
     tokenizer.no_padding()
     return tokenizer
+
+
+def closest_first(text: str, others: Iterable[str]) -> list[str]:
+    """The others, from the one whose wording is most like the text's."""
+    from rapidfuzz import fuzz, utils
+
+    likeness = partial(fuzz.token_sort_ratio, text, processor=utils.default_process)
+    return sorted(sorted(others), key=likeness, reverse=True)
+
+
+def pairings(premises: list[str], hypotheses: list[str]) -> list[list[Inference]]:
+    """Each hypothesis with every premise or, where both are very many, with those closest in wording."""
+    most = max(_MOST_PAIRINGS // max(len(hypotheses), 1), _FEWEST_PREMISES)
+    return [
+        [
+            (it, hypothesis)
+            for it in (premises if len(premises) <= most else closest_first(hypothesis, premises)[:most])
+        ]
+        for hypothesis in hypotheses
+    ]
 
 
 def after(question: str, text: str) -> str:

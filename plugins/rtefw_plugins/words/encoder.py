@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from rtefw.plugin import Source, option
+from rtefw.plugin import option
 from rtefw_plugins.language.script import simplified
 from rtefw_plugins.networks.encoder import Encoder, load_encoder
-from rtefw_plugins.networks.hub import ModelFiles, local_sources, locate_model
+from rtefw_plugins.networks.hub import OnPretrainedModel
 from rtefw_plugins.networks.store import Store
 from rtefw_plugins.words.vectors.cosine import VectorBackend, Vectors
 
@@ -18,7 +18,7 @@ _MOST_TOKENS = 64
 _MOST_IN_MEMORY = 100_000
 
 
-class EncoderCosine(VectorBackend):
+class EncoderCosine(OnPretrainedModel, VectorBackend):
     """Cosine of the vectors that a sentence encoder gives two words.
 
     A negative cosine counts as 0. An encoder has no list of words: it composes a vector from pieces, also
@@ -31,16 +31,11 @@ class EncoderCosine(VectorBackend):
     """
 
     name = "encoder-cosine"
-    requires = ("torch", "transformers")
-    extra = "neural"
 
     model: str = option(
         MINILM,
         "A sentence-transformers model: its folder, or its name on the hub with an optional @revision.",
     )
-
-    def sources(self) -> list[Source]:
-        return local_sources(self.model)
 
     def embed(self, words: Sequence[str]) -> Vectors:
         vectors = self._in_memory
@@ -58,10 +53,6 @@ class EncoderCosine(VectorBackend):
     @cached_property
     def _in_memory(self) -> dict[str, Vectors]:
         return {}
-
-    @cached_property
-    def _files(self) -> ModelFiles:
-        return locate_model(self.model)
 
 
 def _tokens(encoder: Encoder, word: str) -> list[int]:
