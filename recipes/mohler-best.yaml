@@ -1,3 +1,5 @@
 description: mohler with a frozen NLI model and sentence embeddings. It needs the extra `neural`.
 extends: mohler
-with: [nli, sentence-embedding]
+features:
+  nli: {question_tokens: 16}
+  sentence-embedding: {}

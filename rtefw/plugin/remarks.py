@@ -30,11 +30,18 @@ class Remarks:
 
     @classmethod
     def merged(cls, several: Iterable[Self]) -> Self:
-        """The remarks of several extractors on one answer. The first that has points gives them."""
+        """The remarks of several extractors on one answer.
+
+        The first that has points gives them, but a point is missed only if no other finds it met.
+        """
         several = list(several)
         opposed = _distinct(it.opposed for it in several)
+        met = {point.text for it in several for point in it.points if point.verdict == "met"}
+        points = next((it.points for it in several if it.points), ())
         return cls(
-            points=next((it.points for it in several if it.points), ()),
+            points=tuple(
+                Point(it.text, "met") if it.verdict == "missed" and it.text in met else it for it in points
+            ),
             doubts=_distinct(it.doubts for it in several),
             unreadable=next((it.unreadable for it in several if it.unreadable), ""),
             matched=tuple(word for word in _distinct(it.matched for it in several) if word not in opposed),

@@ -14,7 +14,6 @@ from rtefw.classroom import batches
 from rtefw.classroom.class_file import read_class
 from rtefw.classroom.marks import Change, MarkStore, marks_path, texts_of
 from rtefw.cli import main
-from rtefw.model.storage import shipped_models
 
 COLUMNS = ["student", "question_id", "answer", "label", "score", "points", "confidence", "review", "reason"]
 OFFLINE = """
@@ -89,9 +88,7 @@ def test_the_sample_class_is_graded_with_no_network_no_extra_and_an_empty_cache(
     assert "is there already" in run_script(OFFLINE, "sample-class").stderr
 
 
-def test_without_its_extra_the_default_model_is_never_replaced(grade, monkeypatch, skip_without):
-    if "default" not in shipped_models():
-        skip_without("the model 'default'")
+def test_without_its_extra_the_default_model_is_never_replaced(grade, monkeypatch):
     fitting = requirements._fitting_version
     monkeypatch.setattr(requirements, "_fitting_version", lambda it: it.name != "torch" and fitting(it))
     error = grade(EXPORTS / "answers.csv", model=())

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from support import answer_rows, batch_of
 
-from rtefw.plugin import Analysis, Batch, Pair, RtefwError, cache_folder
+from rtefw.plugin import Analysis, Batch, Pair, Point, Remarks, RtefwError, cache_folder
 from rtefw_plugins.analyzers.english import English
 from rtefw_plugins.neural.embedding import MINILM, SentenceEmbedding
 from rtefw_plugins.neural.nli import Nli
@@ -182,3 +182,10 @@ def test_only_the_closest_references_are_read_if_asked(tiny):
     assert not np.allclose(every[0], every[1])
     closest = Nli(**tiny, most_references=1).extract(batch_for(["bulb1 wire2"], references))
     assert np.array_equal(closest, every[[1, 1, 1]])
+
+
+def test_a_point_is_missed_only_if_no_extractor_finds_it_met():
+    first = Remarks(points=(Point("a", "missed"), Point("b", "contradicted"), Point("c", "missed")))
+    second = Remarks(points=(Point("a", "met"), Point("b", "met"), Point("c", "contradicted")))
+    merged = Remarks.merged([Remarks(), first, second])
+    assert [point.verdict for point in merged.points] == ["met", "contradicted", "missed"]

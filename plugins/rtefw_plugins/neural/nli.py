@@ -13,7 +13,8 @@ from rtefw_plugins.neural.passages import Cutter, Inference, after, closest_firs
 
 _PASSAGE_TOKENS = 96
 _FRAGMENT_WORDS = 4
-_MET, _CONTRADICTED = 0.2, 0.8
+# Chosen on SciEntsBank's training answers. NLI models are slow to see entailment and quick to see conflict.
+_MET, _CONTRADICTED = 0.1, 0.9
 
 Claim = list[Inference]
 """One hypothesis, with each passage that may bear on it."""
@@ -49,7 +50,7 @@ class Nli(OnNliModel):
     but for `points-met`. A reference or an answer of at most four words is put after the question, which
     makes a statement of it.
 
-    A long text is read in passages, and nothing is dropped. A claim is as entailed, and as contradicted, as
+    A long text is read in passages, and none is cut short. A claim is as entailed, and as contradicted, as
     by the passage that does so most. Each pair of texts is scored once and kept in the cache under a digest.
     """
 
@@ -146,7 +147,7 @@ def _remarks(readings: Sequence[_Reading]) -> Remarks:
     closest = max(readings, key=lambda it: it.points[:, 0].mean())
     verdicts = [_verdict(*it) for it in closest.points]
     doubts = [
-        f"It may contradict “{clause}”."
+        "Part of it may be wrong." if reading is closest else f'It may contradict "{clause}".'
         for reading in (closest, *readings)
         for clause, probabilities in zip(reading.clauses, reading.points, strict=True)
         if _verdict(*probabilities) == "contradicted"
