@@ -5,35 +5,34 @@
 It starts with an empty cache of encoded words, and scores the pairs twice.
 """
 
+import os
 import random
 import sys
 import tempfile
 from collections import Counter
-from pathlib import Path
 from unittest.mock import patch
 
 from timing import timed
 
 import rtefw
 from rtefw_plugins.words.cilin.measures import CilinPeng
-from rtefw_plugins.words.encoder import backend
-from rtefw_plugins.words.encoder.network import Network
+from rtefw_plugins.words.encoder import EncoderCosine
 
 
 def main(pairs: int) -> None:
     generator = random.Random(0)
     first, second = (generator.choices(CilinPeng().vocabulary(), k=pairs) for _ in range(2))
     encoded: Counter[str] = Counter()
-    encode = Network.encode
+    encode = EncoderCosine._encode
 
-    def counting(network: Network, words: list[str]) -> object:
+    def counting(backend: EncoderCosine, words: list[str]) -> object:
         encoded.update(words)
-        return encode(network, words)
+        return encode(backend, words)
 
     with (
         tempfile.TemporaryDirectory() as empty,
-        patch.object(backend, "cache_folder", lambda: Path(empty)),
-        patch.object(Network, "encode", counting),
+        patch.dict(os.environ, RTEFW_CACHE=empty),
+        patch.object(EncoderCosine, "_encode", counting),
     ):
         for attempt in ("first", "second"):
             encoded.clear()
