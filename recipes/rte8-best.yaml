@@ -1,7 +1,7 @@
 description: The most accurate system on RTE-8. It needs the extra `neural`, and resumes if it is interrupted.
 extends: rte8-light
 features:
-  nli: {question_tokens: 16, most_references: 1}
+  nli: {question_tokens: 16}
   sentence-embedding: {}
   embedding-beyond-question: {name: sentence-embedding, discount_question: true}
   fine-tuned-nli:
