@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rtefw.data.pair import MOST_CHARACTERS
-from rtefw.grading.credit import CORRECT
+from rtefw.grading.credit import CONTRADICTORY, CORRECT, PARTIAL
 from rtefw.plugin import Point, Remarks
 
 BLANK = "No answer."
@@ -23,6 +23,12 @@ _HEADINGS = {
     "missed": "Missed",
     "words-not-found": "Not found in the answer's own words, though it may mean the same",
     "contradicted": "Contradicted",
+    "perhaps-contradicted": "Perhaps contradicted",
+}
+_OVERRULED = {
+    CORRECT: {"missed": "words-not-found", "contradicted": "perhaps-contradicted"},
+    PARTIAL: {"contradicted": "perhaps-contradicted"},
+    CONTRADICTORY: {},
 }
 _SUMMARIES = {
     "correct": "It seems to agree with the reference.",
@@ -48,11 +54,11 @@ def explain(label: str, remarks: Remarks, influence: str) -> str:
 
 def as_told(label: str, points: Sequence[Point]) -> list[tuple[str, str]]:
     """Each point with its verdict. One that the label overrules claims no more than what the words show."""
-    if label == CORRECT:
-        return [(text, "words-not-found" if verdict == "missed" else verdict) for text, verdict in points]
-    if all(point.verdict == "met" for point in points):
+    if label != CORRECT and all(point.verdict == "met" for point in points):
         return [(point.text, "words-found") for point in points]
-    return list(points)
+    # NLI models take unrelated text, even "I don't know", for a contradiction.
+    overruled = _OVERRULED.get(label, {"contradicted": "missed"})
+    return [(text, overruled.get(verdict, verdict)) for text, verdict in points]
 
 
 def like_wrong_answer(text: str) -> str:

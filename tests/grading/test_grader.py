@@ -12,6 +12,7 @@ import rtefw
 from rtefw import Answer, Grader, Mark, Question, RtefwError
 from rtefw.data.pair import MOST_CHARACTERS
 from rtefw.evaluation.target import LABELS
+from rtefw.grading.reasons import as_told
 from rtefw.plugin import Point, Remarks
 
 ICE = Question("ice", "What happens to the ice?", ("The ice melts.",), points=4)
@@ -110,7 +111,7 @@ def test_remarks_flag_and_explain(scripted):
     assert 'Not found in the answer\'s own words, though it may mean the same: "It cools".' in earns.reason
     assert "Missed" not in earns.reason
     assert fails.reason.endswith(
-        'Met: "The ice melts". Missed: "It cools". Contradicted: "It shrinks". It is a list of keywords.'
+        'Met: "The ice melts". Missed: "It cools"; "It shrinks". It is a list of keywords.'
     )
     assert not fails.review
     assert (foreign.review, foreign.confidence, foreign.reason) == (True, 0, "It is in Spanish.")
@@ -196,3 +197,11 @@ def test_an_answer_without_full_credit_is_not_said_to_meet_every_point(scripted)
     earns, fails = scripted(says, remarks=remarks).grade(class_of(says))
     assert earns.reason.endswith('Met: "The ice melts".')
     assert fails.reason.endswith('Has the words, but perhaps not the sense, of: "The ice melts".')
+
+
+@pytest.mark.parametrize(
+    ("label", "told"),
+    [("contradictory", "contradicted"), ("correct", "perhaps-contradicted"), ("non_domain", "missed")],
+)
+def test_a_contradiction_that_the_label_overrules_is_not_stated_as_a_fact(label, told):
+    assert as_told(label, [Point("The ice melts", "contradicted")]) == [("The ice melts", told)]

@@ -147,7 +147,7 @@ def _remarks(readings: Sequence[_Reading]) -> Remarks:
     closest = max(readings, key=lambda it: it.points[:, 0].mean())
     verdicts = [_verdict(*it) for it in closest.points]
     doubts = [
-        "Part of it may be wrong." if reading is closest else f'It may contradict "{clause}".'
+        "It may not agree with the reference." if reading is closest else f'It may contradict "{clause}".'
         for reading in (closest, *readings)
         for clause, probabilities in zip(reading.clauses, reading.points, strict=True)
         if _verdict(*probabilities) == "contradicted"

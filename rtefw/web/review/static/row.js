@@ -18,6 +18,7 @@ const REMARKS = {
   missed: "Missed",
   "words-not-found": "Words not found",
   contradicted: "Against",
+  "perhaps-contradicted": "Perhaps against",
 };
 
 class Row {
