@@ -54,9 +54,9 @@ def test_a_coarse_label_allows_those_that_the_data_does_not_use():
 
 
 @pytest.mark.parametrize(("options", "gold"), [({}, "good"), ({}, 2.5), ({"labels": ()}, "correct")])
-def test_other_gold_is_refused_before_any_work(options, gold):
+def test_other_gold_is_refused_before_any_work(options, gold, tiny_models):
     with pytest.raises(RtefwError, match=f"here: '{gold}' is not among the `labels`"):
-        FineTunedNli(**options).fit(graded(lambda _: gold))
+        FineTunedNli(model=str(tiny_models / "bert"), **options).fit(graded(lambda _: gold))
 
 
 def test_an_interrupted_run_resumes_and_ends_the_same(tiny, monkeypatch):

@@ -158,10 +158,10 @@ def test_a_fragment_is_read_after_the_question(xsmall):
 
 
 def test_sentence_embedding_is_the_cosine_of_mean_states(hub_model):
+    plugin = SentenceEmbedding(model=hub_model(MINILM))
     import torch
     from transformers import AutoModel, AutoTokenizer
 
-    plugin = SentenceEmbedding(model=hub_model(MINILM))
     tokenizer, model = (it.from_pretrained(plugin._files.folder) for it in (AutoTokenizer, AutoModel))
     with torch.no_grad():
         a, b = (model(**tokenizer(it, return_tensors="pt"))[0].mean(1) for it in ("It sounds higher.", PITCH))
