@@ -27,6 +27,7 @@ PIECES = [*"ice melts 2.5 not it is and so but because e.g.".split(), *".;,()-ã€
         "It is so hot that it melts",
         "It melts because of the heat",
         "It is not red but blue",
+        "It is not, however, a good conductor",
         "It floats (because it is light) on water",
         "...",
     ],
@@ -40,6 +41,7 @@ def test_one_point_stays_whole(text):
     [
         ("It reads 1.5 V because there is a gap.", "It reads 1.5 V|there is a gap"),
         ("The switch is open, so current cannot flow.", "The switch is open|current cannot flow"),
+        ("The salt does not, so the salt is left behind.", "The salt does not|the salt is left behind"),
         (
             "Sand sinks, but the flour floats; oil stays on top",
             "Sand sinks|the flour floats|oil stays on top",

@@ -24,6 +24,7 @@ _CONDITIONS = _words("if when whenever unless until while once whether")
 _EMBEDDINGS = _words("that which who where how why between both either")
 _CAUSES = _words("because becuase becase beacuse cos coz cuz")
 _TURNS = _words("but so whereas although therefore however hence thus")
+_BINDING = _words("not is was only just")
 
 _BULLET = r"[-*–]|\(?(?:\d{1,2}|[a-h])\)|\d{1,2}\."
 _FIRST_BULLET = re.compile(rf"(?:^|: )({_BULLET}) (?=\S)")
@@ -106,7 +107,7 @@ def _clauses(tokens: list[str]) -> Iterator[str]:
             continue
         if token.endswith(";"):
             end, resume = at + 1, at + 1 + _joint(words[at + 1 : at + 3])
-        elif at - start >= 2 and words[at - 1] not in ("not", "is", "was", "only", "just"):
+        elif at - start >= 2 and not _binds(tokens[at - 1], token):
             end, resume = at, at + _joint(words[at : at + 2])
             ahead = words[resume : resume + _LOOK_AHEAD]
             if resume == at or not _starts_clause(words[resume - 1], ahead, has_verb and not conditional):
@@ -118,6 +119,12 @@ def _clauses(tokens: list[str]) -> Iterator[str]:
         yield " ".join(tokens[start:end])
         start, has_verb, conditional = resume, False, False
     yield " ".join(tokens[start:])
+
+
+def _binds(before: str, token: str) -> bool:
+    """Whether these belong together, as `not so` and `is, however,` do, and `does not, so` does not."""
+    parted = before.endswith(",") and not token.endswith(",")
+    return not parted and before.lower().strip(",.!?") in _BINDING
 
 
 def _joint(words: list[str]) -> int:
