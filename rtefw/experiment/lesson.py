@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -52,17 +51,10 @@ class Lesson:
                     "A fold of the search has only one class to train on. "
                     "Add pairs, or set `search_folds: by-answer`."
                 )
-            before = learner.options()
-            return {
-                key: value
-                for key, value in learner.tune(self.training).options().items()
-                if value != before[key]
-            }
+            return learner.tune(self.training).options_unlike(learner)
 
-        chosen = cache.get_or_compute(("tuned", cache.identity(learner), self.digest), search)
-        return replace(
-            learner, **{key: tuple(it) if isinstance(it, list) else it for key, it in chosen.items()}
-        )
+        key = ("tuned", cache.identity(learner), self.digest)
+        return learner.with_options(cache.get_or_compute(key, search))
 
     def fit(self, tuned: Learner) -> Predictor:
         gold = self.training.target

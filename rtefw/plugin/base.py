@@ -1,7 +1,7 @@
 """What all plugins have in common: a name, options and, once fitted, a state."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from rtefw.errors import RtefwError
@@ -62,6 +62,16 @@ class Plugin:
 
     def options(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def options_unlike(self, other: Self) -> dict[str, Any]:
+        """The options that it has otherwise than `other`, such as those that tuning chose."""
+        theirs = other.options()
+        return {key: value for key, value in self.options().items() if value != theirs[key]}
+
+    def with_options(self, options: Mapping[str, Any]) -> Self:
+        """An unfitted copy. The options may come from a state, where tuples have become lists."""
+        restored = {key: tuple(it) if isinstance(it, list) else it for key, it in options.items()}
+        return dataclasses.replace(self, **restored)
 
     def spec(self) -> dict[str, Any]:
         """The plugin as a recipe writes it, with every option."""
