@@ -88,6 +88,10 @@ class Plugin:
         """The data that this plugin itself reads: by default, every option that holds a `Source`."""
         return [value for value in self._option_values() if isinstance(value, Source)]
 
+    def pinned_options(self) -> dict[str, Any]:
+        """Options to replace for a cluster: where it finds data by a name of its own, that data's path."""
+        return {}
+
     def _option_values(self) -> Iterator[object]:
         for value in self.options().values():
             yield from value if isinstance(value, tuple) else [value]

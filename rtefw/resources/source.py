@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from rtefw import registry
 from rtefw.errors import RtefwError, suggest
@@ -34,15 +36,31 @@ class Source:
 
     def is_available(self) -> bool:
         """Whether the data is on this machine already."""
+        if other := finder.get():
+            return other.is_available(self)
         return self.resource.find() is not None if self.resource else Path(self.location).exists()
 
     def locate(self) -> Path:
         """The file or folder, downloaded first if need be."""
+        if other := finder.get():
+            return other.locate(self)
         resource = self.resource
         path = resource.locate() / self.location.partition("/")[2] if resource else Path(self.location)
         if not path.exists():
             raise RtefwError(describe_missing(path))
         return path
+
+
+class Finder(Protocol):
+    """Answers for every source, in place of this machine's files."""
+
+    def is_available(self, source: Source) -> bool: ...
+
+    def locate(self, source: Source) -> Path: ...
+
+
+finder: ContextVar[Finder | None] = ContextVar("finder", default=None)
+"""Set on a cluster's worker, whose work must read the client's data."""
 
 
 def written_path(text: str, folder: Path) -> Path:

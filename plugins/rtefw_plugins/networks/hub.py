@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from rtefw.plugin import RtefwError, Source, digest_value, progress, revision
 
@@ -34,6 +34,10 @@ class OnPretrainedModel:
 
     def sources(self) -> list[Source]:
         return [Source(self.model)] if Path(self.model).is_dir() else []
+
+    def pinned_options(self) -> dict[str, Any]:
+        # On a worker the name could mean another revision, and the hub may be out of reach.
+        return {"model": str(self._files.folder.absolute())}
 
     @cached_property
     def _files(self) -> ModelFiles:
