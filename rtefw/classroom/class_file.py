@@ -8,19 +8,16 @@ from pathlib import Path
 
 from rtefw import progress
 from rtefw.classroom.given_marks import GivenMarks, mark_columns
+from rtefw.classroom.notes import counted, listed
 from rtefw.classroom.questions import Quiz, with_key, without_key
 from rtefw.classroom.recognition import Recognized, recognize
 from rtefw.classroom.roll import Roll
 from rtefw.classroom.stock import Stock
-from rtefw.classroom.wording import counted, listed
 from rtefw.errors import RtefwError
 from rtefw.files.digest import revision
 from rtefw.grading.pictures import name_pictures
 from rtefw.grading.records import Answer, Question
 from rtefw.plugin import Export, Response, Submission
-
-ATTEMPT = "attempt"
-"""The field of an answer's identity that numbers the attempt, where all attempts are graded."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +52,7 @@ class ClassFile:
         for submission, student, attempt in self.roll.counting(self.source.reader.submissions(export)):
             identity = dict[str, str](submission.identity.items())
             if self.roll.rule == "all":
-                identity[ATTEMPT] = str(attempt)
+                identity[self.roll.attempt_field] = f"{attempt:g}"
             for question, response in self._responses(submission):
                 mark = self.marks.of(response, question, submission.row)
                 yield Answer(student, question, name_pictures(response.text), mark, identity)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from rtefw.classroom.wording import quoted
+from rtefw.classroom.notes import quoted
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.table.cells import column_key
 from rtefw.grading.reasons import MARKED

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from rtefw.classroom.notes import listed
 from rtefw.classroom.totals import Total
-from rtefw.classroom.wording import listed
 from rtefw.errors import RtefwError
 
 Row = Sequence[object]

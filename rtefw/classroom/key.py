@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
+from rtefw.classroom.gist import gist
+from rtefw.classroom.notes import listed
 from rtefw.classroom.recognition import check_input
-from rtefw.classroom.wording import gist, listed
 from rtefw.data.cleaning import clean
 from rtefw.errors import RtefwError
 from rtefw.files.spreadsheet import write_rows

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from rtefw.classroom.gist import gist
 from rtefw.classroom.key import Entry
-from rtefw.classroom.wording import counted, gist, listed, quoted
+from rtefw.classroom.notes import counted, listed, quoted
 from rtefw.data.cleaning import clean
 from rtefw.errors import RtefwError
 from rtefw.plugin import Item

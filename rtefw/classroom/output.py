@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from rtefw.classroom.class_file import ATTEMPT, ClassFile
+from rtefw.classroom.class_file import ClassFile
 from rtefw.classroom.gradebooks import CANVAS_IDS, MOODLE_IDS, Row, canvas_rows, moodle_rows
+from rtefw.classroom.notes import counted, listed
 from rtefw.classroom.totals import Total, Totals
-from rtefw.classroom.wording import counted, listed
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.atomic import staged
 from rtefw.files.output import check_output
@@ -113,9 +113,9 @@ def write_grades(
 
 
 def _write(out: Path, class_file: ClassFile, graded: Graded, name: str, title: str) -> list[str]:
-    totals = Totals(whole_attempts=class_file.source.reader.whole_attempts)
+    totals = Totals()
     fields = [field for field in _IDENTITY if field in class_file.roll.fields]
-    details = [*fields, ATTEMPT] if class_file.roll.rule == "all" else fields
+    details = [*fields, class_file.roll.attempt_field] if class_file.roll.rule == "all" else fields
     if gradebook := FORMATS[name].gradebook:
         for answer, grade in graded:
             totals.add(answer, grade)

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 
+from rtefw.classroom.gist import gist
 from rtefw.classroom.key import COLUMNS, Entry, key_of, read_key, write_key
 from rtefw.classroom.matching import Match, is_question, match, name
-from rtefw.classroom.wording import counted, gist, listed, quoted
+from rtefw.classroom.notes import counted, listed, quoted
 from rtefw.errors import RtefwError
 from rtefw.files.output import check_output
 from rtefw.grading.records import Question

@@ -5,11 +5,16 @@ import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
-from rtefw.classroom.wording import counted, listed
+from rtefw.classroom.notes import counted, listed
 from rtefw.errors import RtefwError, suggest
 from rtefw.plugin import IdentityField, Item, Submission
 
+Number = TypeVar("Number", int, float)
+
+ATTEMPT, QUIZ_ATTEMPT = "attempt", "quiz_attempt"
+"""The fields that number the attempts at one question, and those at the whole quiz."""
 _UNIQUE: tuple[IdentityField, ...] = ("canvas_id", "email", "username", "id_number")
 # What stands in the place of a name in a row of sums, or in one of decoration.
 _NOBODY = re.compile(r"((overall|class|grand) )?(total|sum|average|mean)s?:?|\W*", re.IGNORECASE)
@@ -42,9 +47,12 @@ class Roll:
         self._excused: defaultdict[str, list[str]] = defaultdict(list)
         self._attempts: dict[int, int] = {}
         self._superseded: set[int] = set()
+        self._quiz_attempts: defaultdict[str, set[float]] = defaultdict(set)
+        """For each student, the attempts that rows with one answer say they are part of."""
         self._repeaters: defaultdict[str, set[str]] = defaultdict(set)
         """For each student with several attempts, the names on the later ones."""
         self._take(submissions, whole_attempts)
+        self.attempt_field = QUIZ_ATTEMPT if whole_attempts or self._quiz_attempts else ATTEMPT
         shared = Counter(self._names.values())
         self._names = {key: it if shared[it] == 1 else f"{it} ({key})" for key, it in self._names.items()}
 
@@ -54,17 +62,20 @@ class Roll:
 
     def items(self, submissions: Callable[[], Iterable[Submission]]) -> list[Item]:
         """The questions of the attempts that count. Where some do not, the file is read again."""
-        if not self._superseded:
+        if self.rule == "all" or not self._repeaters:
             return list(self._items)
         counting = self.counting(submissions())
         return list(dict.fromkeys(response.item for it, *_ in counting for response in it.responses))
 
-    def counting(self, submissions: Iterable[Submission]) -> Iterator[tuple[Submission, str, int]]:
+    def counting(self, submissions: Iterable[Submission]) -> Iterator[tuple[Submission, str, float]]:
         """Of the same submissions again, those that count, with the student and the attempt's number."""
         for row, submission in enumerate(submissions):
             if not _excuse(submission) and row not in self._superseded:
                 key = _key(submission, row) + self._namesakes.get(row, "")
-                yield submission, self._names[key], self._attempts.get(row, 1)
+                if (number := submission.quiz_attempt) is None:
+                    yield submission, self._names[key], self._attempts.get(row, 1)
+                elif number not in self._passed_over(sorted(self._quiz_attempts[key])):
+                    yield submission, self._names[key], number
 
     def notes(self) -> Iterator[str]:
         if self._shared_names:
@@ -98,7 +109,7 @@ class Roll:
                 self._excused[excuse].append(name or key)
                 continue
             item = submission.responses[0].item
-            task = None if whole_attempts else item.id.casefold() or item.text
+            task = None if whole_attempts else (item.id.casefold() or item.text, submission.quiz_attempt)
             # A row with one answer numbers its attempt. Elsewhere, the order may be a mere time.
             if suffix := self._namesake(submission, (key, task, task and submission.order)):
                 self._namesakes[row], self._shared_names[name] = suffix, None
@@ -109,12 +120,20 @@ class Roll:
             if (first := first_rows[task].setdefault(key, row)) != row:
                 later_rows[first].append(row)
                 self._repeaters[key].add(name)
+            if submission.quiz_attempt is not None:
+                self._quiz_attempts[key].add(submission.quiz_attempt)
+                if len(self._quiz_attempts[key]) > 1:
+                    self._repeaters[key].add(name)
         for first, later in later_rows.items():
             rows = [first, *later]
             if not any(math.isnan(orders[row]) for row in rows):
                 rows.sort(key=orders.__getitem__)
             self._attempts.update((row, number) for number, row in enumerate(rows, 1))
-            self._superseded.update({"last": rows[:-1], "first": rows[1:], "all": []}[self.rule])
+            self._superseded.update(self._passed_over(rows))
+
+    def _passed_over(self, attempts: list[Number]) -> list[Number]:
+        """Of some attempts in their order, those that do not count."""
+        return {"last": attempts[:-1], "first": attempts[1:], "all": []}[self.rule]
 
     def _namesake(self, submission: Submission, slot: object) -> str:
         """What tells a student from an earlier one of that name. A name with a digit in it is an id."""

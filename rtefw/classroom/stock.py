@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from rtefw.classroom.wording import counted, listed
+from rtefw.classroom.notes import counted, listed
 from rtefw.grading.pictures import has_picture
 from rtefw.grading.records import Answer
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rtefw.classroom.class_file import ATTEMPT
+from rtefw.classroom.roll import QUIZ_ATTEMPT
 from rtefw.grading.records import Answer, Grade
 
 
@@ -37,12 +37,11 @@ class Total:
 class Totals:
     """Of several attempts the best counts: the best whole quiz, or else the best answer to each question."""
 
-    def __init__(self, *, whole_attempts: bool) -> None:
-        self._whole_attempts = whole_attempts
+    def __init__(self) -> None:
         self._attempts: dict[tuple[str, str | None], Total] = {}
 
     def add(self, answer: Answer, grade: Grade) -> None:
-        attempt = answer.student, answer.identity.get(ATTEMPT) if self._whole_attempts else None
+        attempt = answer.student, answer.identity.get(QUIZ_ATTEMPT)
         if attempt not in self._attempts:
             self._attempts[attempt] = Total(answer.student, answer.identity)
         parts, part = self._attempts[attempt].parts, Part(grade.points, answer.question.points, grade.review)

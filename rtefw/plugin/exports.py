@@ -47,6 +47,8 @@ class Submission(NamedTuple):
     """Higher for a later attempt. Without it, the later row is the later attempt."""
     excuse: str = ""
     """Why the row should not be graded, such as `not finished`."""
+    quiz_attempt: float | None = None
+    """Where a submission is one answer: the number of the attempt at the whole quiz that it is part of."""
 
 
 class ExportReader(Reader):

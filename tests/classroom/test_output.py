@@ -101,6 +101,26 @@ def test_of_all_attempts_the_best_is_the_total(answers):
     assert [row["quiz"] for row in read_rows("out.csv")] == ["2.00"]
 
 
+@pytest.mark.parametrize("rule", ["all", "last", "first"])
+@pytest.mark.parametrize(
+    "answers",
+    [
+        "email,q1,q2\na@example.org,2,0\na@example.org,0,1\n",
+        "email,question_id,answer\na@example.org,q1,0\na@example.org,q2,1\na@example.org,q1,2\n",
+        # Each attempt drew another question.
+        "email,Question 1,Response 1\na@example.org,Why is it dark?,2\na@example.org,Why is it hot?,1\n",
+    ],
+)
+def test_all_attempts_read_back_give_the_totals_of_the_export(answers, rule):
+    write("all.csv", small_class(answers, attempts="all"))
+    for name in ("quiz", "all"):
+        read = read_class(f"{name}.csv", "key.csv", attempts=rule)
+        write(f"{name}-totals.csv", read, lambda it: int(it.text), format="moodle", assignment="Quiz")
+        assert "Repeated attempts by 1 student" in "".join(read.notes)
+    [again], [direct] = read_rows("all-totals.csv"), read_rows("quiz-totals.csv")
+    assert again["Feedback: Quiz"] == direct["Feedback: Quiz"]
+
+
 def test_a_question_never_given_is_not_in_the_total():
     read = small_class(
         "student,question_id,answer\na@example.org,q1,x\na@example.org,q2,x\nb@example.org,q2,y\n"

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from rtefw.plugin import Export, ExportReader, ExportRow, Header, Item, Response, Submission, parse_number
+from rtefw.plugin import Export, ExportReader, Header, Item, Response, Submission
+from rtefw_plugins.exports.attempts import number_in
 from rtefw_plugins.exports.identity import Columns, identity, identity_columns
 
 _QUESTION = r"(\d+): ?(.*)"
@@ -36,7 +37,7 @@ class CanvasClassic(ExportReader):
         for row in export:
             responses = (Response(item, row[column], row[column + 1]) for column, item in items.items())
             given = [it for it in responses if it.text or it.points]
-            yield Submission(row, identity(row, students), given, _number(row, attempt))
+            yield Submission(row, identity(row, students), given, number_in(row, attempt))
 
 
 class CanvasNewQuizzes(ExportReader):
@@ -63,13 +64,9 @@ class CanvasNewQuizzes(ExportReader):
                 for column, text in texts.items()
             )
             given = [it for it in responses if it.text or it.points]
-            yield Submission(row, identity(row, students), given, _number(row, attempt))
+            yield Submission(row, identity(row, students), given, number_in(row, attempt))
 
 
 def _students(header: Header) -> Columns:
     id_ = header.find("id")
     return identity_columns(header) | ({} if id_ is None else {"canvas_id": id_})
-
-
-def _number(row: ExportRow, column: int | None) -> float | None:
-    return parse_number(row[column], row.place) if row[column] else None

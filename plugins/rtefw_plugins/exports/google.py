@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from rtefw.plugin import Export, ExportReader, ExportRow, Header, IdentityField, Item, Response, Submission
+from rtefw_plugins.exports.attempts import seconds
 from rtefw_plugins.exports.identity import EMAIL, Columns, all_identity_columns, identity, identity_columns
 from rtefw_plugins.exports.plain import LongTable
-from rtefw_plugins.exports.times import seconds
 
 _TIMESTAMP = ("Timestamp", "Marca temporal", "Horodateur", "Zeitstempel", "Carimbo de data/hora", "时间戳记")
 _UNMARKED = "--"

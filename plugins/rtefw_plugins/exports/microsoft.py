@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from rtefw.plugin import Export, ExportReader, Header, Item, Response, Submission, parse_number
+from rtefw.plugin import Export, ExportReader, Header, Item, Response, Submission
+from rtefw_plugins.exports.attempts import number_in
 from rtefw_plugins.exports.identity import all_identity_columns, identity, identity_columns
 
 _BOOKKEEPING = (
@@ -39,5 +40,5 @@ class MicrosoftForms(ExportReader):
         number = header.find("Id")
         for row in export:
             responses = [Response(item, row[column], row[points]) for item, column, points in slots]
-            order = parse_number(row[number], row.place) if row[number] else None
-            yield Submission(row, identity(row, asked) | identity(row, accounts), responses, order)
+            student = identity(row, asked) | identity(row, accounts)
+            yield Submission(row, student, responses, number_in(row, number))

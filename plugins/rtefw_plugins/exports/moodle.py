@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from rtefw.plugin import Export, ExportReader, ExportRow, Header, Item, Response, RtefwError, Submission
+from rtefw_plugins.exports.attempts import seconds
 from rtefw_plugins.exports.identity import identity, identity_columns
-from rtefw_plugins.exports.times import seconds
 
 _RESPONSE = r"Response (\d{1,4})"
 _MARK = r"Q\. \S+ ?/ ?[\d.,]+"

@@ -11,9 +11,9 @@ from rtefw.plugin import (
     Response,
     RtefwError,
     Submission,
-    parse_number,
     suggest,
 )
+from rtefw_plugins.exports.attempts import number_in
 from rtefw_plugins.exports.identity import all_identity_columns, identity, identity_columns
 
 _QUESTION_ID = ("question_id", "qid", "question number", "question no")
@@ -26,8 +26,8 @@ class LongTable(ExportReader):
     """A plain table with an answer on each row.
 
     It needs `answer`, and `question_id` or `question`. It may have `student`, `email`, `student_id`,
-    `attempt`, `reference_answer`, `max_points` and `points`. A student without a row for a question was
-    never given it.
+    `reference_answer`, `max_points` and `points`. `attempt` numbers the attempts at one question, and
+    `quiz_attempt` those at the whole quiz. A student without a row for a question was never given it.
     """
 
     name = "long-table"
@@ -42,7 +42,8 @@ class LongTable(ExportReader):
         students, answer = _students(header), header.find(*_ANSWER)
         id_, text = header.find(*_QUESTION_ID), header.find(*_QUESTION)
         reference, worth = header.find("reference_answer", "reference"), header.find("max_points", "out of")
-        points, attempt = header.find("points", "score"), header.find("attempt")
+        points = header.find("points", "score")
+        attempt, quiz_attempt = header.find("attempt"), header.find("quiz_attempt")
         if answer is None:
             remedy = suggest("answer", header.names, "Give that heading to the column of answers.")
             raise RtefwError(f"{header.place}: there is no column 'answer'. {remedy}")
@@ -53,8 +54,13 @@ class LongTable(ExportReader):
                 raise RtefwError(f"{row.place}: the row names no question. Fill that in, or remove the row.")
             if students and not any(row[column] for column in students.values()):
                 raise RtefwError(f"{row.place}: the row names no student. Fill that in, or remove the row.")
-            order = parse_number(row[attempt], row.place) if row[attempt] else None
-            yield Submission(row, identity(row, students), [Response(item, row[answer], row[points])], order)
+            yield Submission(
+                row,
+                identity(row, students),
+                [Response(item, row[answer], row[points])],
+                number_in(row, attempt),
+                quiz_attempt=number_in(row, quiz_attempt),
+            )
 
 
 class WideTable(ExportReader):

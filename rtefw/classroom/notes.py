@@ -1,7 +1,5 @@
-"""Comparing the wording of questions, and wording the notes for a teacher."""
+"""Names, texts and numbers as they stand in the notes for a teacher."""
 
-import re
-import unicodedata
 from collections.abc import Collection
 from itertools import islice
 
@@ -9,15 +7,6 @@ from rtefw.data.cleaning import clean
 
 _MOST_LISTED = 12
 _LONGEST_QUOTE, _HEAD, _TAIL = 72, 45, 20
-_LEADING_NUMBER = re.compile(r"^(?:q(?:uestion)? ?)?\d{1,3}[.):] ")
-# Signs, and points between digits, stay: `5 + 3` is not `5 - 3`, nor `1.5` `15`.
-_TYPOGRAPHY = re.compile(r"""[\s"'‘’“”_?。]|[.,:;!](?!\d)|\*$""")
-
-
-def gist(text: str) -> str:
-    """The form in which a question equals itself as retyped, or as another system exports it."""
-    plain = unicodedata.normalize("NFKC", clean(text)).casefold()
-    return _TYPOGRAPHY.sub("", _LEADING_NUMBER.sub("", plain))
 
 
 def quoted(text: str) -> str:

@@ -1,7 +1,9 @@
-"""When an attempt was made, to put attempts in order."""
+"""What puts attempts in order: their numbers, or when they were made."""
 
 from contextlib import suppress
 from datetime import UTC, datetime
+
+from rtefw.plugin import ExportRow, parse_number
 
 # Not 3/9/2026, which is in March or in September.
 _FORMATS = (
@@ -12,6 +14,10 @@ _FORMATS = (
     "%Y-%m-%d %H:%M:%S.%f",
     "%Y/%m/%d %I:%M:%S %p",
 )
+
+
+def number_in(row: ExportRow, column: int | None) -> float | None:
+    return parse_number(row[column], row.place) if row[column] else None
 
 
 def seconds(text: str) -> float | None:
