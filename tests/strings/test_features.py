@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from plain_strings import string_features
+from peers.plain_strings import string_features
 from support import AWKWARD_TEXTS, batch_of
 
 from rtefw import registry

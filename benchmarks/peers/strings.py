@@ -1,9 +1,9 @@
 """The 16 string features on all of RTE-8, on one core, against a loop over the pairs with the same values."""
 
 import numpy as np
-from plain_strings import string_features
 from timing import report, timed
 
+from peers.plain_strings import string_features
 from rtefw.experiment.study import plan_studies
 from rtefw.features.extraction import Extraction, column_names
 from rtefw.plugin import Pair
