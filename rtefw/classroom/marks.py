@@ -5,7 +5,6 @@ A mark belongs to a question and an answer's cleaned text, never to a row, so it
 
 import json
 import re
-import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -13,8 +12,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from rtefw.classroom.marked_questions import Record, Texts, matched
-from rtefw.classroom.marks_database import prepare, transaction
+from rtefw.classroom.marked_questions import Texts, matched
+from rtefw.classroom.marks_database import prepare, read_records, transaction
 from rtefw.data.cleaning import clean
 from rtefw.errors import RtefwError
 from rtefw.grading.records import Answer, Mark, Question
@@ -88,13 +87,13 @@ class MarkStore:
     def points(self, texts: Texts) -> dict[Question, dict[str, float]]:
         """For each question, the points of the answers that have a mark."""
         with transaction(self.path) as database:
-            records = matched(_read(database), texts)
+            records = matched(read_records(database), texts)
         return {question: record.points(question.points) for question, record in records.items()}
 
     def lookup(self, answers: Iterable[Answer]) -> SavedMarks:
         """The marks of a whole class. It is read once, and only marked texts are held in memory."""
         with transaction(self.path) as database:
-            stored = _read(database)
+            stored = read_records(database)
         marked = {text for record in stored for text in record.marks}
         texts: defaultdict[Question, set[str]] = defaultdict(set)
         exported: Counter[tuple[Question, str, float]] = Counter()
@@ -127,7 +126,7 @@ class MarkStore:
     def save(self, question: Question, changes: Iterable[Change], texts: Texts) -> None:
         """Make all of the changes or none. Repeating a change does no harm."""
         with transaction(self.path, writing=True) as database:
-            record = matched(_read(database), texts)[question]
+            record = matched(read_records(database), texts)[question]
             current = record.points(question.points)
             references = json.dumps(list(map(clean, question.references)), ensure_ascii=False)
             number = database.execute(
@@ -144,13 +143,3 @@ class MarkStore:
                         "REPLACE INTO marks (question, answer, points, out_of) VALUES (?, ?, ?, ?)",
                         (number, text, points, question.points),
                     )
-
-
-def _read(database: sqlite3.Connection) -> list[Record]:
-    records = {
-        number: Record(number, id_, wording, json.loads(references))
-        for number, id_, wording, references in database.execute("SELECT * FROM questions ORDER BY number")
-    }
-    for number, text, *mark in database.execute("SELECT question, answer, points, out_of FROM marks"):
-        records[number].marks[text] = tuple(mark)
-    return list(records.values())

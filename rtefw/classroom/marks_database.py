@@ -1,16 +1,19 @@
 """The SQLite file that holds a teacher's marks: its format, and transactions on it."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from rtefw.classroom.marked_questions import Record
 from rtefw.errors import RtefwError
 
 # Raising this needs a migration in `prepare`: the tests hold a file of every released format.
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"RTEM")
 _SECONDS_TO_WAIT_FOR_A_LOCK = 5
+_DAMAGED = "the file is damaged"
 _SCHEMA = (
     """CREATE TABLE questions (
         number INTEGER PRIMARY KEY,
@@ -51,6 +54,23 @@ def prepare(path: Path) -> None:
                 f"{path} holds marks in format {version}, and this rtefw reads up to format {FORMAT}. "
                 "Upgrade it with: pip install --upgrade rtefw"
             )
+        elif database.execute("PRAGMA quick_check").fetchone() != ("ok",):
+            raise sqlite3.DatabaseError(_DAMAGED)
+
+
+def read_records(database: sqlite3.Connection) -> list[Record]:
+    questions = database.execute("SELECT number, id, wording, reference_list FROM questions ORDER BY number")
+    marks = database.execute("SELECT question, answer, points, out_of FROM marks")
+    try:
+        records = {
+            number: Record(number, id_, wording, list(json.loads(references)))
+            for number, id_, wording, references in questions
+        }
+        for number, text, points, out_of in marks:
+            records[number].marks[text] = float(points), float(out_of)
+    except (ValueError, TypeError, KeyError) as error:
+        raise sqlite3.DatabaseError(_DAMAGED) from error
+    return list(records.values())
 
 
 @contextmanager
@@ -70,5 +90,5 @@ def transaction(path: Path, *, writing: bool = False) -> Iterator[sqlite3.Connec
             f"{path}: {error}. Check that the file's folder exists, can be written to and has free space, "
             "and that no other program has the file open."
         ) from None
-    except sqlite3.DatabaseError as error:
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
         raise RtefwError(f"{path}: {error}. Restore a copy, or name another file for the marks.") from None

@@ -41,10 +41,12 @@ def recipes(
     """List the recipes that ship with rtefw."""
     from pathlib import Path
 
+    from rtefw.files.text import decode
     from rtefw.recipe.shipped import find_recipe, read_recipe, shipped_recipes
 
     if name:
-        print(find_recipe(name, Path()).read_text(encoding="utf-8"), end="")
+        path = find_recipe(name, Path())
+        print(decode(path.read_bytes(), path), end="")
         return
     rows = [[name, read_recipe(path).value["description"].value] for name, path in shipped_recipes().items()]
     print_table("Recipes", ["Name", "Description"], rows)

@@ -46,9 +46,9 @@ def _read_run(folder: Path) -> tuple[list[Outcome], int]:
     path = _run_file(folder, METRICS)
     try:
         metrics = json.loads(path.read_bytes())
-        task, seed = metrics["task"], metrics["seed"]
+        task, seed = metrics["task"], abs(int(metrics["seed"]))
         results = {tuple(str(it.get(name, "")) for name in HEADING): it for it in metrics["results"]}
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise RtefwError(f"{path}: the file is damaged ({error}). Run the recipe again.") from error
     by_heading = defaultdict(list)
     optional = ["ways", "group", *WORDS]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rtefw.errors import RtefwError
-from rtefw.files.atomic import staged
+from rtefw.files.atomic import scratch, staged
 from rtefw.files.spreadsheet import Rows
 
 _NARROWEST, _WIDEST = 10, 60
@@ -17,9 +17,11 @@ def write_workbook(path: Path, sheets: Mapping[str, Rows]) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    with staged(path) as stage:
+    # The rows wait in files of their own, which must not outlive a failure in the system's temporary folder.
+    with staged(path) as stage, scratch(path.parent) as waiting:
+        waiting.mkdir(0o700)
         try:
-            with Workbook(stage, {"constant_memory": True}) as book:
+            with Workbook(stage, {"constant_memory": True, "tmpdir": waiting}) as book:
                 book.set_properties({"created": datetime(2000, 1, 1)})  # The same rows give the same bytes.
                 for name, rows in sheets.items():
                     _write_sheet(book, name, rows, path)

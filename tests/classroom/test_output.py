@@ -1,5 +1,6 @@
 import codecs
 import json
+import tempfile
 from pathlib import Path
 
 import openpyxl
@@ -59,6 +60,12 @@ def test_a_workbook_keeps_text_as_text_and_has_totals():
     ]
     write("again.xlsx", read)
     assert Path("again.xlsx").read_bytes() == Path("out.xlsx").read_bytes()
+
+
+def test_a_workbook_puts_no_answer_in_the_systems_temporary_folder(monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", "no such folder")
+    write("out.xlsx", small_class(RISKY))
+    assert {it.name for it in Path().iterdir()} == {"quiz.csv", "key.csv", "out.xlsx"}
 
 
 def test_json_lines_keep_types():
