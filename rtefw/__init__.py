@@ -7,6 +7,7 @@ from rtefw.errors import RtefwError
 
 if TYPE_CHECKING:
     from rtefw.authoring.loose import register, register_file
+    from rtefw.classroom.batches import grade_to_file
     from rtefw.classroom.class_file import read_class
     from rtefw.classroom.output import write_grades
     from rtefw.experiment.ablate import Ablation, ablate
@@ -35,6 +36,7 @@ __all__ = [
     "WordScorer",
     "ablate",
     "compare",
+    "grade_to_file",
     "load",
     "read_class",
     "register",
@@ -58,6 +60,7 @@ _MODULES = {
     "WordScorer": "words.scorer",
     "ablate": "experiment.ablate",
     "compare": "experiment.compare",
+    "grade_to_file": "classroom.batches",
     "load": "model.storage",
     "register": "authoring.loose",
     "register_file": "authoring.loose",

@@ -1,36 +1,66 @@
 """Grading any number of answers in the same memory."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from rtefw import progress
+from rtefw.classroom.class_file import ClassFile
+from rtefw.classroom.output import choose_format, obstacle, write_grades
+from rtefw.errors import RtefwError
+from rtefw.files.output import check_output
 from rtefw.files.state import State
 from rtefw.grading.grader import Grader
-from rtefw.grading.records import Answer, Grade
+from rtefw.grading.records import Answer, Grade, Mark, Question
 from rtefw.model.chunks import chunked, finished
+from rtefw.parallel.pool import workers
 
 ANSWERS_AT_ONCE = 5_000
+# These take long enough to repay the start of other processes.
+_MANY_ANSWERS = 8_000
+
+_Row = tuple[Question, str, Mark | None]
+"""An answer without its student."""
 
 
 class _Batch(NamedTuple):
     """All that it takes to grade some answers, so that any process could."""
 
-    answers: list[Answer]
-    lessons: list[Answer]
+    answers: list[_Row]
+    lessons: list[_Row]
     """The marked answers to the same questions that lie in other batches."""
 
 
-@contextmanager
-def graded(
-    grader: Grader, answers: Callable[[], Iterable[Answer]], total: int, out: Path
-) -> Iterator[Iterator[tuple[Answer, Grade]]]:
-    """Every answer with its grade, less the remarks. A run for `out` that was killed is resumed."""
+def grade_to_file(
+    path: str | os.PathLike[str],
+    class_file: ClassFile,
+    grader: Grader,
+    *,
+    format: str | None = None,
+    assignment: str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    marking: Callable[[Answer], Answer] | None = None,
+) -> list[str]:
+    """Grade a class of any size as `rtefw grade` does, and return what the teacher should know of the file.
+
+    `marking` may put a mark on an answer. A run for the same `path` that was killed is resumed.
+    """
+
+    def answers() -> Iterator[Answer]:
+        return map(marking, class_file.stream()) if marking else class_file.stream()
+
+    out, total = Path(path), class_file.size
+    format = choose_format(out, format)
+    check_output(out, class_file.inputs)
+    if reason := obstacle(class_file, format):
+        raise RtefwError(reason)
     with (
+        workers(grader.model.plugins(), jobs, scheduler, is_long=total >= _MANY_ANSWERS),
         progress.task(f"Grading {total:,} answers", total) as advance,
         finished(
             partial(_grade, grader),
@@ -38,26 +68,29 @@ def graded(
             model=grader.model,
             contents=partial(_contents, grader),
             out=out,
-            done=lambda batch: advance(len(batch.answers)),
+            size=lambda batch: len(batch.answers),
+            advance=advance,
         ) as results,
     ):
         grades = (Grade(*fields) for result in results for fields in result["grades"])
-        yield zip(answers(), grades, strict=True)
+        return write_grades(out, class_file, zip(answers(), grades, strict=True), format, assignment)
 
 
 def _batches(answers: Callable[[], Iterable[Answer]]) -> Iterator[_Batch]:
+    def rows() -> Iterator[_Row]:
+        return ((answer.question, answer.text, answer.mark) for answer in answers())
+
     marked = defaultdict(list)
-    for row, answer in enumerate(answers()):
-        if answer.mark:
-            lesson = Answer("", answer.question, answer.text, answer.mark)
-            marked[answer.question.id].append((row // ANSWERS_AT_ONCE, lesson))
-    for number, chunk in enumerate(chunked(answers(), ANSWERS_AT_ONCE)):
-        to_teach = dict.fromkeys(answer.question.id for answer in chunk if not answer.mark)
+    for number, (question, text, mark) in enumerate(rows()):
+        if mark:
+            marked[question.id].append((number // ANSWERS_AT_ONCE, (question, text, mark)))
+    for number, chunk in enumerate(chunked(rows(), ANSWERS_AT_ONCE)):
+        to_teach = dict.fromkeys(question.id for question, _, mark in chunk if not mark)
         yield _Batch(chunk, [lesson for id_ in to_teach for home, lesson in marked[id_] if home != number])
 
 
 def _grade(grader: Grader, batch: _Batch) -> State:
-    grades = grader.grade([*batch.answers, *batch.lessons])
+    grades = grader.grade([Answer("", *row) for row in chain(*batch)])
     return {
         "grades": [
             (it.label, it.score, it.points, it.confidence, it.review, it.reason, it.by_teacher)
@@ -67,7 +100,6 @@ def _grade(grader: Grader, batch: _Batch) -> State:
 
 
 def _contents(grader: Grader, batch: _Batch) -> object:
-    answers = list(chain(*batch))
-    questions = {answer.question.id: answer.question for answer in answers}
-    texts = [(answer.question.id, answer.text, repr(answer.mark)) for answer in answers]
+    questions = {question.id: question for question, *_ in chain(*batch)}
+    texts = [(question.id, text, repr(mark)) for question, text, mark in chain(*batch)]
     return grader.min_confidence, len(batch.answers), list(map(repr, questions.values())), texts

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 import rtefw
 from rtefw.cli.authoring import PluginFiles
+from rtefw.cli.parallel_options import Jobs, Scheduler
 from rtefw.cli.terminal import print_table, showing_progress
 
 if TYPE_CHECKING:
@@ -22,7 +23,6 @@ With = Annotated[list[str] | None, Option("--with", metavar="PLUGIN", help="Add 
 Without = Annotated[
     list[str] | None, Option("--without", metavar="PLUGIN", help="Drop a feature or a group.")
 ]
-Jobs = Annotated[int | None, Option(metavar="N", help="The number of cores to use. By default, all.")]
 
 
 def run(
@@ -32,6 +32,7 @@ def run(
     with_: With = None,
     without: Without = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     _plugin_files: PluginFiles = None,
 ) -> None:
     """Train and score a recipe."""
@@ -39,7 +40,13 @@ def run(
 
     with showing_progress():
         done = rtefw.run(
-            recipe, out=out, settings=settings or (), with_=with_ or (), without=without or (), jobs=jobs
+            recipe,
+            out=out,
+            settings=settings or (),
+            with_=with_ or (),
+            without=without or (),
+            jobs=jobs,
+            scheduler=scheduler,
         )
     _print(results_table(done.metrics))
     if done.metrics["note"]:
@@ -73,6 +80,7 @@ def ablate(
     with_: With = None,
     without: Without = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     _plugin_files: PluginFiles = None,
 ) -> None:
     """Measure what each feature of a recipe adds."""
@@ -85,7 +93,13 @@ def ablate(
     ]
     with showing_progress():
         done = rtefw.ablate(
-            recipe, out=out, settings=changes, with_=with_ or (), without=without or (), jobs=jobs
+            recipe,
+            out=out,
+            settings=changes,
+            with_=with_ or (),
+            without=without or (),
+            jobs=jobs,
+            scheduler=scheduler,
         )
     for table in done.tables():
         _print(table)

@@ -8,6 +8,7 @@ from typer import Option
 
 from rtefw.cli.authoring import PluginFiles
 from rtefw.cli.class_options import ClassOptions, load_grader, taking_a_class
+from rtefw.cli.parallel_options import Jobs, Scheduler
 from rtefw.cli.terminal import showing_progress
 from rtefw.errors import RtefwError
 from rtefw.files.output import check_output
@@ -26,31 +27,39 @@ def grade(
     assignment: Annotated[
         str | None, Option(metavar="TITLE", help="The gradebook's name for the quiz, for --format.")
     ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     _plugin_files: PluginFiles = None,
 ) -> None:
     """Grade a class's short answers. To try it: rtefw sample-class"""
-    from rtefw.classroom.batches import graded
+    from rtefw.classroom.batches import grade_to_file
     from rtefw.classroom.marks import MarkStore
-    from rtefw.classroom.output import choose_format, obstacle, write_grades
-    from rtefw.grading.records import Answer
+    from rtefw.classroom.output import choose_format, obstacle
+    from rtefw.parallel.pool import check_reachable
 
     format_ = choose_format(out, format_)
     database = options.database
     if options.marks_db and not database.exists():
         raise RtefwError(f"{database}: there is no such file of marks. Check the path.")
     check_output(out, filter(None, [options.answers, options.key, database]))
+    check_reachable(jobs, scheduler)
     with showing_progress():
         class_file = options.read(key_folder=out.parent)
         saved = MarkStore(database).lookup(class_file.stream()) if database.exists() else None
     _tell([*class_file.notes, *(saved.notes if saved else []), *options.unused_marks(class_file)])
     if reason := obstacle(class_file, format_):
         raise RtefwError(reason)
-
-    def stream() -> Iterable[Answer]:
-        return map(saved.on, class_file.stream()) if saved else class_file.stream()
-
-    with showing_progress(), graded(load_grader(options.model), stream, class_file.size, out) as results:
-        notes = write_grades(out, class_file, results, format_, assignment)
+    with showing_progress():
+        notes = grade_to_file(
+            out,
+            class_file,
+            load_grader(options.model),
+            format=format_,
+            assignment=assignment,
+            jobs=jobs,
+            scheduler=scheduler,
+            marking=saved.on if saved else None,
+        )
     _tell([f"Wrote {out}.", *notes])
 
 

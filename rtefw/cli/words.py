@@ -10,6 +10,7 @@ from typer import Argument, Exit, Option
 
 import rtefw
 from rtefw.cli.authoring import PluginFiles
+from rtefw.cli.parallel_options import Jobs, Scheduler
 from rtefw.cli.terminal import showing_progress
 
 _DEFAULT_EXTRAS = 'The default model needs two extras: pip install "rtefw[neural,spacy]"'
@@ -36,11 +37,15 @@ def similarity(
     explain: Annotated[
         bool, Option("--explain", help="Show the senses chosen and each backend's part.")
     ] = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     _plugin_files: PluginFiles = None,
 ) -> None:
     """Score how alike two words are, from 0 to 1."""
     if pairs and out and not words and not explain:
-        _score_table(pairs, out, model)
+        _score_table(pairs, out, model, jobs, scheduler)
+    elif jobs is not None or scheduler is not None:
+        raise rtefw.RtefwError("--jobs and --scheduler are for a table. Give --pairs FILE and --out FILE.")
     elif words and len(words) == 2 and not pairs and not out:
         _score_pair(words[0], words[1], model, explain)
     else:
@@ -76,10 +81,12 @@ def _score_pair(first: str, second: str, model: str | None, explain: bool) -> No
         raise Exit(1)
 
 
-def _score_table(pairs: Path, out: Path, model: str | None) -> None:
+def _score_table(pairs: Path, out: Path, model: str | None, jobs: int | None, scheduler: str | None) -> None:
+    import numpy as np
+
     with _scorer(model) as scorer:
-        scores = scorer.score_table(pairs, out)
-    print(f"Pairs: {len(scores):,}. Unknown: {sum(map(isnan, scores)):,}. Scores: {out}")
+        scores = scorer.score_table(pairs, out, jobs=jobs, scheduler=scheduler)
+    print(f"Pairs: {len(scores):,}. Unknown: {np.isnan(scores).sum():,}. Scores: {out}")
 
 
 @contextmanager
@@ -88,7 +95,7 @@ def _scorer(model: str | None) -> Iterator["rtefw.WordScorer"]:
         with showing_progress():
             yield rtefw.WordScorer() if model is None else rtefw.WordScorer(model)
     except rtefw.RtefwError as error:
-        if "pip install" not in str(error):
+        if "pip install" not in str(error) or "rtefw[dask]" in str(error):
             raise
         advice = [_DEFAULT_EXTRAS] * (model is None) + ["Or use --model cilin, which needs no extra."]
         raise rtefw.RtefwError("\n".join([str(error), *advice])) from error

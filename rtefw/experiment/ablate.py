@@ -1,12 +1,15 @@
 """Ablation: the recipe with features left out or added in, each variant tested against its baseline."""
 
 import os
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from joblib import Parallel, delayed, parallel_config
+from joblib import Parallel, delayed
+from numpy.typing import NDArray
 
 from rtefw import progress
 from rtefw.errors import RtefwError
@@ -23,7 +26,7 @@ from rtefw.experiment.workbench import Workbench, workbench
 from rtefw.features.cache import Cache
 from rtefw.files.spreadsheet import write_csv
 from rtefw.model.predictor import Judgements
-from rtefw.plugin import Learner, Table
+from rtefw.plugin import Floats, Learner, Table, digest_value, in_parallel
 from rtefw.recipe.load import RecipeLike, Settings, load_recipe, name_of
 from rtefw.recipe.schema import Recipe
 from rtefw.report.pages import ablation_page
@@ -58,6 +61,7 @@ def ablate(
     with_: Sequence[str] = (),
     without: Sequence[str] = (),
     jobs: int | None = None,
+    scheduler: str | None = None,
 ) -> Ablation:
     """Ablate a recipe as its `ablation` key says. The arguments are those of `rtefw ablate`."""
     name, loaded = name_of(recipe), load_recipe(recipe, settings, with_, without)
@@ -66,7 +70,7 @@ def ablate(
     folder = ResultsFolder(
         out, f"{name}-ablation", "ablation", ["ablation.yaml", "ablation.html", "ablation.csv"]
     )
-    with workbench(loaded, jobs) as bench:
+    with workbench(loaded, jobs, scheduler) as bench:
         for study in bench.studies:
             if loaded.use_test_splits and not study.has_test_splits:
                 raise RtefwError(
@@ -96,30 +100,45 @@ def _score_variants(bench: Workbench, all_series: list[Series]) -> dict[Variant,
                     learner = recipe.learner
                     if recipe.ablation.search == "once":
                         learner = Lesson(design, recipe.features, target).tune(learner, bench.cache)
-                    work = (delayed(_judge)(design, it, target, learner, bench.cache) for it in variants)
-                    for variant, judgements in zip(
-                        variants, Parallel(return_as="generator")(work), strict=True
-                    ):
+                    for variant, judgements in _judged(design, variants, target, learner, bench.cache):
                         tallies[variant].add(study, trial, target, judgements)
                         advance(1)
     return tallies
 
 
-def _judge(design: Design, variant: Variant, target: Target, learner: Learner, cache: Cache) -> Judgements:
-    """A variant's predictions. Each is cached as it is made, so that an interrupted ablation resumes."""
-    if variant.alone:
-        return Judgements(design.test[variant.alone][:, 0])
-    if not variant.features:
-        return Judgements(guess_blindly(design, target))
-    lesson, test = Lesson(design, variant.features, target), design.test_matrix(variant.features)
+def _judged(
+    design: Design, variants: list[Variant], target: Target, learner: Learner, cache: Cache
+) -> Iterator[tuple[Variant, Judgements]]:
+    """Each variant with its predictions, which are cached as they come, so that an ablation resumes."""
+    known: dict[Variant, NDArray[Any]] = {}
+    started: deque[tuple[Variant, object]] = deque()
 
-    def predict() -> dict[str, object]:
-        # The variants already fill the cores and the progress display.
-        with parallel_config(n_jobs=1), progress.hidden():
-            return {"predicted": lesson.fit(lesson.tune(learner, cache)).judge(test).predicted}
+    def lessons() -> Iterator[tuple[Lesson, Floats]]:
+        for variant in variants:
+            if variant.alone:
+                known[variant] = design.test[variant.alone][:, 0]
+            elif not variant.features:
+                known[variant] = guess_blindly(design, target)
+            else:
+                lesson, test = Lesson(design, variant.features, target), design.test_matrix(variant.features)
+                key = digest_value(("predicted", cache.identity(learner), lesson.digest, test))
+                if entry := cache.get(key):
+                    known[variant] = entry["predicted"]
+                else:
+                    started.append((variant, key))
+                    yield lesson, test
 
-    key = ("predicted", cache.identity(learner), lesson.digest, test)
-    return Judgements(cache.get_or_compute(key, predict)["predicted"])
+    for predicted in in_parallel(partial(_predict, learner, cache), lessons(), threads=True):
+        variant, key = started.popleft()
+        cache.put(key, {"predicted": predicted})
+        yield variant, Judgements(predicted)
+    yield from ((variant, Judgements(predicted)) for variant, predicted in known.items())
+
+
+def _predict(learner: Learner, cache: Cache, exercise: tuple[Lesson, Floats]) -> NDArray[Any]:
+    lesson, test = exercise
+    with progress.hidden():
+        return lesson.fit(lesson.tune(learner, cache)).judge(test).predicted
 
 
 def _rows_of(series: Series, tallies: dict[Variant, Tally], seed: int) -> list[Figures]:

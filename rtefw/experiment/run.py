@@ -71,11 +71,12 @@ def run(
     with_: Sequence[str] = (),
     without: Sequence[str] = (),
     jobs: int | None = None,
+    scheduler: str | None = None,
 ) -> Run:
     """Run a recipe, given by name, by path or as a mapping. The arguments are those of `rtefw run`."""
     name, loaded = name_of(recipe), load_recipe(recipe, settings, with_, without)
     folder = ResultsFolder(out, name, "run", ["recipe.yaml", PREDICTIONS, "report.html", METRICS])
-    with workbench(loaded, jobs) as bench:
+    with workbench(loaded, jobs, scheduler) as bench:
         runner = _Runner(bench)
         for study in bench.studies:
             runner.work_through(study)

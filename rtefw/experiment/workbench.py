@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from rtefw.errors import RtefwError
 from rtefw.experiment.design import Designer
 from rtefw.experiment.study import Study, plan_studies
 from rtefw.features.cache import Cache
 from rtefw.features.extraction import Extraction
 from rtefw.files.digest import digest_path
+from rtefw.parallel.pool import workers
 from rtefw.plugin.base import plain
 from rtefw.recipe import yaml_text
 from rtefw.recipe.schema import Recipe
@@ -35,9 +35,7 @@ class Workbench:
 
 
 @contextmanager
-def workbench(recipe: Recipe, jobs: int | None) -> Iterator[Workbench]:
-    if jobs is not None and (jobs == 0 or jobs < -1):
-        raise RtefwError(f"--jobs {jobs}: give the number of cores to use, or -1 for all.")
+def workbench(recipe: Recipe, jobs: int | None, scheduler: str | None = None) -> Iterator[Workbench]:
     versions = library_versions(recipe.plugins())
     locate_all(recipe.sources())
     provenance = {
@@ -47,16 +45,9 @@ def workbench(recipe: Recipe, jobs: int | None) -> Iterator[Workbench]:
     }
     studies = plan_studies(recipe)
     cache = Cache()
-    with _cores(jobs or -1):
-        yield Workbench(recipe, studies, cache, Extraction(recipe.preparation, cache), provenance)
-
-
-@contextmanager
-def _cores(jobs: int) -> Iterator[None]:
     import joblib
-    import scipy.linalg  # noqa: F401  Loads SciPy's own BLAS, so that the limit reaches it.
-    from threadpoolctl import threadpool_limits
+    import scipy.linalg  # noqa: F401  Loads SciPy's own BLAS, so that the limit on threads reaches it.
 
-    # With one BLAS thread, sums round alike on any number of cores, and joblib's threads do not compete.
-    with joblib.parallel_config("threading", n_jobs=jobs), threadpool_limits(1, "blas"):
-        yield
+    # Whatever a plugin or scikit-learn gives to joblib stays on this machine's cores.
+    with workers(recipe.plugins(), jobs, scheduler), joblib.parallel_config("threading", n_jobs=jobs or -1):
+        yield Workbench(recipe, studies, cache, Extraction(recipe.preparation, cache), provenance)

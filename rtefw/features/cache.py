@@ -19,11 +19,12 @@ class Cache:
         self._folder = cache_folder() / "computed"
         self._identities: dict[object, str] = {}
 
+    def __reduce__(self) -> tuple[type["Cache"], tuple[()]]:
+        """Sent to a worker, it becomes that worker's own."""
+        return Cache, ()
+
     def get(self, key: object) -> State | None:
-        try:
-            return load_state(self._path(key))
-        except RtefwError:
-            return None
+        return state_if_whole(self._path(key))
 
     def put(self, key: object, state: State) -> None:
         save_state(state, self._path(key))
@@ -54,3 +55,10 @@ class Cache:
 
     def _path(self, key: object) -> Path:
         return self._folder / f"{digest_value(key)}.npz"
+
+
+def state_if_whole(file: Path) -> State | None:
+    try:
+        return load_state(file)
+    except RtefwError:
+        return None

@@ -14,6 +14,7 @@ _SHELLS = (
     "classroom",
     "cli",
     "grading",
+    "parallel",
     "recipe",
     "recipes",
     "report",

@@ -1,6 +1,6 @@
 """Running extractors over pairs, with the analysis shared and the results cached."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import NoReturn
@@ -12,17 +12,20 @@ from rtefw.errors import RtefwError
 from rtefw.features.cache import Cache
 from rtefw.features.preparation import Preparation
 from rtefw.files.digest import digest_value
-from rtefw.plugin import TRAIN, Analysis, Batch, Extractor, Floats, LearnsFrom, Pair, Remarks
+from rtefw.plugin import TRAIN, Analysis, Batch, Extractor, Floats, LearnsFrom, Pair, Remarks, in_parallel
 
 Columns = dict[str, Floats]
 """For each feature's label, a row for each pair and a column for each of the extractor's columns."""
+_Wanted = tuple[list[str], Sequence[Pair]]
+"""The labels of some features, and a batch of pairs."""
 
-_PAIRS_PER_BATCH = 20_000
+# The same however the work is shared out, since a value may round differently among other rows.
+_PAIRS_PER_BATCH = 1000
 
 
 class Extraction:
     def __init__(self, preparation: Preparation, cache: Cache | None = None) -> None:
-        self._preparation = preparation
+        self.preparation = preparation
         self._cache = cache
         self._analyze = Analysis(preparation.analyzer.analyze)
         self._parse = Analysis(preparation.parser.analyze if preparation.parser else _undeclared_parser)
@@ -40,17 +43,18 @@ class Extraction:
         if self._cache is None:
             return extractor.with_state(learn())
         # What is learned from resources alone serves every recipe, however it prepares its pairs.
-        inputs = (
-            self._key(self._cache, extractor, _digest(pairs)) if pairs else self._cache.identity(extractor)
-        )
-        return extractor.with_state(self._cache.get_or_compute(("state", inputs), learn))
+        cache = self._cache
+        inputs = (self._identity(cache, extractor), _digest(pairs)) if pairs else cache.identity(extractor)
+        return extractor.with_state(cache.get_or_compute(("state", inputs), learn))
 
     def extract(self, extractors: Mapping[str, Extractor], pairs: Sequence[Pair]) -> Columns:
         """The values of fitted extractors. They never see the gold of these pairs."""
-        blocks = [
-            self._extract_batch(extractors, _without_gold(pairs[start : start + _PAIRS_PER_BATCH]))
-            for start in range(0, len(pairs), _PAIRS_PER_BATCH)
-        ]
+        starts = range(0, len(pairs), _PAIRS_PER_BATCH)
+        batches = [pairs[start : start + _PAIRS_PER_BATCH] for start in starts]
+        if self._cache:
+            blocks = self._through_cache(self._cache, extractors, batches)
+        else:
+            blocks = list(self._computed(extractors, [(list(extractors), batch) for batch in batches]))
         return {
             label: np.vstack([np.empty((0, len(extractor.columns))), *(block[label] for block in blocks)])
             for label, extractor in extractors.items()
@@ -67,54 +71,71 @@ class Extraction:
         batch = self._batches(pairs)
         columns = {label: self._values(it, batch(it.needs_parser())) for label, it in extractors.items()}
         remarks = [it.remarks(batch(it.needs_parser())) for it in extractors.values()]
-        if self._preparation.drops_references:
+        if self.preparation.drops_references:
             batch = cache(partial(self._batch, pairs))
         remarks += [it.remarks(batch(it.needs_parser())) for it in checks]
         by_pair = zip([Remarks()] * len(pairs), *filter(None, remarks), strict=True)
         return columns, list(map(Remarks.merged, by_pair))
 
-    def _extract_batch(self, extractors: Mapping[str, Extractor], pairs: Sequence[Pair]) -> Columns:
-        columns: Columns = {}
-        keys = {}
-        if self._cache:
-            data = _digest(pairs)
-            for label, extractor in extractors.items():
-                state = dict(extractor.state) if extractor.learns_from else None
-                keys[label] = digest_value(("values", self._key(self._cache, extractor, data), state))
-                if entry := self._cache.get(keys[label]):
-                    columns[label] = entry["values"]
-        missing = [label for label in extractors if label not in columns]
-        if not missing:
-            if columns:
-                progress.log.info("Reusing the cached features of %s pairs", f"{len(pairs):,}")
-            return columns
-        batch = self._batches(pairs)
-        with progress.task(f"Extracting the features of {len(pairs):,} pairs", len(missing)) as advance:
-            for label in missing:
-                columns[label] = self._values(extractors[label], batch(extractors[label].needs_parser()))
-                if self._cache:
-                    self._cache.put(keys[label], {"values": columns[label]})
-                advance(1)
-        return columns
+    def _through_cache(
+        self, cache: Cache, extractors: Mapping[str, Extractor], batches: list[Sequence[Pair]]
+    ) -> list[Columns]:
+        """The values of each batch. They are kept as they come, so that long work resumes."""
+        identities = {
+            label: digest_value([self._identity(cache, it), dict(it.state) if it.learns_from else None])
+            for label, it in extractors.items()
+        }
+        blocks, gaps, wanted = [], [], []
+        for pairs in batches:
+            data = _digest(_without_gold(pairs))
+            keys = {label: ("values", identity, data) for label, identity in identities.items()}
+            blocks.append({label: entry["values"] for label in keys if (entry := cache.get(keys[label]))})
+            if missing := [label for label in keys if label not in blocks[-1]]:
+                gaps.append((blocks[-1], keys))
+                wanted.append((missing, pairs))
+        if batches and extractors and not gaps:
+            progress.log.info("Reusing the cached features of %s pairs", f"{sum(map(len, batches)):,}")
+        for (block, keys), columns in zip(gaps, self._computed(extractors, wanted), strict=True):
+            for label, values in columns.items():
+                cache.put(keys[label], {"values": values})
+            block.update(columns)
+        return blocks
+
+    def _computed(self, extractors: Mapping[str, Extractor], wanted: list[_Wanted]) -> Iterator[Columns]:
+        if not wanted:
+            return
+        needed = {label: extractors[label] for labels, _ in wanted for label in labels}
+        blinded = ((labels, _without_gold(pairs)) for labels, pairs in wanted)
+        sizes = [len(pairs) for _, pairs in wanted]
+        with progress.task(f"Extracting the features of {sum(sizes):,} pairs", sum(sizes)) as advance:
+            for size, columns in zip(
+                sizes, in_parallel(partial(self._columns, needed), blinded), strict=True
+            ):
+                advance(size)
+                yield columns
+
+    def _columns(self, extractors: Mapping[str, Extractor], wanted: _Wanted) -> Columns:
+        labels, batch = wanted[0], self._batches(wanted[1])
+        return {it: self._values(extractors[it], batch(extractors[it].needs_parser())) for it in labels}
 
     def _values(self, extractor: Extractor, batch: Batch) -> Floats:
         starts = np.array([span.start for span in batch.spans], np.intp)
-        return self._preparation.combine(_checked_values(extractor, batch), starts)
+        return self.preparation.combine(_checked_values(extractor, batch), starts)
 
     def _batches(self, pairs: Sequence[Pair]) -> Callable[[bool], Batch]:
         """The batch of these pairs with the parser or without, each made when first asked for."""
-        return cache(partial(self._batch, self._preparation.choose_references(pairs, self._analyze)))
+        return cache(partial(self._batch, self.preparation.choose_references(pairs, self._analyze)))
 
     def _batch(self, pairs: Sequence[Pair], parses: bool) -> Batch:
         # The parser is in the cache key only of extractors that declare it, so no other may reach it.
         parse = self._parse if parses else Analysis(_undeclared_parser)
-        return Batch(pairs, self._analyze, parse, with_question=self._preparation.text == "question+answer")
+        return Batch(pairs, self._analyze, parse, with_question=self.preparation.text == "question+answer")
 
-    def _key(self, cache: Cache, extractor: Extractor, data: str) -> object:
-        preparation = self._preparation
+    def _identity(self, cache: Cache, extractor: Extractor) -> object:
+        preparation = self.preparation
         analyzers = preparation.analyzers if extractor.needs_parser() else [preparation.analyzer]
         plugins = [cache.identity(plugin) for plugin in (extractor, *analyzers)]
-        return plugins, preparation.text, preparation.references, data
+        return plugins, preparation.text, preparation.references
 
 
 def column_names(extractors: Mapping[str, Extractor]) -> list[str]:

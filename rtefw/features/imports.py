@@ -27,11 +27,21 @@ def files_in(root: Path) -> Files:
     }
 
 
+def files_of(package: str) -> Files:
+    """The files of a top-level package or module, by its name."""
+    return {file: place for root in _roots(package) for file, place in files_in(root).items()}
+
+
+def is_library(package: str) -> bool:
+    """Whether it comes with Python or was installed, and so is not edited."""
+    return package in sys.stdlib_module_names or all(_holds_libraries(it.parent) for it in _roots(package))
+
+
 @cache
 def files_behind(module: str) -> Files:
     """The files of a module's top-level package, less its other entry points if it imports none of them."""
     name = module.partition(".")[0]
-    files = {file: place for root in _roots(name) for file, place in files_in(root).items()}
+    files = files_of(name)
     points = [it.module for it in metadata.entry_points(group="rtefw") if it.module.startswith(f"{name}.")]
     others = [point.split(".") for point in points if not f"{module}.".startswith(f"{point}.")]
     folders = tuple("/".join(parts) + "/" for parts in others)

@@ -1,23 +1,28 @@
 """Long work with a model, done in chunks that outlive a kill."""
 
+import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
 from rtefw import progress
-from rtefw.errors import RtefwError
+from rtefw.features.cache import state_if_whole
 from rtefw.features.code import digest_code
 from rtefw.files.atomic import remove
 from rtefw.files.digest import digest_value, revision
 from rtefw.files.locations import cache_folder
 from rtefw.files.state import State, load_state, save_state
 from rtefw.model.model import Model
+from rtefw.plugin import in_parallel
 from rtefw.plugin.base import plain
 from rtefw.requirements import library_versions
 
 T = TypeVar("T")
+
+_SECONDS_UNTIL_ABANDONED = 14 * 24 * 3600
 
 
 def chunked(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -33,39 +38,51 @@ def finished(
     model: Model,
     contents: Callable[[T], object],
     out: Path,
-    done: Callable[[T], None],
+    size: Callable[[T], int],
+    advance: progress.Advance,
 ) -> Iterator[Iterator[State]]:
     """Do the work on every chunk, and then give the results one at a time.
 
     Results wait in the cache until the block succeeds, named by the model and the chunk's `contents`. So a
     second try at `out` does only what is missing or has changed. A lone chunk never touches the disk.
     """
+    _sweep(unfinished := cache_folder() / "unfinished")
     remaining = iter(chunks)
     first = list(islice(remaining, 2))
     if len(first) < 2:
-        yield iter([work(chunk) for chunk in first])
+        yield iter(list(in_parallel(work, first)))
         return
-    folder = cache_folder() / "unfinished" / digest_value(str(out.resolve()))
+    folder = unfinished / digest_value(str(out.resolve()))
     if folder.exists():
         progress.log.info("Resuming the unfinished work on %s", out)
     # Results can quote an answer.
     folder.mkdir(0o700, parents=True, exist_ok=True)
     identity, files = _identity(model), []
-    for chunk in chain(first, remaining):
-        files.append(file := folder / f"{digest_value([identity, contents(chunk)])}.npz")
-        if not _is_whole(file):
-            save_state(work(chunk), file)
-        done(chunk)
+    started: deque[tuple[Path, int]] = deque()
+
+    def missing() -> Iterator[T]:
+        for chunk in chain(first, remaining):
+            files.append(file := folder / f"{digest_value([identity, contents(chunk)])}.npz")
+            if state_if_whole(file) is None:
+                started.append((file, size(chunk)))
+                yield chunk
+            else:
+                advance(size(chunk))
+
+    for result in in_parallel(work, missing()):
+        file, amount = started.popleft()
+        save_state(result, file)
+        advance(amount)
     yield map(load_state, files)
     remove(folder)
 
 
-def _is_whole(file: Path) -> bool:
-    try:
-        load_state(file)
-    except RtefwError:
-        return False
-    return True
+def _sweep(unfinished: Path) -> None:
+    """Remove the work that nobody came back to."""
+    for folder in unfinished.glob("*"):
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > _SECONDS_UNTIL_ABANDONED:
+                remove(folder)
 
 
 def _identity(model: Model) -> str:

@@ -18,6 +18,7 @@ from rtefw.kernels.regression import KernelRidge
 from rtefw.plugin.base import Plugin, option
 from rtefw.plugin.exhibits import Curves, Exhibit, Table
 from rtefw.plugin.exports import ExportReader, IdentityField, Item, Response, Submission
+from rtefw.plugin.parallel import in_parallel
 from rtefw.plugin.remarks import Point, Remarks, Verdict
 from rtefw.plugin.roles import (
     Analyzer,
@@ -88,6 +89,7 @@ __all__ = [
     "decode_lines",
     "digest_value",
     "hookimpl",
+    "in_parallel",
     "load_state",
     "members",
     "option",

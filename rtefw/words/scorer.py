@@ -43,9 +43,16 @@ class WordScorer:
                 advance(len(scores[rows]))
         return scores
 
-    def score_table(self, pairs: str | os.PathLike[str], out: str | os.PathLike[str]) -> Floats:
+    def score_table(
+        self,
+        pairs: str | os.PathLike[str],
+        out: str | os.PathLike[str],
+        *,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+    ) -> Floats:
         """The scores of a table's pairs, which are also written to `out` as CSV."""
-        return table.score_table(self.model, Path(pairs), Path(out))
+        return table.score_table(self.model, Path(pairs), Path(out), jobs=jobs, scheduler=scheduler)
 
     def knows(self, word: str) -> bool:
         return self.similarity(word, word) == 1

@@ -14,6 +14,7 @@ from rtefw.files.output import check_output
 from rtefw.files.spreadsheet import csv_block, write_blocks
 from rtefw.model.chunks import chunked, finished
 from rtefw.model.model import Model
+from rtefw.parallel.pool import workers
 from rtefw.plugin import Floats, Reader, State
 from rtefw.resources.source import describe_missing
 from rtefw.words.scoring import PAIRS_AT_ONCE, similarities
@@ -26,7 +27,9 @@ _DIGITS = 6
 _OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".json", ".jsonl")
 
 
-def score_table(model: Model, pairs: Path, out: Path) -> Floats:
+def score_table(
+    model: Model, pairs: Path, out: Path, *, jobs: int | None = None, scheduler: str | None = None
+) -> Floats:
     """The scores, which are also written to `out`. A run that was killed is resumed."""
     if not pairs.exists():
         raise RtefwError(describe_missing(pairs))
@@ -42,6 +45,7 @@ def score_table(model: Model, pairs: Path, out: Path) -> Floats:
             yield result["rows"].tobytes()
 
     with (
+        workers(model.plugins(), jobs, scheduler),
         progress.task(f"Scoring the pairs in {pairs.name}") as advance,
         finished(
             partial(_score, model),
@@ -49,7 +53,8 @@ def score_table(model: Model, pairs: Path, out: Path) -> Floats:
             model=model,
             contents=lambda words: words,
             out=out,
-            done=lambda words: advance(len(words[0])),
+            size=lambda words: len(words[0]),
+            advance=advance,
         ) as results,
     ):
         write_blocks(out, blocks(results), for_excel=True)

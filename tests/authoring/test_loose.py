@@ -104,7 +104,13 @@ def test_work_that_is_resumed_after_an_edit_starts_afresh():
         plugin = registry.installed().find("constant", "extractor").component
         edited, worked = replace(model, extractors={"constant": plugin()}), []
         work = finished(
-            lambda it: worked.append(it) or {}, "ab", model=edited, contents=str, out=Path("out"), done=id
+            lambda it: worked.append(it) or {},
+            "ab",
+            model=edited,
+            contents=str,
+            out=Path("out"),
+            size=len,
+            advance=id,
         )
         with suppress(KeyboardInterrupt), work:
             raise KeyboardInterrupt

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from rtefw.plugin import Floats
+from rtefw.plugin import Floats, in_parallel
 
 Cell = tuple[int, int]
 """A position among the values of C, and one among those of gamma."""
@@ -26,7 +26,7 @@ class GridSearch:
         c_values: Sequence[float],
         gamma_values: Sequence[float],
         fold_sizes: Sequence[int],
-        try_cell: Callable[[Cell, int], tuple[int, Floats]],
+        try_cell: Callable[[tuple[Cell, int]], tuple[int, Floats]],
         advance: Callable[[float], None],
     ) -> None:
         """`try_cell` trains a cell without one fold, and gives its hits and its margins on that fold."""
@@ -70,17 +70,13 @@ class GridSearch:
 
     def _score(self, cells: Iterable[Cell], folds: int) -> None:
         """Bring each cell up to this number of folds."""
-        from joblib import Parallel, delayed
-
         # The dearest first, so that no core is left alone with one at the end.
         work = [
             (cell, fold)
             for cell in sorted(cells, reverse=True)
             for fold in range(len(self._hits[cell]), folds)
         ]
-        results = Parallel(prefer="threads", return_as="generator")(
-            delayed(self._try_cell)(*it) for it in work
-        )
+        results = in_parallel(self._try_cell, work, threads=True)
         for (cell, _), (hits, margins) in zip(work, results, strict=True):
             self._hits[cell].append(hits)
             self._margins[cell].append(margins)

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from rtefw.plugin import Estimate, Floats, Learner, State, Training, option
+from rtefw.plugin import Estimate, Floats, Learner, State, Training, in_parallel, option
 from rtefw_plugins.learners.calibration import log_loss, softmax
 from rtefw_plugins.learners.scaling import scale, to_unit_variance
 
@@ -19,8 +19,6 @@ class _Linear(Learner):
     )
 
     def _least_loss(self, training: Training, loss: Callable[[Estimate, np.ndarray], float]) -> Self:
-        from joblib import Parallel, delayed
-
         if self.penalty is not None:
             return self
 
@@ -33,7 +31,7 @@ class _Linear(Learner):
             return total
 
         candidates = [replace(self, penalty=penalty) for penalty in _PENALTIES]
-        losses = Parallel(prefer="threads")(map(delayed(held_out_loss), candidates))
+        losses = list(in_parallel(held_out_loss, candidates, threads=True))
         return candidates[int(np.argmin(losses))]
 
     def _weighted_sum(self, features: Floats) -> Floats:

@@ -43,7 +43,8 @@ class Svm(Learner):
         gamma_values = (self.gamma,) if self.gamma else GAMMA_VALUES
         splits = training.splits()
 
-        def try_cell(cell: Cell, fold: int) -> tuple[int, Floats]:
+        def try_cell(trial: tuple[Cell, int]) -> tuple[int, Floats]:
+            cell, fold = trial
             rows, held = splits[fold]
             c, gamma = c_values[cell[0]], gamma_values[cell[1]]
             trained = machines.train(features[rows], target[rows], training.classes, c, gamma)

@@ -1,0 +1,138 @@
+"""Workers on a Dask cluster.
+
+Each task is tied to the worker that holds its work and data, and the crew repeats it if that worker is lost.
+joblib's Dask backend would scatter the data, which is then gone with its worker, and would wait for ever on a
+cluster that has lost them all.
+"""
+
+import logging
+import time
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import wait
+from contextlib import ExitStack, contextmanager, suppress
+from importlib.util import find_spec
+from threading import Event, Lock, Thread
+from typing import Any
+
+from rtefw.errors import RtefwError
+from rtefw.parallel.crew import Lost
+
+_SECONDS_TO_CONNECT = 5
+_SECONDS_WITHOUT_WORKERS = 15
+_SECONDS_WITHOUT_SCHEDULER = 30
+_SECONDS_BETWEEN_LOOKS = 0.5
+_EXAMPLE = "tcp://10.0.0.5:8786"
+
+
+@contextmanager
+def connected(address: str) -> Iterator["Cluster"]:
+    """The cluster at this address and no other: Dask's default client and configured address are not used."""
+    if not isinstance(address, str) or not address.strip():
+        raise RtefwError(f"--scheduler {address!r}: give the address of a scheduler, such as {_EXAMPLE}.")
+    if not find_spec("distributed"):
+        raise RtefwError('--scheduler needs Dask. Install it with: pip install "rtefw[dask]"')
+    import dask
+    import distributed
+
+    with ExitStack() as stack:
+        # Every fault that Dask would log, with a traceback, ends in an error of ours.
+        log = logging.getLogger("distributed")
+        stack.callback(log.setLevel, log.level)
+        log.setLevel(logging.CRITICAL + 1)
+        stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "4GB"}))
+        try:
+            with warnings.catch_warnings(
+                action="ignore", category=distributed.versions.VersionMismatchWarning
+            ):
+                client = distributed.Client(
+                    address, timeout=_SECONDS_TO_CONNECT, set_as_default=False, direct_to_workers=False
+                )
+        except Exception as error:  # Each protocol has its own.
+            cause = str(error).partition("\n")[0] or type(error).__name__
+            raise RtefwError(
+                f"No Dask scheduler answers at {address} ({cause}). "
+                f"Check that it runs, and give its address as in {_EXAMPLE}."
+            ) from error
+        cluster = Cluster(client, address)
+        stack.callback(cluster.close)
+        while not cluster.workers():
+            time.sleep(_SECONDS_BETWEEN_LOOKS / 10)
+        yield cluster
+
+
+class Cluster:
+    attempts = 4
+
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+        self._workers: dict[str, int] = {}
+        self._heard_at = self._staffed_at = time.monotonic()
+        self._tokens: dict[str, Any] = {}
+        self._submitting, self._closed = Lock(), Event()
+        Thread(target=self._watch, daemon=True).start()
+
+    def workers(self) -> Mapping[str, int]:
+        is_silent = time.monotonic() - self._heard_at > _SECONDS_WITHOUT_SCHEDULER
+        if is_silent or self._closed.is_set() or self._client.status != "running":
+            raise RtefwError(
+                f"The connection to the Dask scheduler at {self._address} was lost. "
+                "Run the same again once it is back: what was finished is kept."
+            )
+        if self._heard_at - self._staffed_at > _SECONDS_WITHOUT_WORKERS:
+            raise RtefwError(
+                f"The Dask cluster at {self._address} has had no running worker for "
+                f"{_SECONDS_WITHOUT_WORKERS} s. Start some with `dask worker {self._address}`, and run the "
+                "same again: what was finished is kept."
+            )
+        return self._workers
+
+    def ask(self, worker: str, request: bytes) -> bytes:
+        from distributed import KilledWorker
+
+        lost, place = Lost(f"The worker {worker} was lost."), {"workers": [worker], "pure": False}
+        if not (threads := self.workers().get(worker)):
+            raise lost
+        with self._submitting:
+            if worker not in self._tokens:
+                self._tokens[worker] = self._client.submit(set, **place)
+            executor = self._client.get_executor(**place)
+            future = executor.submit(_entry(), self._tokens[worker], threads, request)
+        while not future.done():
+            if not wait([future], _SECONDS_BETWEEN_LOOKS).done and worker not in self.workers():
+                future.cancel()
+        if future.cancelled() or isinstance(future.exception(), KilledWorker):
+            raise lost
+        if error := future.exception():
+            self.workers()
+            raise RtefwError(
+                f"The worker {worker} cannot run rtefw ({type(error).__name__}: {error}). "
+                "Install the same Python, Dask and rtefw on the workers as here, and restart them."
+            ) from error
+        return future.result()
+
+    def close(self) -> None:
+        self._closed.set()
+        with suppress(OSError):
+            self._client.close(timeout=_SECONDS_TO_CONNECT)
+
+    def _watch(self) -> None:
+        """On a thread of its own, because a frozen scheduler never answers."""
+        while not self._closed.is_set():
+            with suppress(Exception):  # Whatever the cause, the silence is what counts.
+                known = self._client.scheduler_info(n_workers=-1)["workers"]
+                # A worker that is short of memory pauses, and may never go on.
+                self._workers = {at: it["nthreads"] for at, it in known.items() if it["status"] == "running"}
+                now = time.monotonic()
+                self._staffed_at, self._heard_at = now if self._workers else self._staffed_at, now
+            self._closed.wait(_SECONDS_BETWEEN_LOOKS)
+
+
+def _entry() -> Callable[[set[None], int, bytes], bytes]:
+    # A nested function travels as code, so the scheduler, which unpacks each task, needs no rtefw.
+    def rtefw(token: set[None], threads: int, request: bytes) -> bytes:
+        from rtefw.parallel.worker import session_of
+
+        return session_of(token, threads).answer(request)
+
+    return rtefw

@@ -1,0 +1,30 @@
+"""Limits on the threads that libraries start by themselves."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from importlib import import_module
+
+from packaging.requirements import Requirement
+
+from rtefw.plugin import Plugin
+
+
+def needs(plugins: Iterable[Plugin], library: str) -> bool:
+    written = {it for plugin in plugins for it in plugin.requires if it.startswith(library)}
+    return any(Requirement(it).name == library for it in written)
+
+
+@contextmanager
+def bounded(plugins: Sequence[Plugin], jobs: int | None) -> Iterator[None]:
+    """One BLAS thread, so that sums round alike everywhere, and at most `jobs` for other libraries."""
+    from threadpoolctl import threadpool_limits
+
+    with ExitStack() as stack:
+        for name in ("torch", "numba"):
+            if jobs and needs(plugins, name):
+                library = import_module(name)
+                stack.callback(library.set_num_threads, before := library.get_num_threads())
+                # numba cannot go above the number that it started with.
+                library.set_num_threads(jobs if name == "torch" else min(jobs, before))
+        stack.enter_context(threadpool_limits({"blas": 1, "openmp": jobs} if jobs else {"blas": 1}))
+        yield
