@@ -5,6 +5,9 @@ from functools import cached_property
 from itertools import accumulate, chain, pairwise
 from typing import Any, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from rtefw.data.cleaning import clean
 from rtefw.data.document import Document
 from rtefw.data.pair import Pair
@@ -70,6 +73,12 @@ class Batch:
     def parses(self) -> tuple[list[Document], list[Document]]:
         """T and H for each row, from the parser."""
         return self._documents_from(self.parse)
+
+    def spread(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """From values for each span, the same for each of its rows."""
+        if len(self.spans) == len(self):
+            return values
+        return values.repeat([span.stop - span.start for span in self.spans], axis=0)
 
     def shared(self, compute: Callable[["Batch"], T]) -> T:
         """`compute(self)`, worked out once however many extractors ask for it."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from rtefw.data.cleaning import clean
 from rtefw.errors import RtefwError, suggest
 from rtefw.evaluation.target import LABELS
+from rtefw.grading.pictures import name_pictures
 from rtefw.plugin import Remarks
 
 
@@ -61,6 +62,10 @@ class Answer:
     mark: Mark | None = None
     identity: Mapping[str, str] = field(default_factory=dict, hash=False)
     """What else the export says of the student, such as an email address. Only gradebooks read it."""
+
+    def __post_init__(self) -> None:
+        if "<" in self.text:
+            object.__setattr__(self, "text", name_pictures(self.text))
 
 
 @dataclass(frozen=True, slots=True)

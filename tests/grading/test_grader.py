@@ -117,6 +117,11 @@ def test_remarks_flag_and_explain(scripted):
     assert (foreign.review, foreign.confidence, foreign.reason) == (True, 0, "It is in Spanish.")
 
 
+def test_a_picture_is_no_blank():
+    grade = Grader("light").grade_text('<p><img src="a.png"></p>', "It melts.")
+    assert (grade.review, grade.confidence) == (True, 0)
+
+
 def test_an_overlong_answer_is_flagged_and_stops_nothing(scripted):
     long, short = scripted().grade_texts(["x" * (MOST_CHARACTERS + 1), "The ice melts"], "The ice melts.")
     assert (long.review, long.confidence, short.points) == (True, 0, 1)

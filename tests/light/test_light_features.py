@@ -48,6 +48,11 @@ def test_a_look_alike_covers_nothing(answer, reference):
     assert measured(answer, reference)["recall"] == 0
 
 
+@pytest.mark.parametrize(("answer", "reference"), [("H₂O", "H2O"), ("10³", "10^3"), ("50%", "0.5")])
+def test_another_notation_covers_it(answer, reference):
+    assert measured(answer, reference)["recall"] == measured(reference, answer)["recall"] == 1
+
+
 def test_spelling_and_the_thesaurus_can_be_turned_off():
     assert measured("circut", "circuit", forgive_spelling=False)["recall"] == 0
     assert measured("big", "large")["recall"] == pytest.approx(0.8)

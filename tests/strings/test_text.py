@@ -49,6 +49,8 @@ def test_stems_and_stop_words_are_options():
     [
         ("<p>gap&nbsp;</p>", "gap"),
         ('<P dir="ltr" style="a: b">one</P><p>two<br/>H<sub>2</sub>O</p>', "one two H2O"),
+        ("<p>10<sup>-3</sup> on the 1<sup>st</sup><o:p></o:p></p>", "10⁻³ on the 1st"),
+        ("<style>p {}</style><p>It <del><b>freezes</b></del> <ins>melts</ins><!-- a --></p>", "It melts"),
         ("<p>x &lt; 5 &amp; y</p>", "x < 5 & y"),
         ("cafe\u0301\u200b \t ok", "café ok"),
     ],

@@ -3,12 +3,13 @@
 from itertools import dropwhile, pairwise
 
 from rtefw_plugins.checks.case import Case
-from rtefw_plugins.checks.check import Doubt, quoted, word_set
+from rtefw_plugins.checks.check import Doubt, quoted
 from rtefw_plugins.checks.conflicts import verdict_of
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.negation import NEGATION_WORDS
 from rtefw_plugins.language.numbers import quantities
 from rtefw_plugins.language.passage import FUNCTION_WORDS, Passage
+from rtefw_plugins.language.word_sets import word_set
 
 _IDLE = word_set("a an the still")
 _PREAMBLE = word_set("i think believe that because so well")

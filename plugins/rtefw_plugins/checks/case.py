@@ -1,78 +1,23 @@
 """An answer and its key, read once for all the checks."""
 
 import re
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, pairwise
-from typing import NamedTuple
+from itertools import chain
 
-from rtefw.plugin import Analysis, Batch
+from rtefw.plugin import Batch
 from rtefw_plugins.checks.conflicts import Stance, closest_stance, links
+from rtefw_plugins.checks.key import Key, read_key
 from rtefw_plugins.language import lexicon
-from rtefw_plugins.language.clauses import clauses
 from rtefw_plugins.language.coverage import foreign_language
 from rtefw_plugins.language.negation import CONTRACTIONS
-from rtefw_plugins.language.passage import FUNCTION_WORDS, Passage, read
-from rtefw_plugins.language.spelling import misspells
+from rtefw_plugins.language.passage import FUNCTION_WORDS, Passage
+from rtefw_plugins.language.reading import Reader
 
 _WORD = re.compile(r"(?<![\w'’])[^\W\d_]{3,}(?![\w'’])")
+_SMALL = FUNCTION_WORDS.union(CONTRACTIONS)
 _OTHER_CLAIM = re.compile(r",? (?:or|/|and also|but also) (?=\S+ \S+ \S)", re.IGNORECASE)
-
-
-class Reference(NamedTuple):
-    text: str
-    whole: Passage
-    points: dict[str, Passage]
-
-
-@dataclass(frozen=True)
-class Key:
-    """A question with its references."""
-
-    question_text: str
-    question: Passage
-    references: tuple[Reference, ...]
-
-    @cached_property
-    def passages(self) -> list[Passage]:
-        return [*(it.whole for it in self.references), self.question]
-
-    @cached_property
-    def points(self) -> dict[str, Passage]:
-        return {text: point for it in self.references for text, point in it.points.items()}
-
-    @cached_property
-    def tokens(self) -> dict[str, None]:
-        """The distinct tokens, those of the references first."""
-        return dict.fromkeys(chain.from_iterable(it.tokens for it in self.passages))
-
-    def has_phrase(self, phrase: str) -> bool:
-        """Whether these tokens, with spaces between them, stand somewhere in it."""
-        return any(f" {phrase.strip()} " in f" {' '.join(it.tokens)} " for it in self.passages)
-
-    @cached_property
-    def reference_roots(self) -> frozenset[str]:
-        return frozenset(chain.from_iterable(it.whole.weights for it in self.references))
-
-    @cached_property
-    def roots(self) -> frozenset[str]:
-        return self.reference_roots.union(self.question.weights)
-
-    @cached_property
-    def kindred_roots(self) -> frozenset[str]:
-        """Its roots, with their synonyms, relatives and antonyms."""
-        entries = map(lexicon.entry, self.roots)
-        return self.roots.union(*(it.synonyms | it.relatives | it.antonyms for it in entries))
-
-    @cached_property
-    def neighbours(self) -> frozenset[tuple[str, str]]:
-        """The tokens that stand side by side somewhere in it."""
-        return frozenset(chain.from_iterable(pairwise(it.tokens) for it in self.passages))
-
-    @cached_property
-    def is_english(self) -> bool:
-        return not all(foreign_language(it.text) for it in self.references)
 
 
 @dataclass(frozen=True)
@@ -86,6 +31,7 @@ class Case:
     answer: Passage
     statements: list[Passage]
     """Its distinct clauses."""
+    _languages: dict[tuple[str, ...], str] = field(default_factory=dict, init=False)
 
     @cached_property
     def is_english(self) -> bool:
@@ -116,9 +62,12 @@ class Case:
         )
         return list(filter(None, stances))
 
-    def foreign_language(self, covered: Collection[str] = ("en",)) -> str:
+    def foreign_language(self, covered: tuple[str, ...] = ("en",)) -> str:
         """The answer's language if it is not covered, judged without the words of the key."""
-        return foreign_language(self.written, covered, self.key.tokens.keys() | self.misspellings)
+        if covered not in self._languages:
+            familiar = self.key.tokens.keys() | self.misspellings if self.misspellings else self.key.tokens
+            self._languages[covered] = foreign_language(self.written, covered, familiar)
+        return self._languages[covered]
 
     def as_written(self, words: Iterable[str]) -> tuple[str, ...]:
         """These words of `text`, in each way that the student spelt them."""
@@ -131,34 +80,29 @@ class Case:
 
 def cases(batch: Batch) -> list[Case]:
     """A case for each of the batch's spans."""
+    reader = batch.shared(Reader)
     asked = [(batch.questions[span.start], tuple(batch.hypotheses[span])) for span in batch.spans]
-    keys = {it: _key(*it, batch.analyze) for it in set(asked)}
+    distinct = {it: read_key(*it, reader) for it in set(asked)}
+    keys, written = [distinct[it] for it in asked], [batch.answers[span.start] for span in batch.spans]
+    slips = list(map(_misspellings, written, keys))
+    texts = list(map(_corrected, written, slips))
+    statements = {text: _statements(text, reader) for text in texts}
+    reader.read(chain(statements, *statements.values()))
     return [
-        _case(batch.answers[span.start], keys[it], batch.analyze)
-        for span, it in zip(batch.spans, asked, strict=True)
+        Case(key, answer, text, misspellings, reader[text], [reader[it] for it in statements[text]])
+        for key, answer, text, misspellings in zip(keys, written, texts, slips, strict=True)
     ]
 
 
-def _key(question: str, references: tuple[str, ...], analyze: Analysis) -> Key:
-    points = {text: clauses(text) for text in references}
-    passage = read([question, *points, *chain.from_iterable(points.values())], analyze)
-    listed = (Reference(text, passage[text], {it: passage[it] for it in its}) for text, its in points.items())
-    return Key(question, passage[question], tuple(listed))
+def _misspellings(written: str, key: Key) -> dict[str, str]:
+    words = dict.fromkeys(_WORD.findall(written.lower()))
+    strange = (it for it in words if it not in key.tokens and it not in _SMALL and lexicon.is_obscure(it))
+    return {word: meant for word in strange if (meant := key.meant_by(word))}
 
 
-def _case(written: str, key: Key, analyze: Analysis) -> Case:
-    misspellings = {}
-    for word in dict.fromkeys(_WORD.findall(written.lower())):
-        if (
-            word in key.tokens
-            or word in FUNCTION_WORDS
-            or word in CONTRACTIONS
-            or not lexicon.is_obscure(word)
-        ):
-            continue
-        if meant := next((it for it in key.tokens if misspells(word, it)), None):
-            misspellings[word] = meant
-    text = _WORD.sub(lambda word: misspellings.get(word[0].lower(), word[0]), written)
-    statements = list(dict.fromkeys(it for claim in _OTHER_CLAIM.split(text) for it in clauses(claim)))
-    passage = read([text, *statements], analyze)
-    return Case(key, written, text, misspellings, passage[text], [passage[it] for it in statements])
+def _corrected(written: str, misspellings: dict[str, str]) -> str:
+    return _WORD.sub(lambda it: misspellings.get(it[0].lower(), it[0]), written) if misspellings else written
+
+
+def _statements(text: str, reader: Reader) -> list[str]:
+    return list(dict.fromkeys(it for claim in _OTHER_CLAIM.split(text) for it in reader.clauses(claim)))

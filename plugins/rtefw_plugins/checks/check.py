@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from rtefw.plugin import Batch, Extractor, Floats, Remarks
 from rtefw_plugins.checks.case import Case, cases
 
+NO_REMARKS = Remarks()
 _LONGEST_QUOTE = 60
 
 
@@ -29,7 +30,7 @@ class Check(Extractor):
 
     def extract(self, batch: Batch) -> Floats:
         values = np.array(list(map(self.values, self.remarks(batch))), float).reshape(-1, len(self.columns))
-        return values.repeat([span.stop - span.start for span in batch.spans], axis=0)
+        return batch.spread(values)
 
 
 class Doubt(Check):
@@ -44,7 +45,7 @@ class Doubt(Check):
 
     def remark(self, case: Case) -> Remarks:
         doubt = self.doubt(case) if case.is_english and not case.is_copy else ""
-        return Remarks(doubts=(doubt,) if doubt else ())
+        return Remarks(doubts=(doubt,)) if doubt else NO_REMARKS
 
     def values(self, remarks: Remarks) -> float:
         return bool(remarks.doubts)
@@ -52,7 +53,3 @@ class Doubt(Check):
 
 def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= _LONGEST_QUOTE else f'"{text[: _LONGEST_QUOTE - 3].rstrip()}..."'
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())

@@ -101,12 +101,13 @@ def _stance(statement: Passage, text: str, point: Passage, other_numbers: dict[s
 
 def _negation_differs(statement: Passage, point: Passage, same: Mapping[str, str]) -> bool:
     """Whether one of them denies what the other says, while the other denies nothing."""
-    said, meant = (it.negations - ("no" in it.weights) for it in (statement, point))
-    if said + meant != 1 or _IMPLIED_NEGATIONS & (statement.weights.keys() ^ point.weights.keys()):
+    if statement.denials + point.denials != 1:
+        return False
+    if _IMPLIED_NEGATIONS & (statement.weights.keys() ^ point.weights.keys()):
         return False
     if any(given in lexicon.entry(root).antonyms for root, given in same.items()):
         return False
-    denying, common = (point, set(same)) if meant else (statement, set(same.values()))
+    denying, common = (point, set(same)) if point.denials else (statement, set(same.values()))
     return any(
         scope[0] in common or sum(it in common for it in scope) > _SAME_SUBJECT * len(scope)
         for scope in _negated_runs(denying)

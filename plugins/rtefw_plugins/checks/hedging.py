@@ -4,11 +4,12 @@ import re
 from collections import Counter
 
 from rtefw_plugins.checks.case import Case
-from rtefw_plugins.checks.check import Doubt, word_set
+from rtefw_plugins.checks.check import Doubt
 from rtefw_plugins.checks.lists import ARTICLES
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.numbers import quantities
 from rtefw_plugins.language.passage import FUNCTION_WORDS, Passage
+from rtefw_plugins.language.word_sets import word_set
 
 _PERHAPS = r"(?:maybe|perhaps|possibly|could \s be|might \s be)"
 _SECOND_THOUGHT = re.compile(

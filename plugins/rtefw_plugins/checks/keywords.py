@@ -4,9 +4,10 @@ from collections.abc import Set
 from itertools import groupby, pairwise
 
 from rtefw_plugins.checks.case import Case
-from rtefw_plugins.checks.check import Doubt, word_set
+from rtefw_plugins.checks.check import Doubt
 from rtefw_plugins.checks.lists import ARTICLES, GRAMMAR, LISTING, lists_in
 from rtefw_plugins.language import lexicon
+from rtefw_plugins.language.word_sets import word_set
 
 _JOINING = GRAMMAR | word_set("between through like")
 _SMALL = _JOINING | ARTICLES | LISTING | word_set("no not")

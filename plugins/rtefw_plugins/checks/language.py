@@ -2,8 +2,8 @@
 
 from rtefw.plugin import Remarks, RtefwError, option
 from rtefw_plugins.checks.case import Case
-from rtefw_plugins.checks.check import Check
-from rtefw_plugins.language.coverage import LANGUAGE_CODES, foreign_language
+from rtefw_plugins.checks.check import NO_REMARKS, Check
+from rtefw_plugins.language.coverage import LANGUAGE_CODES
 
 
 class Language(Check):
@@ -27,21 +27,14 @@ class Language(Check):
 
     def remark(self, case: Case) -> Remarks:
         if "all" in self.covered:
-            return Remarks()
-        key = case.key
-        references = [foreign_language(it.text, self.covered) for it in key.references]
-        languages = {
-            "answer": case.foreign_language(self.covered),
-            # One reference that the model can read is enough.
-            "reference": references[0] if all(references) else "",
-            "question": foreign_language(key.question_text, self.covered),
-        }
+            return NO_REMARKS
+        languages = {"answer": case.foreign_language(self.covered)} | case.key.foreign_languages(self.covered)
         for part, language in languages.items():
             if language:
                 return Remarks(
                     unreadable=f"The {part} seems to be in {language}, which this grader cannot read."
                 )
-        return Remarks()
+        return NO_REMARKS
 
     def values(self, remarks: Remarks) -> float:
         return bool(remarks.unreadable)

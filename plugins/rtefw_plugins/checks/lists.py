@@ -2,10 +2,10 @@
 
 from itertools import groupby
 
-from rtefw_plugins.checks.case import Reference
-from rtefw_plugins.checks.check import word_set
+from rtefw_plugins.checks.key import Reference
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.passage import FUNCTION_WORDS
+from rtefw_plugins.language.word_sets import word_set
 
 ARTICLES = word_set("a an the")
 LISTING = word_set("and or")

@@ -4,8 +4,9 @@ import re
 from functools import cache
 
 from rtefw_plugins.checks.case import Case
-from rtefw_plugins.checks.check import Doubt, quoted, word_set
+from rtefw_plugins.checks.check import Doubt, quoted
 from rtefw_plugins.language import lexicon
+from rtefw_plugins.language.word_sets import word_set
 
 _EMPHASIS = word_set(
     """very quite rather indeed somehow somewhat anyway anyhow moreover furthermore nevertheless nonetheless

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 
 from rtefw.plugin import Point, Remarks, Verdict, option
-from rtefw_plugins.checks.case import Case, Reference
+from rtefw_plugins.checks.case import Case
 from rtefw_plugins.checks.check import Check
+from rtefw_plugins.checks.key import Reference
 from rtefw_plugins.checks.lists import GRAMMAR
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.negation import CONTRACTIONS, PLAIN_APOSTROPHES

@@ -3,10 +3,12 @@
 from collections import Counter
 from itertools import pairwise, product
 
-from rtefw_plugins.checks.case import Case, Reference
-from rtefw_plugins.checks.check import Doubt, word_set
+from rtefw_plugins.checks.case import Case
+from rtefw_plugins.checks.check import Doubt
+from rtefw_plugins.checks.key import Reference
 from rtefw_plugins.checks.lists import ARTICLES, LISTING, lists_in
 from rtefw_plugins.language import lexicon
+from rtefw_plugins.language.word_sets import word_set
 
 # `a` may be a label, as in `bulb a is lit`.
 _SURE_ARTICLES = ARTICLES - {"a"}

@@ -7,24 +7,23 @@ import re
 from collections.abc import Iterator
 
 from rtefw_plugins.language.negation import CONTRACTIONS, PLAIN_APOSTROPHES
+from rtefw_plugins.language.word_sets import word_set
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_ABBREVIATIONS = _words("mr mrs ms dr prof st mt vs cf fig eq approx ca c e.g i.e eg ie")
-_MAY_END_SENTENCE = _words("etc no al inc ltd jr sr min max sec hr lb oz ft a.m p.m b.c a.d")
-_PRONOUNS = _words("it they he she we you i there this these it's its they're there's theres that's thats")
-_OPENERS = _PRONOUNS | _words("the a an their his her your our each every all both some no more less one")
-_VERBS = frozenset(CONTRACTIONS) | _words(
+_ABBREVIATIONS = word_set("mr mrs ms dr prof st mt vs cf fig eq approx ca c e.g i.e eg ie")
+_MAY_END_SENTENCE = word_set("etc no al inc ltd jr sr min max sec hr lb oz ft a.m p.m b.c a.d")
+_PRONOUNS = word_set("it they he she we you i there this these it's its they're there's theres that's thats")
+_OPENERS = _PRONOUNS | word_set("the a an their his her your our each every all both some no more less one")
+_VERBS = frozenset(CONTRACTIONS) | word_set(
     "is are was were has have had do does did will would can could may might must should it's there's"
 )
-_CONDITIONS = _words("if when whenever unless until while once whether")
-_EMBEDDINGS = _words("that which who where how why between both either")
-_CAUSES = _words("because becuase becase beacuse cos coz cuz")
-_TURNS = _words("but so whereas although therefore however hence thus")
-_BINDING = _words("not is was only just")
+_CONDITIONS = word_set("if when whenever unless until while once whether")
+_EMBEDDINGS = word_set("that which who where how why between both either")
+_CAUSES = word_set("because becuase becase beacuse cos coz cuz")
+_TURNS = word_set("but so whereas although therefore however hence thus")
+_CONJUNCTIONS = _CAUSES | _TURNS | {"and"}
+_BINDING = word_set("not is was only just")
+_NO_SUBJECT = (_VERBS - _PRONOUNS) | word_set("of not also then")
+_VERBS_AND_LINKS = _VERBS | _EMBEDDINGS | _CONDITIONS | _CAUSES
 
 _BULLET = r"[-*–]|\(?(?:\d{1,2}|[a-h])\)|\d{1,2}\."
 _FIRST_BULLET = re.compile(rf"(?:^|: )({_BULLET}) (?=\S)")
@@ -48,7 +47,7 @@ def clauses(text: str) -> list[str]:
         clause.strip(" ,;，；").rstrip(".。")
         for sentence in sentences(text)
         for part in _CHINESE_CUT.split(sentence)
-        for clause in _clauses(part.split())
+        for clause in _clauses(part)
     )
     return [piece for piece in pieces if piece] or sentences(text)
 
@@ -93,8 +92,12 @@ def _ends_sentence(before: list[str], after: list[str]) -> bool:
     return len(before) > 1 or not last.isdigit() or len(last) > 2
 
 
-def _clauses(tokens: list[str]) -> Iterator[str]:
-    words = [token.lower().translate(PLAIN_APOSTROPHES).strip(",.!?") for token in tokens]
+def _clauses(text: str) -> Iterator[str]:
+    tokens = text.split()
+    words = [token.strip(",.!?") for token in text.lower().translate(PLAIN_APOSTROPHES).split()]
+    if ";" not in text and _CONJUNCTIONS.isdisjoint(words[2:]):
+        yield " ".join(tokens)
+        return
     start = brackets = 0
     has_verb = conditional = False
     for at, (token, word) in enumerate(zip(tokens, words, strict=True)):
@@ -107,7 +110,7 @@ def _clauses(tokens: list[str]) -> Iterator[str]:
             continue
         if token.endswith(";"):
             end, resume = at + 1, at + 1 + _joint(words[at + 1 : at + 3])
-        elif at - start >= 2 and not _binds(tokens[at - 1], token):
+        elif word in _CONJUNCTIONS and at - start >= 2 and not _binds(tokens[at - 1], token):
             end, resume = at, at + _joint(words[at : at + 2])
             ahead = words[resume : resume + _LOOK_AHEAD]
             if resume == at or not _starts_clause(words[resume - 1], ahead, has_verb and not conditional):
@@ -134,18 +137,18 @@ def _joint(words: list[str]) -> int:
             return 2
         case ["and", second] if second in _TURNS:
             return 2
-        case [first, _] if first == "and" or first in _TURNS or first in _CAUSES:
+        case [first, _] if first in _CONJUNCTIONS:
             return 1
     return 0
 
 
 def _starts_clause(conjunction: str, ahead: list[str], follows_statement: bool) -> bool:
     """Whether the words after a conjunction have a subject and a verb of their own."""
-    if len(ahead) < 2 or ahead[0] in _VERBS - _PRONOUNS or ahead[0] in ("of", "not", "also", "then"):
+    if len(ahead) < 2 or ahead[0] in _NO_SUBJECT:
         return False
     if conjunction in _CAUSES or conjunction == "whereas" or ahead[0] in _PRONOUNS - {"its", "this", "these"}:
         return True
-    verb = next((word for word in ahead if word in _VERBS | _EMBEDDINGS | _CONDITIONS | _CAUSES), "")
+    verb = next(filter(_VERBS_AND_LINKS.__contains__, ahead), "")
     if conjunction == "and":
         return follows_statement and verb in _VERBS
     return verb in _VERBS or (ahead[0] in _OPENERS and len(ahead) > 2)

@@ -27,6 +27,8 @@ def foreign_language(text: str, covered: Collection[str] = ("en",), familiar: Co
     words, in lower case, are no evidence either.
     """
     text = _NO_WORD.sub(" ", unicodedata.normalize("NFKC", text))
+    if text.isascii():
+        return _by_markers(_WORD.findall(text), covered, familiar)
     words = [word.replace("’", "'") for word in _WORD.findall(_OTHER_SCRIPT.sub(" ", text))]
     return _by_script(text, len(words), covered, familiar) or _by_markers(words, covered, familiar)
 
@@ -56,6 +58,8 @@ def _script(letter: str) -> str:
 def _by_markers(words: list[str], covered: Collection[str], familiar: Collection[str]) -> str:
     evidence = _evidence(words, familiar)
     own, most = max((evidence[code] for code in covered), default=0), max(evidence.values())
+    if own == most > 0:
+        return ""
     long = [word for word in map(str.lower, words) if len(word) > 3]
     strange = [] if _is_name(words) else [it for it in long if it not in familiar and not _is_english(it)]
     if most > own:
@@ -75,10 +79,11 @@ def _evidence(words: list[str], familiar: Collection[str]) -> defaultdict[str, f
     evidence = defaultdict(float, en=0.0)
     is_formula = all(len(word) == 1 or word in ("sin", "cos", "ln") for word in words)
     for word, following in zip(words, [*words[1:], ""], strict=False):
-        codes = _languages_of(word.lower())
-        in_name = word.lower() in NAME_PARTICLES and following[:1].isupper()
+        if not (codes := _languages_of(lower := word.lower())):
+            continue
+        in_name = lower in NAME_PARTICLES and following[:1].isupper()
         is_symbol = is_formula or (len(word) < 3 and word.isupper())
-        if codes == ("en",) or not (in_name or is_symbol or word.lower() in familiar):
+        if codes == ("en",) or not (in_name or is_symbol or lower in familiar):
             for code in codes:
                 evidence[code] += 0.5 if len(word) == 1 else 1
     return evidence
@@ -101,6 +106,7 @@ def _languages_of(word: str) -> tuple[str, ...]:
     )
 
 
+@lru_cache(maxsize=16384)
 def _is_english(word: str) -> bool:
     plain = "".join(it for it in unicodedata.normalize("NFD", word) if not unicodedata.combining(it))
     return len(word) > 3 and lexicon.is_known(plain)

@@ -34,7 +34,7 @@ _OTHERS = [
     ("hz", 1, "hz hertz"),
     ("hz", 1000, "khz kilohertz"),
     ("°", 1, "° degree"),
-    ("%", 1, "% percent"),
+    ("%", 0.01, "% percent"),
 ]
 _UNITS = {
     spelling: (base, size)
@@ -61,17 +61,19 @@ class Quantity(NamedTuple):
     """Of the written unit, in base units."""
 
     def equals(self, other: "Quantity") -> bool:
-        """`2 km` equals `2000 m` and a bare `2`, but not `2 m` or `2 kg`."""
-        if not (self.unit and other.unit):
-            return math.isclose(self.value, other.value)
-        return self.unit == other.unit and math.isclose(self.value * self.size, other.value * other.size)
+        """`2 km` equals `2000 m` and a bare `2`, but not `2 m` or `2 kg`. `50%` equals `0.5` too."""
+        units = {self.unit, other.unit}
+        if "" in units and math.isclose(self.value, other.value):
+            return True
+        is_comparable = len(units) == 1 or units == {"", "%"}
+        return is_comparable and math.isclose(self.value * self.size, other.value * other.size)
 
 
 def quantities(tokens: Sequence[str]) -> list[Quantity]:
     """The numbers among lower-case tokens: `1.5`, `1,000`, `1.5v`, `3 / 4`, `two hundred five metres`."""
     found: list[Quantity] = []
     for start, token in enumerate(tokens):
-        if found and start < found[-1].end:
+        if (token.isalpha() and token not in _NAMED) or (found and start < found[-1].end):
             continue
         if token in _NAMED:
             value, end = _in_words(tokens, start)

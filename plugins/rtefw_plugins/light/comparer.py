@@ -6,8 +6,9 @@ from itertools import chain
 
 from rtefw.plugin import Batch
 from rtefw_plugins.language import lexicon
-from rtefw_plugins.language.clauses import clauses, sentences
-from rtefw_plugins.language.passage import Passage, Term, joined, read
+from rtefw_plugins.language.clauses import sentences
+from rtefw_plugins.language.passage import Passage, Term, joined
+from rtefw_plugins.language.reading import Reader
 from rtefw_plugins.language.spelling import misspells
 from rtefw_plugins.light.comparison import Comparison, earned, portion, share
 
@@ -22,9 +23,10 @@ class Comparer:
     use_thesaurus: bool
 
     def __call__(self, batch: Batch) -> list[Comparison]:
-        points = {text: clauses(text) for text in set(batch.hypotheses)}
+        passage = batch.shared(Reader)
+        points = {text: passage.clauses(text) for text in set(batch.hypotheses)}
         parts = {text: sentences(text) for text in set(batch.answers)}
-        passage = read(chain(batch.questions, points, *points.values(), *parts.values()), batch.analyze)
+        passage.read(chain(batch.questions, points, *points.values(), *parts.values()))
         comparisons = []
         for span in batch.spans:
             said = [passage[it] for it in parts[batch.answers[span.start]]]

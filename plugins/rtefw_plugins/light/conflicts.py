@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from rtefw_plugins.language import lexicon
-from rtefw_plugins.language.passage import Passage
 from rtefw_plugins.light.comparison import Comparison, portion, share
 from rtefw_plugins.light.feature import LightFeature
 
@@ -82,13 +81,8 @@ class NearCopy(LightFeature):
         nearness = (2 * len(given & wanted) / max(len(given) + len(wanted), 1)) ** 4
         opposes = any(lexicon.entry(root).antonyms & added for root in wanted)
         renumbers = bool(dropped & pair.reference.numbers and added & pair.answer.numbers)
-        negates = _is_negative(pair.answer) != _is_negative(pair.reference)
+        negates = (pair.answer.denials + pair.reference.denials) % 2 == 1
         return (0, nearness) if negates != opposes or renumbers or _swaps_roles(pair) else (nearness, 0)
-
-
-def _is_negative(passage: Passage) -> bool:
-    # A `no` that is a term, as in `no, it sinks`, is the opposite of `yes` and negates nothing.
-    return (passage.negations - ("no" in passage.weights)) % 2 == 1
 
 
 def _swaps_roles(pair: Comparison) -> bool:

@@ -27,4 +27,4 @@ class LightFeature(Extractor):
         comparisons = batch.shared(Comparer(self.forgive_spelling, self.use_thesaurus))
         values = np.array(list(map(self.measure, comparisons)), float).reshape(-1, len(self.columns))
         # Every row of a pair gets the same values, so that its columns all speak of one reference.
-        return values.repeat([span.stop - span.start for span in batch.spans], axis=0)
+        return batch.spread(values)

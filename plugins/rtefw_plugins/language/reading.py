@@ -1,0 +1,99 @@
+"""From texts to passages, once for all the plugins that work on a batch."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain
+
+from rtefw.plugin import Batch, Document
+from rtefw_plugins.language import lexicon
+from rtefw_plugins.language.clauses import clauses
+from rtefw_plugins.language.numbers import quantities
+from rtefw_plugins.language.passage import (
+    AUXILIARIES,
+    FUNCTION_WORDS,
+    LONGEST_WORD,
+    NEW_SCOPE,
+    Passage,
+    Term,
+    joined,
+)
+from rtefw_plugins.language.word_sets import word_set
+
+_LABELLED = word_set("bulb bulbs switch terminal point option figure circuit cup container sample vitamin")
+_PHRASE_END = re.compile(r"[;:!?，。；]|[.,](?= |$)")
+# `1,2,3` and `4,5 and 6` are lists, where `1,5` alone is a decimal.
+_NUMBER_LIST = re.compile(r"(?<![\w,])(?:\d\d?(?:,\d\d?\b){2,}|\d,\d(?=,? and \d))")
+# That of `10³` or `x²`, but not of `cm²`.
+_POWER = re.compile(r"(?<![^\W\d]{2})⁻?[⁰¹²³⁴-⁹ⁿ]+")
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ", "0123456789-n")
+_LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+
+
+class Reader:
+    """Remembers what it has read. Get it by `batch.shared(Reader)`."""
+
+    def __init__(self, batch: Batch) -> None:
+        self.clauses = cache(clauses)
+        self._analyze = batch.analyze
+        self._of_phrase: dict[str, Passage] = {}
+        self._of_text: dict[str, Passage] = {}
+
+    def __getitem__(self, text: str) -> Passage:
+        """The passage of a text that it has read."""
+        return self._of_text[text]
+
+    def read(self, texts: Iterable[str]) -> None:
+        phrases = {text: _phrases(text) for text in set(texts).difference(self._of_text)}
+        new = list(set(chain.from_iterable(phrases.values())).difference(self._of_phrase))
+        for phrase, it in zip(new, self._analyze(new), strict=True):
+            self._of_phrase[phrase] = Passage(it.tokens, tuple(_terms(it)), len(it.negations))
+        for text, its in phrases.items():
+            self._of_text[text] = joined([self._of_phrase[it] for it in its])
+
+
+def _phrases(text: str) -> list[str]:
+    if "," in text:
+        text = _NUMBER_LIST.sub(lambda found: found[0].replace(",", " "), text)
+    if not text.isascii():
+        text = _POWER.sub(lambda found: "^" + found[0].translate(_RAISED), text).translate(_LOWERED)
+    return list(filter(None, map(str.strip, _PHRASE_END.split(text))))
+
+
+def _terms(phrase: Document) -> Iterator[Term]:
+    """A negation reaches to the end of its phrase, or to a conjunction that starts another clause."""
+    tokens, negations = phrase.tokens, set(phrase.negations)
+    number_at = {number.start: number for number in quantities(tokens)}
+    negated, resume = False, 0
+    for at, token in enumerate(tokens):
+        if at < resume:
+            continue
+        if number := number_at.get(at):
+            resume = number.end
+            yield Term(f"{number.value:.12g}", token, negated, number)
+        elif at in negations and not _is_verdict(tokens, at):
+            negated = True
+        elif token in NEW_SCOPE or (token == "and" and not AUXILIARIES.isdisjoint(tokens[at + 1 : at + 4])):
+            negated = False
+        elif token not in FUNCTION_WORDS or _is_label(tokens, at):
+            word = token[:LONGEST_WORD]
+            yield Term(lexicon.root(word), word, negated)
+
+
+def _is_verdict(tokens: tuple[str, ...], at: int) -> bool:
+    """Whether this is the `no` of `no it sinks`, and not that of `no current flows`."""
+    return at == 0 and tokens[0] == "no" and FUNCTION_WORDS.issuperset(tokens[1:2])
+
+
+def _is_label(tokens: tuple[str, ...], at: int) -> bool:
+    """Whether this is the `a` of `bulb a` or `a and c`, and no article."""
+    if tokens[at] != "a":
+        return False
+    if at + 1 == len(tokens) or (at and tokens[at - 1] in _LABELLED):
+        return True
+    following = tokens[at + 1]
+    return (
+        following in AUXILIARIES
+        or following in ("and", "or")
+        or (len(following) == 1 and following.isalpha())
+    )
