@@ -64,14 +64,24 @@ class Plugin:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
 
     def options_unlike(self, other: Self) -> dict[str, Any]:
-        """The options that it has otherwise than `other`, such as those that tuning chose."""
+        """The options in which it, or a plugin nested in it, differs from `other`: what tuning chose."""
         theirs = other.options()
-        return {key: value for key, value in self.options().items() if value != theirs[key]}
+        return {
+            key: value.options_unlike(theirs[key]) if isinstance(value, Plugin) else value
+            for key, value in self.options().items()
+            if value != theirs[key]
+        }
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
-        """An unfitted copy. The options may come from a state, where tuples have become lists."""
-        restored = {key: tuple(it) if isinstance(it, list) else it for key, it in options.items()}
-        return dataclasses.replace(self, **restored)
+        """An unfitted copy with what `options_unlike` gave, even after a state has made lists of tuples."""
+
+        def restored(own: object, value: Any) -> object:
+            if isinstance(own, Plugin):
+                return own.with_options(value)
+            return tuple(value) if isinstance(value, list) else value
+
+        changes = {key: restored(getattr(self, key), value) for key, value in options.items()}
+        return dataclasses.replace(self, **changes)
 
     def spec(self) -> dict[str, Any]:
         """The plugin as a recipe writes it, with every option."""

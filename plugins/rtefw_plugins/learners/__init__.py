@@ -1,6 +1,7 @@
 """Classifiers and regressors. scikit-learn fits them; their state is plain arrays, and NumPy predicts."""
 
 from rtefw.plugin import Register, hookimpl
+from rtefw_plugins.learners.blend import Blend
 from rtefw_plugins.learners.boosting import Boosting
 from rtefw_plugins.learners.forest import RandomForest
 from rtefw_plugins.learners.identity import Identity
@@ -10,4 +11,4 @@ from rtefw_plugins.learners.svm import Svm
 
 @hookimpl
 def rtefw_register(register: Register) -> None:
-    register(Svm, Logistic, Boosting, RandomForest, Ridge, Identity)
+    register(Svm, Logistic, Boosting, RandomForest, Ridge, Identity, Blend)

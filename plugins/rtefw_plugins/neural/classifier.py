@@ -22,6 +22,7 @@ from rtefw_plugins.neural.network import Adapt, Encoded, Network, Tokens, unadap
 from rtefw_plugins.neural.passages import keeping_length
 
 _RELATIONS = ("entail", "neutral", "contradict")
+_NOTHING = "(?!)"
 # On a CPU, a small batch stays in the caches.
 _TOKENS_AT_ONCE = {"cpu": 1024, "cuda": 16384}
 
@@ -49,7 +50,7 @@ class Classifier:
                 self.network = AnyArchitecture(model, takes_types, self.dtype)
             self.tokenizer = keeping_length(tokenizer)
             special = (it.content for it in tokenizer.get_added_tokens_decoder().values() if it.special)
-            self._special = re.compile("|".join(map(re.escape, special)))
+            self._special = re.compile("|".join(map(re.escape, special)) or _NOTHING)
             # A weight that is missing shows now.
             self._run(self.encode([("a", "a")]), unadapted)
 

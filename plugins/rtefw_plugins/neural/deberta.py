@@ -17,6 +17,7 @@ from torch.nn import functional
 
 from rtefw_plugins.neural.network import Adapt, Network, Tokens, unadapted
 
+_REACH = 512
 _V3 = {
     "model_type": "deberta-v2",
     "hidden_act": "gelu",
@@ -27,7 +28,7 @@ _V3 = {
     "share_att_key": True,
     "type_vocab_size": 0,
     "position_buckets": 256,
-    "max_position_embeddings": 512,
+    "max_position_embeddings": _REACH,
     "max_relative_positions": -1,
 }
 
@@ -87,10 +88,8 @@ class Deberta(Network):
     def _scores(self, index: int, query: Tensor, key: Tensor) -> Tensor:
         """Content against content, content against position, and position against content."""
         length = key.shape[2]
-        middle = _V3["max_position_embeddings"]
-        assert isinstance(middle, int)
         keys, queries = (
-            table[..., middle - length : middle + length - 1] for table in self._positions[index]
+            table[..., _REACH - length : _REACH + length - 1] for table in self._positions[index]
         )
         scores = query @ key.transpose(-1, -2)
         scores += _by_distance(query, keys)

@@ -7,7 +7,6 @@ import numpy as np
 
 from rtefw.plugin import Batch, Floats, Point, Remarks, Verdict, option
 from rtefw_plugins.language.clauses import clauses
-from rtefw_plugins.networks.store import Vectors
 from rtefw_plugins.neural.base import OnNliModel
 from rtefw_plugins.neural.passages import Cutter, Inference, after, closest_first, pairings
 
@@ -78,11 +77,12 @@ class Nli(OnNliModel):
 
     def infer(self, inferences: Sequence[Inference]) -> Floats:
         """For each premise and hypothesis, the probabilities of entailment, neutral and contradiction."""
+        from scipy.special import softmax
+
         classifier = self._classifier
         found = self._store().vectors(inferences, classifier.logits, "Running the NLI model")
-        logits: Vectors = np.array([found[it][classifier.relations] for it in inferences]).reshape(-1, 3)
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True), dtype=float)
-        return odds / odds.sum(axis=1, keepdims=True)
+        logits = np.array([found[it][classifier.relations] for it in inferences], float)
+        return softmax(logits.reshape(-1, 3), axis=1)
 
     def _read(self, batch: Batch) -> list[_Reading]:
         cutter = self._cutter(_PASSAGE_TOKENS)

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from dataclasses import field, replace
-from functools import cached_property
 from itertools import compress
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -23,7 +22,7 @@ class Blend(Learner):
     is the weighted sum of their log probabilities, less a constant, and a score is the weighted mean. The
     weights minimise log loss or squared error, with the learner's predictions out of fold, which also
     calibrates the result. Seen and new questions have weights of their own. A label that the task lacks is
-    folded into `incorrect`.
+    folded into `incorrect`, and the prediction is the likeliest label of the pool.
     """
 
     name = "blend"
@@ -36,8 +35,12 @@ class Blend(Learner):
         "peers-evidence", "A column that is 0 for a new question. Without it, all count as new."
     )
 
+    def tune(self, training: Training) -> Self:
+        own = _on_whole_columns(training)
+        return replace(self, learner=self.learner.tune(own)) if own.features.size else self
+
     def fit(self, training: Training) -> State:
-        is_partial = np.isnan(training.features.sum(axis=0))
+        is_partial = _is_partial(training)
         columns = training.columns
         state: dict[str, Any] = {
             "whole": np.flatnonzero(~is_partial),
@@ -48,14 +51,11 @@ class Blend(Learner):
         held = np.flatnonzero(~np.isnan(training.features.sum(axis=1)))
         opinions = [_opinion(training.features[held], voice, state) for voice in state["voices"].values()]
         if len(state["whole"]):
-            names = tuple(compress(columns, ~is_partial))
-            own = replace(training, features=training.features[:, state["whole"]], columns=names)
-            tuned, before = self.learner.tune(own), self.learner.options()
-            state["options"] = {key: it for key, it in tuned.options().items() if it != before[key]}
-            state["learner"] = dict(tuned.fit(own))
+            own = _on_whole_columns(training)
+            state["learner"] = dict(self.learner.fit(own))
             if not opinions:
                 return state | {"weights": np.ones((2, 1))}
-            opinions.insert(0, _out_of_fold(tuned, own)[held])
+            opinions.insert(0, _out_of_fold(self.learner, own)[held])
         is_seen = held < training.seen_rows
         weights = [
             _weights([it[rows] for it in opinions], training.target[held][rows])
@@ -71,7 +71,7 @@ class Blend(Learner):
             )
         opinions = [_opinion(features, voice, state) for voice in state["voices"].values()]
         if "learner" in state:
-            estimate = self._fitted.predict(features[:, state["whole"]])
+            estimate = self.learner.with_state(state["learner"]).predict(features[:, state["whole"]])
             if not opinions:
                 return estimate
             opinions.insert(0, _as_opinion(estimate))
@@ -87,12 +87,15 @@ class Blend(Learner):
         rows = zip(names, *self.state["weights"].tolist(), strict=True)
         return [Table("Weights in the blend", header, [row[: len(header)] for row in rows])]
 
-    @cached_property
-    def _fitted(self) -> Learner:
-        options = {
-            key: tuple(it) if isinstance(it, list) else it for key, it in self.state["options"].items()
-        }
-        return replace(self.learner, **options).with_state(self.state["learner"])
+
+def _is_partial(training: Training) -> np.ndarray:
+    return np.isnan(training.features.sum(axis=0))
+
+
+def _on_whole_columns(training: Training) -> Training:
+    is_whole = ~_is_partial(training)
+    columns = tuple(compress(training.columns, is_whole))
+    return replace(training, features=training.features[:, is_whole], columns=columns)
 
 
 def _voices(training: Training, is_partial: np.ndarray) -> dict[str, list[list[int]]]:

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from scipy.special import log_softmax, softmax
@@ -5,8 +7,8 @@ from support import answer_rows
 
 from rtefw.experiment.held_out import held_out_parts
 from rtefw.plugin import Pair, RtefwError, Training
+from rtefw_plugins.learners.blend import Blend
 from rtefw_plugins.learners.linear import Logistic, Ridge
-from rtefw_plugins.neural.blend import Blend
 
 ROWS = 4000
 FOLDS = np.arange(ROWS) % 4
@@ -20,7 +22,8 @@ def half_known(features):
 
 
 def fitted(blend, training):
-    return blend.with_state(blend.fit(training))
+    tuned = blend.tune(training)
+    return tuned.with_state(tuned.fit(training))
 
 
 @pytest.fixture
@@ -45,13 +48,22 @@ def test_it_recovers_the_true_probabilities_from_folded_labels(labelled):
 def test_either_voice_can_stand_alone(labelled):
     features, gold, _ = labelled
     cheap = Training(features[:, :1], gold, 2, FOLDS)
-    expected = fitted(Logistic().tune(cheap), cheap).predict(cheap.features).probabilities
+    expected = fitted(Logistic(), cheap).predict(cheap.features).probabilities
     assert fitted(Blend(learner=Logistic()), cheap).predict(cheap.features).probabilities == pytest.approx(
         expected
     )
     costly = Training(half_known(features)[:, 1:], gold, 2, FOLDS, 0, COLUMNS[1:], ("correct", "incorrect"))
     predicted = fitted(Blend(learner=Logistic()), costly).predict(features[:, 1:]).values
     assert np.array_equal(predicted, features[:, 1] < np.log(0.5))
+
+
+def test_the_inner_learners_search_can_be_cached_and_reused(labelled):
+    features, gold, _ = labelled
+    blend = Blend(learner=Logistic())
+    tuned = blend.tune(Training(half_known(features), gold, 2, FOLDS, 0, COLUMNS, ("correct", "incorrect")))
+    chosen = json.loads(json.dumps(tuned.options_unlike(blend)))
+    assert chosen == {"learner": {"penalty": Logistic().tune(Training(features[:, :1], gold, 2, FOLDS)).penalty}}
+    assert blend.with_options(chosen) == tuned
 
 
 def test_a_class_with_no_column_is_refused(labelled):
