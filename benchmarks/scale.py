@@ -1,6 +1,6 @@
 """Time and peak memory of `rtefw grade` and `rtefw similarity --pairs` with the light models, as tables grow.
 
-    python benchmarks/scale.py [--only grade|similarity] [ROWS ...]
+    python benchmarks/scale.py [--only grade|similarity] [--jobs N] [ROWS ...]
 
 The answers are all different: each joins halves of two of SciEntsBank's. The pairs are random words of Cilin.
 """
@@ -12,9 +12,8 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-from classroom import write_class
+from classes import spliced, write_class
 from command_cost import measured_command
-from grading import spliced
 from simulated_teacher import read_classes
 
 from rtefw.files.spreadsheet import write_rows
@@ -41,11 +40,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", type=int, nargs="*", default=[100_000, 1_000_000])
     parser.add_argument("--only", choices=commands)
+    parser.add_argument("--jobs", type=int, default=1, help="The memory is that of the largest process.")
     options = parser.parse_args()
     for name in [options.only] if options.only else commands:
         for rows in options.rows:
             with tempfile.TemporaryDirectory() as folder:
-                cost = measured_command(*commands[name](Path(folder), rows))
+                cost = measured_command(*commands[name](Path(folder), rows), "--jobs", options.jobs)
             print(
                 f"{name}, {rows:,} rows: {cost.seconds:.1f} s ({cost.cpu_seconds:.1f} s of CPU, "
                 f"{cost.cpu_seconds / rows * 1e6:,.0f} µs a row), {cost.megabytes:.0f} MB",

@@ -35,8 +35,8 @@ class Packer:
         self.sources: set[Source] = set()
         self._loose: set[str] = set()
         """The modules of plugins that are not installed. Their code goes along."""
-        for plugin in plugins:
-            self._note(type(plugin))
+        for kind in set(map(type, plugins)):
+            self._note(kind)
 
     def pack(self, value: object) -> bytes:
         buffer = io.BytesIO()
@@ -54,7 +54,9 @@ class Packer:
 
     def _note(self, plugin: type[Plugin]) -> None:
         entry, package = registry.installed().entry_of(plugin), plugin.__module__.partition(".")[0]
-        if entry.distribution:
+        if package == "__main__":
+            return
+        if entry.distribution or (not entry.file and is_library(package)):
             self.packages.add(package)
         elif plugin.__module__ in sys.modules and package != "rtefw":
             self._loose.add(plugin.__module__)
@@ -87,7 +89,8 @@ class Packer:
                 self.sources.add(value)
             case ModuleType():
                 self._note_import(value.__name__)
-            case type() | FunctionType():
+            # What is nested in a function cannot be imported, and travels as code.
+            case type() | FunctionType() if "<" not in value.__qualname__:
                 self._note_import(value.__module__ or "")
         return None
 

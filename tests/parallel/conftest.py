@@ -1,0 +1,27 @@
+import pytest
+
+from rtefw import registry
+from rtefw.classroom import batches
+from rtefw.features import extraction
+from rtefw.parallel import pool
+from rtefw.words import table
+
+
+@pytest.fixture(autouse=True)
+def _small_chunks(monkeypatch):
+    monkeypatch.setattr(batches, "ANSWERS_AT_ONCE", 5)
+    monkeypatch.setattr(table, "PAIRS_AT_ONCE", 30)
+    monkeypatch.setattr(extraction, "_PAIRS_PER_BATCH", 16)
+
+
+@pytest.fixture
+def at_once(monkeypatch):
+    """Processes start for any amount of work."""
+    monkeypatch.setattr(pool, "_SECONDS_BEFORE_PROCESSES", 0)
+
+
+@pytest.fixture
+def own_registry(monkeypatch):
+    """What a test registers is forgotten after it."""
+    known = registry.installed.__wrapped__()
+    monkeypatch.setattr(registry, "installed", lambda: known)

@@ -1,0 +1,190 @@
+"""Work on the cores of this machine."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from importlib.util import find_spec
+from itertools import count, islice
+from pathlib import Path
+
+import pytest
+from sharing import eventually, graded, outputs, plugins_of, write_class, write_thesaurus
+from support import command, small_recipe
+from threadpoolctl import threadpool_info
+
+import rtefw
+from rtefw.parallel import processes
+from rtefw.parallel.pool import workers
+from rtefw.plugin import PairMetric, in_parallel
+
+SLEEPER = """
+import os, pathlib, time
+from rtefw.parallel.pool import workers
+from rtefw.plugin import in_parallel
+
+def sleep(_):
+    pathlib.Path(f"{os.getpid()}.pid").touch()
+    time.sleep(120)
+
+print("started")
+try:
+    with workers([], 2, is_long=True):
+        list(in_parallel(sleep, range(9)))
+except KeyboardInterrupt:
+    pass
+"""
+FILE_PLUGIN = """
+import os, pathlib
+from functools import cached_property
+from rtefw.plugin import PairMetric
+
+class Mine(PairMetric):
+    name = "mine"
+
+    @cached_property
+    def factor(self):
+        from beside import FACTOR
+        print("A plugin may print.")
+        pathlib.Path(f"{os.getpid()}.pid").touch()
+        return FACTOR
+
+    def compare(self, t, h):
+        return self.factor * len(t.words)
+"""
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """The processes that were started."""
+    made, real = [], subprocess.Popen
+    monkeypatch.setattr(processes.subprocess, "Popen", lambda *a, **k: made.append(real(*a, **k)) or made[-1])
+    return made
+
+
+def test_a_small_class_starts_no_process(started):
+    write_class()
+    graded(jobs=2)
+    assert not started
+
+
+def test_processes_give_the_same_grades_and_end_with_the_work(at_once, started, caplog):
+    write_class()
+    assert graded(jobs=1) == graded(jobs=2)
+    assert len(started) == 2
+    assert all(process.poll() is not None for process in started)
+    assert not caplog.records
+
+
+def test_processes_give_the_same_scores(at_once, started, caplog, monkeypatch):
+    write_thesaurus("data/cilin/cilin.txt")
+    monkeypatch.setenv("RTEFW_DATA", "data")
+    for jobs in (1, 2):
+        rtefw.WordScorer("cilin").score_table("pairs.txt", f"{jobs}.csv", jobs=jobs)
+    assert Path("1.csv").read_bytes() == Path("2.csv").read_bytes()
+    assert started
+    assert not caplog.records
+
+
+def test_a_plugin_from_a_file_is_extracted_in_processes(at_once, own_registry, monkeypatch):
+    for name, text in {"mine.py": FILE_PLUGIN, "beside.py": "FACTOR = 3"}.items():
+        Path(name).write_text(text)
+        os.utime(name, (0, 0))
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    rtefw.register_file("mine.py")
+    recipe, runs = small_recipe(features=["mine", "strings"], export_features="csv"), []
+    for jobs in (1, 2):
+        monkeypatch.setenv("RTEFW_CACHE", f"cache{jobs}")
+        runs.append(outputs(rtefw.run(recipe, jobs=jobs).folder))
+    assert runs[0] == runs[1]
+    assert len(list(Path().glob("*.pid"))) == 3
+    del sys.modules["beside"]
+
+
+def test_a_notebooks_class_stays_in_its_process(at_once, own_registry, started):
+    seen = []
+
+    @rtefw.register
+    class Noting(PairMetric):
+        name = "noting"
+
+        def compare(self, t, h):
+            seen.append(t)
+            return len(t.words)
+
+    rtefw.run(small_recipe(features=["noting"]), jobs=2)
+    assert len(seen) == 60
+    assert not started
+
+
+def test_the_work_of_a_killed_process_is_done_here(caplog):
+    parent = os.getpid()
+
+    def square(number):
+        return os._exit(9) if number == 3 and os.getpid() != parent else number**2
+
+    with workers([], 2, is_long=True):
+        assert list(in_parallel(square, range(30))) == [number**2 for number in range(30)]
+    assert [it.message[:24] for it in caplog.records] == ["Going on in one process."]
+
+
+@pytest.mark.skipif(not Path("/proc/self").exists(), reason="needs /proc")
+@pytest.mark.parametrize("how", ["Ctrl-C", "kill"])
+def test_a_script_needs_no_guard_and_leaves_no_orphan(how):
+    def is_running(pid):
+        try:
+            return ") Z " not in Path("/proc", pid, "stat").read_text()
+        except OSError:
+            return False
+
+    Path("script.py").write_text(SLEEPER)
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "start_new_session": True}
+    with subprocess.Popen([sys.executable, "-u", "script.py"], **options) as script:
+        eventually(lambda: len(list(Path().glob("*.pid"))) == 2)
+        os.killpg(script.pid, signal.SIGINT if how == "Ctrl-C" else signal.SIGKILL)
+        assert script.communicate(timeout=30)[0] == b"started\n"
+    eventually(lambda: not any(is_running(file.stem) for file in Path().glob("*.pid")), 10)
+
+
+def test_threads_keep_the_order_the_limit_and_a_short_lead():
+    running, peaks, taken = [], [], count()
+
+    def work(number):
+        running.append(number)
+        peaks.append(len(running))
+        time.sleep(0.01 * (3 - number % 3))
+        running.remove(number)
+        return list(in_parallel(lambda _: (number, threading.get_ident()), "ab", threads=True))
+
+    with workers([], 3):
+        results = list(islice(in_parallel(work, taken, threads=True), 20))
+    assert [first[0] for first, second in results if first == second] == list(range(20))
+    assert max(peaks) == 3
+    assert next(taken) < 50
+
+
+def test_jobs_bounds_the_threads_of_libraries_and_a_network_is_not_copied(skip_without, started):
+    if not find_spec("transformers"):
+        skip_without("the extra 'neural'")
+    import torch
+
+    plugins, before = plugins_of({"extends": "quickstart", "features": ["nli"]}), torch.get_num_threads()
+    for jobs in (1, 3):
+        with workers(plugins, jobs, is_long=True):
+            assert set(in_parallel(lambda _: torch.get_num_threads(), range(4))) == {jobs}
+            assert {it["num_threads"] for it in threadpool_info() if it["user_api"] == "blas"} == {1}
+    assert torch.get_num_threads() == before
+    assert not started
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["grade", "class.csv", "--out", "out.csv", "--jobs", "0"], "number of cores"),
+        (["similarity", "a", "b", "--jobs", "2"], "are for a table"),
+    ],
+)
+def test_wrong_options_are_explained(arguments, message):
+    assert message in command(*arguments).stderr
