@@ -15,7 +15,6 @@ from rtefw.classroom.roll import Roll
 from rtefw.classroom.stock import Stock
 from rtefw.errors import RtefwError
 from rtefw.files.digest import revision
-from rtefw.grading.pictures import name_pictures
 from rtefw.grading.records import Answer, Question
 from rtefw.plugin import Export, Response, Submission
 
@@ -55,7 +54,7 @@ class ClassFile:
                 identity[self.roll.attempt_field] = f"{attempt:g}"
             for question, response in self._responses(submission):
                 mark = self.marks.of(response, question, submission.row)
-                yield Answer(student, question, name_pictures(response.text), mark, identity)
+                yield Answer(student, question, response.text, mark, identity)
 
     def _responses(self, submission: Submission) -> Iterator[tuple[Question, Response]]:
         seen = set()
@@ -102,7 +101,9 @@ def read_class(
         )
         export = source.open()
         columns = mark_columns(export.header, named, quiz.ids, wide=wide)
-        given = GivenMarks(columns, export_points, None if wide else export.header.find("reason"))
+        has_grades = not wide and export.header.has("points")
+        of_grades = map(export.header.find, ["label", "reason"]) if has_grades else ()
+        given = GivenMarks(columns, export_points, *of_grades)
         if key and (marked := {export.header.names[column] for column in columns.values()}):
             # To a reader, a column of marks may look like one more question.
             quiz = with_key([it for it in items if it.text not in marked], path, Path(key), in_order=wide)

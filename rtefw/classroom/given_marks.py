@@ -3,11 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import isclose
 
 from rtefw.classroom.notes import quoted
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.table.cells import column_key
-from rtefw.grading.reasons import MARKED
+from rtefw.grading.credit import CORRECT, FIVE, PARTIAL
+from rtefw.grading.reasons import MARKED, MARKED_UNEVENLY, SAME_AS_MARKED
 from rtefw.grading.records import Mark, Question
 from rtefw.plugin import ExportRow, Header, Response, parse_number
 
@@ -19,15 +21,14 @@ class GivenMarks:
     columns: Mapping[str, int]
     """The column of marks for each question's id."""
     export_points: bool
-    reasons: int | None
-    """The column in which a file of grades, read back as answers, says which points are the teacher's."""
+    label: int | None = None
+    reason: int | None = None
+    """The columns by which a file of grades, read back as answers, shows which points are the teacher's."""
 
     def of(self, response: Response, question: Question, row: ExportRow) -> Mark | None:
         cell = row[self.columns.get(question.id)]
-        if cell in _NO_MARK and response.points and row[self.reasons] == MARKED:
-            mark, worth = parse_number(response.points, row.place), response.item.worth
-            out_of = parse_number(worth, row.place) if worth else None
-            return Mark(rescaled(mark, out_of or question.points, question.points))
+        if cell in _NO_MARK and (earlier := self._in_grades(response, question, row)):
+            return earlier
         if cell in _NO_MARK and self.export_points and (cell := response.points):
             worth = response.item.worth
             if worth and parse_number(worth, row.place) != question.points:
@@ -36,6 +37,26 @@ class GivenMarks:
                     f"are out of {question.points:g}. Make the key agree, or leave out --export-points."
                 )
         return None if cell in _NO_MARK else Mark(parse_number(cell, row.place))
+
+    def _in_grades(self, response: Response, question: Question, row: ExportRow) -> Mark | None:
+        """A mark that the teacher gave before the grades were written, or typed over the grader's points."""
+        label, reason, worth = row[self.label], row[self.reason], response.item.worth
+        if response.points in _NO_MARK or not (reason == MARKED or (reason and worth and label in FIVE)):
+            return None
+        points = parse_number(response.points, row.place)
+        out_of = (parse_number(worth, row.place) if worth else None) or question.points
+        if reason != MARKED and _fits(points / out_of, label, reason):
+            return None
+        return Mark(rescaled(points, out_of, question.points))
+
+
+def _fits(share: float, label: str, reason: str) -> bool:
+    """Whether the grader could have given this share of the points with this label."""
+    earned = {CORRECT: 1.0, PARTIAL: 0.5}.get(label, 0.0)
+    if reason not in (SAME_AS_MARKED, MARKED_UNEVENLY):
+        return isclose(share, earned)
+    # A mark that is copied from another student's may be any number.
+    return earned == (1 if share >= 1 else 0 if share <= 0 else 0.5)
 
 
 def rescaled(points: float, then: float, now: float) -> float:

@@ -9,7 +9,7 @@ from rtefw.cli.terminal import print_table
 
 
 def plugins(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="Show one, with its options.")] = None,
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="Show one, or list a group.")] = None,
     _plugin_files: PluginFiles = None,
 ) -> None:
     """List the installed plugins."""
@@ -17,7 +17,8 @@ def plugins(
     from rtefw.plugin import reference
 
     known = registry.installed()
-    if name:
+    group = None if name in known.entries(*registry.ROLES) else known.groups().get(name or "")
+    if name and not group:
         entry = known.find(name, *registry.ROLES)
         plugin = entry.component
         groups = f"; groups: {', '.join(plugin.groups)}" if plugin.groups else ""
@@ -28,7 +29,8 @@ def plugins(
         return
     for role in registry.ROLES:
         classes = [entry.component for entry in known.entries(role).values()]
-        rows = [[it.name, ", ".join(it.groups), reference.summary(it)] for it in classes]
+        chosen = [it for it in classes if not group or it.name in group]
+        rows = [[it.name, ", ".join(it.groups), reference.summary(it)] for it in chosen]
         if rows:
             print_table(role.title(), ["Name", "Groups", "Summary"], rows)
     for problem in known.problems():

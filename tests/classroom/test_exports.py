@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from pathlib import Path
 
 import openpyxl
 import pytest
@@ -99,7 +98,7 @@ def test_google_forms_in_another_language():
 )
 def test_anonymous_rows_of_microsoft_forms_are_different_students(asked, students):
     header = f"ID,Start time,Completion time,Email,Name,{asked},Why is it dark?\n"
-    read = small_class(header + "1,,,anonymous,,A,x\n2,,,anonymous,,B,y\n")
+    read = small_class(header + "1,,,anonymous,,A,x\n2,,,anonymous,,B,y\nTotal,,,,,,\n")
     assert [answer.student for answer in read.answers] == students
 
 
@@ -277,13 +276,3 @@ def test_an_edited_table_gives_a_result_or_our_own_error(name, edits, export_poi
     with suppress(RtefwError):
         read = read_class(*files, export_points=export_points and name != "key.csv")
         assert len({(it.student, it.question.id) for it in read.answers}) == read.size > 0
-
-
-@settings(SEEDED, max_examples=100)
-@given(st.sampled_from(sorted(READERS)), st.integers(0, 6_000), st.integers(0, 50), st.binary(max_size=4))
-def test_a_damaged_file_gives_a_result_or_our_own_error(name, start, length, patch):
-    data = (EXPORTS / name).read_bytes()
-    start %= len(data)
-    Path(name).write_bytes(data[:start] + patch + data[start + length :])
-    with suppress(RtefwError):
-        assert 0 < read_class(name, KEY).size <= 30

@@ -9,6 +9,7 @@ from support import read_rows, write_rows
 from rtefw import Mark, Question, RtefwError
 from rtefw.classroom.class_file import read_class
 from rtefw.classroom.output import obstacle
+from rtefw.grading.reasons import SAME_AS_MARKED
 
 
 def matched(answers, key=SMALL_KEY):
@@ -164,6 +165,26 @@ def test_only_a_named_column_gives_marks():
     assert marks(rows) == [None, None, None]
     assert marks(rows, marks=["Mine"]) == [1.5, None, 0]
     assert marks(rows, marks=["mine"], export_points=True) == [1.5, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("label", "points", "reason", "mark"),
+    [
+        ("correct", 4, "It seems to agree.", None),
+        ("partially_correct_incomplete", 2, "It seems to give a part.", None),
+        ("irrelevant", 0, "It does not.", None),
+        ("partially_correct_incomplete", 1, SAME_AS_MARKED, None),
+        ("correct", 5, SAME_AS_MARKED, None),
+        ("correct", 0, "It seems to agree.", Mark(0)),
+        ("partially_correct_incomplete", 3, "It seems to give a part.", Mark(1.5)),
+        ("non_domain", 4, "No answer.", Mark(2)),
+        ("correct", 1, SAME_AS_MARKED, Mark(0.5)),
+    ],
+)
+def test_points_typed_over_the_graders_are_marks(label, points, reason, mark):
+    header = ["student", "question_id", "answer", "label", "points", "reason", "max_points"]
+    [answer] = small_class([header, ["Student 01", "q1", "x", label, points, reason, 4]]).answers
+    assert answer.mark == mark
 
 
 def test_in_a_wide_table_a_column_of_marks_names_its_question():

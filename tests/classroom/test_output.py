@@ -45,7 +45,7 @@ def test_grades_can_be_read_back_as_answers(out):
 
 def test_the_students_ids_are_read_back_too():
     read = read_class(EXPORTS / "canvas_student_analysis.csv", KEY)
-    write("out.xlsx", read)
+    write("out.xlsx", read, lambda answer: answer.question.points)
     assert read_class("out.xlsx", KEY).answers == read.answers
 
 

@@ -30,6 +30,11 @@ def test_every_plugin_and_recipe_is_listed():
     assert set(shipped_recipes()) <= set(command("recipes").stdout.split())
 
 
+def test_a_group_is_listed():
+    listed = re.findall(r"^([a-z][\w-]+) ", command("plugins", "length").stdout, re.MULTILINE)
+    assert listed == ["length-ratio", "length-difference"]
+
+
 def test_a_recipe_is_printed_however_it_was_saved():
     Path("mine.yaml").write_text("description: 电路\n", encoding="utf-16")
     assert command("recipes", "mine.yaml").stdout == "description: 电路\n"

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from rtefw.plugin import Export, ExportReader, Header, Item, Response, Submission
-from rtefw_plugins.exports.attempts import number_in
 from rtefw_plugins.exports.identity import all_identity_columns, identity, identity_columns
 
 _BOOKKEEPING = (
@@ -40,5 +39,5 @@ class MicrosoftForms(ExportReader):
         number = header.find("Id")
         for row in export:
             responses = [Response(item, row[column], row[points]) for item, column, points in slots]
-            student = identity(row, asked) | identity(row, accounts)
-            yield Submission(row, student, responses, number_in(row, number))
+            order = float(row[number]) if row[number].isdecimal() else None
+            yield Submission(row, identity(row, asked) | identity(row, accounts), responses, order)
