@@ -4,6 +4,7 @@ text: answer
 analyzer: {name: english, drop_stop_words: false}
 references: max
 parser: null
-features: [light, graded-peers]
+features: [light, graded-peers, related-peers]
+checks: [checks]
 # Chosen by cross-validation: the balance finds more contradictions for .003 of accuracy.
 learner: {name: boosting, balance: 0.2}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +15,8 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 # The n-grams of a short sentence. Added to every size, they make a terse answer say less about others.
 _PADDING = 200
 _JACCARD_WEIGHT = 0.5
+# The n-grams that this share of the texts have are counted faster by a dense product than by a sparse one.
+_COMMON = 1 / 8
 
 
 @dataclass(frozen=True)
@@ -51,8 +54,9 @@ class Grams:
 
         For sets of sizes a and b that share s, it is s / sqrt((a + 200)(b + 200)) + s / (a + b - s) / 2.
         """
-        vocabulary = others.vocabulary()
-        shared = (self.incidence(vocabulary) @ others.incidence(vocabulary).T).toarray()
+        vocabulary, is_common, common, rare = others._index
+        own = self.incidence(vocabulary)
+        shared = (own @ rare).toarray() + own[:, is_common].astype(np.float32).toarray() @ common
         return _kernel(shared, np.diff(self.starts)[:, None], np.diff(others.starts))
 
     def own_likeness(self) -> NDArray[np.float64]:
@@ -72,6 +76,16 @@ class Grams:
         matrix = csr_array((known, columns, self.starts.copy()), (len(self), len(vocabulary)))
         matrix.eliminate_zeros()
         return matrix
+
+    @cached_property
+    def _index(self) -> tuple[NDArray[np.uint32], NDArray[np.bool_], NDArray[np.float32], Any]:
+        """The vocabulary, which of it is common, and which texts have each common and each rare n-gram."""
+        vocabulary = self.vocabulary()
+        texts = self.incidence(vocabulary).T.tocsr()
+        is_common = np.diff(texts.indptr) > _COMMON * len(self)
+        rare = texts.multiply(~is_common[:, None]).tocsr()
+        rare.eliminate_zeros()
+        return vocabulary, is_common, texts[is_common].astype(np.float32).toarray(), rare
 
 
 def _kernel(shared: NDArray[Any], first: NDArray[np.intp], second: NDArray[np.intp]) -> NDArray[np.float64]:

@@ -101,7 +101,7 @@ class FineTunedNli(OnNliModel):
         outputs = outputs.reshape(-1, len(self.columns)) * self.state["scale"][1] + self.state["scale"][0]
         if self.labels:
             outputs -= np.logaddexp.reduce(outputs, axis=1, keepdims=True)
-        return outputs.repeat([span.stop - span.start for span in batch.spans], axis=0)
+        return batch.spread(outputs)
 
     def _inputs(self, batch: Batch) -> list[list[Inference]]:
         """For each pair, the passages of its answer with those of its closest reference."""

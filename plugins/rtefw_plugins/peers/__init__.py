@@ -1,9 +1,9 @@
-"""Learning from answers to the same question that are already graded."""
+"""Learning from answers that are already graded."""
 
 from rtefw.plugin import Register, hookimpl
-from rtefw_plugins.peers import graded
+from rtefw_plugins.peers import graded, related
 
 
 @hookimpl
 def rtefw_register(register: Register) -> None:
-    register(graded.GradedPeers)
+    register(graded.GradedPeers, related.RelatedPeers)

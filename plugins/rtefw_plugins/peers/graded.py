@@ -6,35 +6,14 @@ from itertools import accumulate
 
 import numpy as np
 
-from rtefw.plugin import (
-    Batch,
-    Extractor,
-    Floats,
-    Grams,
-    KernelRidge,
-    LearnsFrom,
-    RtefwError,
-    State,
-    digest_value,
-    option,
-    single_threaded_blas,
-)
+from rtefw.plugin import Batch, Floats, Grams, KernelRidge, State, option, single_threaded_blas
+from rtefw_plugins.peers.grades import OFFSET, OnGrades, alike_rows
 from rtefw_plugins.peers.questions import Directory, Identity, spans_by_question, training_questions
 
-_LABELS = (
-    "correct",
-    "partially_correct_incomplete",
-    "contradictory",
-    "irrelevant",
-    "non_domain",
-    "incorrect",
-)
-# What any two answers to a question have in common, so that its difficulty is learned too.
-_OFFSET = 0.5
 _ANSWERS_AT_ONCE = 2000
 
 
-class GradedPeers(Extractor):
+class GradedPeers(OnGrades):
     """What the grades of other answers to the same question predict for this one.
 
     For each question, kernel ridge regression on the answers' character n-grams predicts how much likelier
@@ -48,9 +27,7 @@ class GradedPeers(Extractor):
     """
 
     name = "graded-peers"
-    requires = ("scipy",)
 
-    labels: tuple[str, ...] = option(_LABELS, "The labels of the data. Each has a column; scores need none.")
     regularisation: float = option(0.1, "The variance of a grade about the truth.", gt=0)
     most_peers: int = option(1000, "The most distinct answers to keep for a question.", ge=1)
 
@@ -58,14 +35,13 @@ class GradedPeers(Extractor):
     def columns(self) -> tuple[str, ...]:
         return tuple(f"peers-{column}" for column in (*self.labels, "score", "evidence"))
 
-    @property
-    def learns_from(self) -> LearnsFrom:
-        return LearnsFrom.LABELS
-
     def fit(self, batch: Batch) -> State:
         targets = self._targets(batch)
         questions = training_questions(batch)
-        peers = [self._peers(batch, spans) for spans in questions.values()]
+        peers = [
+            alike_rows({it.start: batch.answers[it.start] for it in spans}, self.most_peers)
+            for spans in questions.values()
+        ]
         rows = [same for question in peers for same in question]
         grams = Grams.of([batch.answers[same[0]] for same in rows])
         return {
@@ -89,42 +65,13 @@ class GradedPeers(Extractor):
                     self._fill(values, batch, number, own)
         return values
 
-    def _targets(self, batch: Batch) -> Floats:
-        """For each row, how its gold differs from that of the average pair."""
-        targets = np.zeros((len(batch), len(self.labels) + 1))
-        firsts = [span.start for span in batch.spans]
-        for row in firsts:
-            gold = batch.pairs[row].gold
-            if not isinstance(gold, str):
-                targets[row, -1] = gold
-            elif gold in self.labels:
-                targets[row, self.labels.index(gold)] = 1
-            else:
-                found = ", ".join(sorted({str(pair.gold) for pair in batch.pairs}))
-                raise RtefwError(
-                    f"{batch.pairs[row].place}: '{self.name}' has no column for the label '{gold}'. "
-                    f"Give it the option `labels: [{found}]`."
-                )
-        if firsts:
-            targets[:, -1] /= targets[firsts, -1].std() or 1
-            targets -= targets[firsts].mean(axis=0)
-        return targets
-
-    def _peers(self, batch: Batch, spans: list[slice]) -> list[list[int]]:
-        """The rows of each distinct answer. Where there are too many, a sample that no row order changes."""
-        rows = defaultdict(list)
-        for span in spans:
-            rows[batch.answers[span.start]].append(span.start)
-        texts = sorted(rows, key=digest_value if len(rows) > self.most_peers else None)
-        return [rows[text] for text in texts[: self.most_peers]]
-
     def _fill(self, values: Floats, batch: Batch, question: int, spans: list[slice]) -> None:
         peers, ridge = self._regression(question)
         for start in range(0, len(spans), _ANSWERS_AT_ONCE):
             block = spans[start : start + _ANSWERS_AT_ONCE]
             grams = Grams.of([batch.answers[span.start] for span in block])
-            cross = grams.likeness(peers) + _OFFSET
-            evidence = np.square(ridge.explained(cross)).sum(axis=1) / (grams.own_likeness() + _OFFSET)
+            cross = grams.likeness(peers) + OFFSET
+            evidence = np.square(ridge.explained(cross)).sum(axis=1) / (grams.own_likeness() + OFFSET)
             for span, row in zip(block, np.column_stack([ridge.mean(cross), evidence]), strict=True):
                 values[span] = row
 
@@ -133,7 +80,7 @@ class GradedPeers(Extractor):
             own = slice(*self.state["first_peers"][question : question + 2])
             peers = Grams(self.state["hashes"], self.state["starts"])[own]
             noise = self.regularisation / self.state["counts"][own]
-            kernel = peers.likeness(peers) + _OFFSET
+            kernel = peers.likeness(peers) + OFFSET
             self._solved[question] = peers, KernelRidge(kernel, self.state["targets"][own], noise)
         return self._solved[question]
 
