@@ -6,12 +6,15 @@ import os
 import random
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from classes import EXPORTS, KEY
 from support import small_recipe
 
 import rtefw
+from rtefw.classroom.marks import Change, MarkStore
 from rtefw.files import atomic
 
 # Forks, so that the imports are paid for once. Each attempt has its own cache and folder.
@@ -77,6 +80,37 @@ def test_a_run_survives_a_kill_at_any_step_and_a_full_disk(monkeypatch):
         assert left == expected or Path("metrics.json") not in left
         monkeypatch.setenv("RTEFW_CACHE", str(attempt / "cache"))
         assert outputs(rtefw.run(recipe, out=attempt / "out", jobs=1).folder) == expected
+
+
+@contextmanager
+def room_for(size):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+@pytest.mark.parametrize("out", ["out.csv", "out.xlsx", "out.jsonl"])
+def test_a_full_disk_leaves_the_earlier_grades(out):
+    read = rtefw.read_class(EXPORTS / "answers.csv", KEY)
+    graded = [(it, rtefw.Grade("correct", 1, 2, 1, False, "")) for it in read.answers]
+    rtefw.write_grades(out, read, graded)
+    earlier = Path(out).read_bytes()
+    with pytest.raises(rtefw.RtefwError, match="no room to write"), room_for(1_000):
+        rtefw.write_grades(out, read, graded)
+    assert [it.read_bytes() for it in Path().iterdir()] == [earlier]
+
+
+def test_a_full_disk_leaves_the_earlier_marks():
+    question = rtefw.Question("q1", "Why is the bulb out?", ("The circuit has a gap.",))
+    store, texts = MarkStore(Path("marks")), {question: {"a gap"}}
+    store.save(question, [Change("a gap", 1, None)], texts)
+    with pytest.raises(rtefw.RtefwError, match="free space"), room_for(store.path.stat().st_size):
+        store.save(question, [Change("a gap", 0, 1), Change("x" * 20_000, 0, None)], texts)
+    assert MarkStore(store.path).points(texts) == {question: {"a gap": 1}}
 
 
 def test_damaged_cache_entries_are_computed_again():
