@@ -10,9 +10,7 @@ from typing import NamedTuple
 
 from rtefw import progress
 from rtefw.classroom.class_file import ClassFile
-from rtefw.classroom.output import choose_format, obstacle, write_grades
-from rtefw.errors import RtefwError
-from rtefw.files.output import check_output
+from rtefw.classroom.output import checked_format, write_grades
 from rtefw.files.state import State
 from rtefw.grading.grader import Grader
 from rtefw.grading.records import Answer, Grade, Mark, Question
@@ -55,10 +53,7 @@ def grade_to_file(
         return map(marking, class_file.stream()) if marking else class_file.stream()
 
     out, total = Path(path), class_file.size
-    format = choose_format(out, format)
-    check_output(out, class_file.inputs)
-    if reason := obstacle(class_file, format):
-        raise RtefwError(reason)
+    format = checked_format(out, class_file, format)
     with (
         workers(grader.model.plugins(), jobs, scheduler, is_long=total >= _MANY_ANSWERS),
         progress.task(f"Grading {total:,} answers", total) as advance,

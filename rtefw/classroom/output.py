@@ -83,6 +83,15 @@ def obstacle(class_file: ClassFile, name: str) -> str:
     return ""
 
 
+def checked_format(out: Path, class_file: ClassFile, name: str | None) -> str:
+    """The format to write in, once nothing stands in the way of it."""
+    name = choose_format(out, name)
+    check_output(out, class_file.inputs)
+    if reason := obstacle(class_file, name):
+        raise RtefwError(reason)
+    return name
+
+
 def write_grades(
     path: str | os.PathLike[str],
     class_file: ClassFile,
@@ -92,10 +101,7 @@ def write_grades(
 ) -> list[str]:
     """Write the whole file or nothing, and return what the teacher should know of it."""
     out = Path(path)
-    name = choose_format(out, format)
-    check_output(out, class_file.inputs)
-    if reason := obstacle(class_file, name):
-        raise RtefwError(reason)
+    name = checked_format(out, class_file, format)
     flagged = 0
 
     def counting() -> Iterator[tuple[Answer, Grade]]:

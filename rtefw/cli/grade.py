@@ -34,7 +34,7 @@ def grade(
     """Grade a class's short answers. To try it: rtefw sample-class"""
     from rtefw.classroom.batches import grade_to_file
     from rtefw.classroom.marks import MarkStore
-    from rtefw.classroom.output import choose_format, obstacle
+    from rtefw.classroom.output import checked_format, choose_format
     from rtefw.parallel.pool import check_reachable
 
     format_ = choose_format(out, format_)
@@ -47,8 +47,7 @@ def grade(
         class_file = options.read(key_folder=out.parent)
         saved = MarkStore(database).lookup(class_file.stream()) if database.exists() else None
     _tell([*class_file.notes, *(saved.notes if saved else []), *options.unused_marks(class_file)])
-    if reason := obstacle(class_file, format_):
-        raise RtefwError(reason)
+    checked_format(out, class_file, format_)  # Before a model is downloaded.
     with showing_progress():
         notes = grade_to_file(
             out,
