@@ -1,11 +1,20 @@
-"""The time and memory of one `rtefw` command, in a process of its own. For Linux."""
+"""The time and memory of a program, in a process of its own and with a cache of its own. For Linux."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
+
+from rtefw.plugin import cache_folder
+
+RTEFW = (sys.executable, "-m", "rtefw")
 
 
 class Cost(NamedTuple):
@@ -14,20 +23,36 @@ class Cost(NamedTuple):
     megabytes: float
 
 
+class FailedError(Exception):
+    """A program that was being measured failed."""
+
+
+@contextmanager
+def own_cache(copy_of: Path | None = None) -> Iterator[Path]:
+    """Meanwhile the cache holds only what was downloaded, or is a copy of another that this made."""
+    with tempfile.TemporaryDirectory() as folder:
+        cache = Path(folder)
+        if copy_of:
+            shutil.copytree(copy_of, cache, symlinks=True, dirs_exist_ok=True)
+        elif (downloads := cache_folder() / "resources").exists():
+            (cache / downloads.name).symlink_to(downloads)
+        with patch.dict(os.environ, RTEFW_CACHE=folder):
+            yield cache
+
+
 def measured_command(*arguments: object) -> Cost:
-    """With an empty cache, so that no answer has been seen before. Downloaded models are kept elsewhere."""
-    with tempfile.TemporaryDirectory() as cache:
-        return _measured(arguments, os.environ | {"RTEFW_CACHE": cache})
+    """An `rtefw` command with an empty cache, so that no answer has been seen before."""
+    with own_cache():
+        return measured(*RTEFW, *arguments)
 
 
-def _measured(arguments: tuple[object, ...], environment: dict[str, str]) -> Cost:
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "rtefw", *map(str, arguments)]
+def measured(*command: object, folder: Path | None = None) -> Cost:
+    words, start = list(map(str, command)), time.perf_counter()
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=environment
+        words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, cwd=folder
     ) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(output)
+        raise FailedError(f"{' '.join(words)}\n{output}")
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)

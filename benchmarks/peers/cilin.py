@@ -1,13 +1,10 @@
 """Pairs of Cilin's words, from strings to scores, against the `similarities` package.
 
-    python benchmarks/cilin.py [PAIRS]
-
 Both sides have read the thesaurus beforehand. The peer's public method segments each string as a
 sentence first, so its much faster method for two words is timed instead.
 """
 
 import random
-import sys
 from functools import partial
 
 from similarities import CilinSimilarity
@@ -24,16 +21,17 @@ MEASURES = [
 ]
 
 
-def main(pairs: int = 1_000_000) -> None:
+def main(pairs: int) -> None:
     words, generator = measures.CilinDepth().vocabulary(), random.Random(0)
     # Splitting makes new strings, as reading a file would: neither side meets the objects that it holds.
     first, second = (" ".join(generator.choices(words, k=pairs)).split() for _ in range(2))
     peer = CilinSimilarity()
     theirs, _ = timed(lambda: list(map(peer._word_sim, first, second)), repeats=3)
-    for measure in MEASURES:
-        ours, _ = timed(partial(measure().score, first, second), repeats=3)
-        report(f"{measure.name}, {pairs:,} pairs", ours, "similarities", theirs)
+    seconds = {it.name: timed(partial(it().score, first, second), repeats=3)[0] for it in MEASURES}
+    slowest = max(seconds, key=seconds.get)
+    note = f"The slowest of {len(seconds)} measures, `{slowest}`."
+    report(f"{pairs:,} pairs of Cilin's words", seconds[slowest], "`similarities`", theirs, note)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(1_000_000)

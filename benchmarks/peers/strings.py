@@ -29,10 +29,12 @@ def pair_by_pair(recipe: Recipe, pairs: list[Pair]) -> np.ndarray:
 def compare(text: str) -> None:
     recipe = load_recipe("rte8", {"features": "strings", "references": "max", "text": text})
     pairs = [pair for study in plan_studies(recipe) for pair in study.pairs]
-    ours, values = timed(lambda: in_batches(recipe, pairs), repeats=3)
-    theirs, expected = timed(lambda: pair_by_pair(recipe, pairs), repeats=2)
+    in_batches(recipe, pairs[:100])  # Imports its libraries.
+    ours, values = timed(lambda: in_batches(recipe, pairs))
+    theirs, expected = timed(lambda: pair_by_pair(recipe, pairs))
     np.testing.assert_allclose(values, expected, atol=1e-9)
-    report(f"String features of {len(pairs):,} answers, T = {text}", ours, "jellyfish loop", theirs)
+    job = f"String features of {len(pairs):,} answers, T = {text}"
+    report(job, ours, "a loop on jellyfish", theirs, "The values are the same.")
 
 
 if __name__ == "__main__":

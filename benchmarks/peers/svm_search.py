@@ -1,6 +1,6 @@
 """The default search for C and gamma against `GridSearchCV` on the full grid, with the same folds and cores.
 
-python benchmarks/svm_search.py [CORPUS:WAYS ...]
+Each argument is CORPUS:WAYS.
 """
 
 import sys
@@ -36,11 +36,11 @@ def compare(corpus: str, ways: int) -> None:
     )
     accuracy = peer.cv_results_["mean_test_score"] * len(training.splits()) / len(training.target)
     chosen = peer.cv_results_["params"].index({"C": tuned.c, "gamma": tuned.gamma})
-    report(f"SVM search on {corpus}, {ways}-way", ours, "GridSearchCV", theirs)
-    print(f"  cross-validated accuracy: rtefw {accuracy[chosen]:.4f}, best of the grid {accuracy.max():.4f}")
+    note = f"Cross-validated accuracy: {accuracy[chosen]:.4f} against {accuracy.max():.4f}."
+    report(f"The search for C and gamma: {corpus}, {ways} ways", ours, "`GridSearchCV`", theirs, note)
 
 
 if __name__ == "__main__":
-    for task in sys.argv[1:] or ["beetle:3"]:
+    for task in sys.argv[1:]:
         name, _, count = task.partition(":")
         compare(name, int(count))

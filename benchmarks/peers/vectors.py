@@ -1,9 +1,7 @@
 """Getting ready to score with a generated text file of 200-dimension vectors, against gensim.
 
-    python benchmarks/vectors.py [WORDS]
-
 Each figure is a new process that opens the file and scores one pair, imports included.
-A million words take 1.9 GB in the temporary folder.
+The argument is the number of words. A million take 1.9 GB in the temporary folder.
 """
 
 import os
@@ -13,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from timing import report, timed
+from timing import duration, report, timed
 
 WIDTH = 200
 OURS = """
@@ -44,7 +42,7 @@ def write_vectors(file: Path, words: int) -> None:
         stream.writelines(f"词{number} {rows[number % len(rows)]}\n" for number in range(words))
 
 
-def main(words: int = 1_000_000) -> None:
+def main(words: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "vectors.txt")
         write_vectors(file, words)
@@ -56,12 +54,11 @@ def main(words: int = 1_000_000) -> None:
             return seconds, *map(float, output.split())
 
         theirs, expected, their_memory = run(GENSIM)
-        for occasion in ("the first time", "later"):
-            ours, score, memory = run(OURS)
-            assert abs(score - expected) < 1e-6
-            report(f"{words:,} vectors, {occasion}", ours, "gensim", theirs)
-            print(f"  peak memory: rtefw {memory:.0f} MB, gensim {their_memory:.0f} MB")
+        (ours, score, memory), (again, later_score, _) = run(OURS), run(OURS)
+    assert max(abs(score - expected), abs(later_score - expected)) < 1e-6
+    note = f"Peak memory: {memory:,.0f} MB against {their_memory:,.0f} MB. Later: {duration(again)}."
+    report(f"A first score from a text file of {words:,} vectors", ours, "gensim", theirs, note)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(int(sys.argv[1]))

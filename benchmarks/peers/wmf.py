@@ -10,7 +10,7 @@ from implicit.cpu.als import AlternatingLeastSquares
 from joblib import cpu_count, parallel_config
 from scipy.sparse import csr_array, csr_matrix
 from threadpoolctl import threadpool_limits
-from timing import report, timed
+from timing import duration, report, timed
 
 from rtefw.plugin import Analysis, Batch
 from rtefw_plugins.latent.factorisation import Factorisation
@@ -73,48 +73,42 @@ def final_objective(matrix: csr_array, threads: int, *, exact: bool) -> float:
     return objective(matrix, factors)
 
 
-def compare_speed(matrix: csr_array, threads: int) -> None:
+def fastest_alternations(matrix: csr_array, threads: int) -> tuple[float, float]:
     rounds = [
         (our_alternation(matrix, threads), implicit_alternation(matrix, threads)) for _ in range(ROUNDS)
     ]
-    ours, theirs = np.min(rounds, axis=0)
-    report(f"An alternation at K = {WMF.dimensions}", ours, "implicit", theirs)
+    return tuple(np.min(rounds, axis=0))
 
 
-def measure_growth(texts: list[str], threads: int) -> None:
+def growth(texts: list[str], usual_seconds: float, threads: int) -> str:
     """Repeating the corpus enlarges the vocabulary too, since every word then reaches the minimum count."""
-    seconds = []
-    for corpus in (texts, texts * GROWTH):
-        weighing, (_, matrix) = timed(lambda corpus=corpus: Vocabulary.learn(corpus, WMF.min_count))
-        seconds.append((weighing, our_alternation(matrix, threads)))
-    for job, small, large in zip(("TF-IDF", "An alternation"), *seconds, strict=True):
-        print(
-            f"{job} on {GROWTH} times the corpus: {small:.3g} s becomes {large:.3g} s, {large / small:.1f}x"
-        )
-    print(f"Peak memory on {GROWTH} times the corpus: {peak_gigabytes():.2f} GB", flush=True)
+    _, matrix = Vocabulary.learn(texts * GROWTH, WMF.min_count)
+    return (
+        f"On {GROWTH} times the corpus it takes {our_alternation(matrix, threads) / usual_seconds:.1f} times "
+        f"as long, and {peak_gigabytes():.1f} GB."
+    )
 
 
-def compare_objective(matrix: csr_array, threads: int) -> None:
+def loss_of_objective(matrix: csr_array, threads: int) -> str:
     ours, exact = (final_objective(matrix, threads, exact=exact) for exact in (False, True))
-    print(f"Final objective: {ours:,.0f}, exact alternation {exact:,.0f}, {ours / exact - 1:+.3%}")
+    return f"The final objective is {ours / exact - 1:+.3%} from exact alternation's."
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--threads", type=int, default=cpu_count())
-    threads = parser.parse_args().threads
+    parser.add_argument("--full", action="store_true", help="Also measure the growth and the objective.")
+    is_full, threads = parser.parse_args().full, cpu_count()
 
     with parallel_config(n_jobs=threads):
         seconds, _ = timed(lambda: WMF.fit(NO_PAIRS))
-    print(
-        f"Reading and training on {threads} threads: {seconds:.3g} s, peak memory {peak_gigabytes():.2f} GB"
-    )
+    notes = [f"Reading the corpora and training take {duration(seconds)} and {peak_gigabytes():.2f} GB."]
     texts = list(WMF.corpus(NO_PAIRS))
     _, matrix = Vocabulary.learn(texts, WMF.min_count)
-    print(f"{matrix.shape[0]:,} texts, {matrix.shape[1]:,} stems, {matrix.nnz:,} entries", flush=True)
-    compare_speed(matrix, threads)
-    measure_growth(texts, threads)
-    compare_objective(matrix, threads)
+    ours, theirs = fastest_alternations(matrix, threads)
+    if is_full:
+        notes += [growth(texts, ours, threads), loss_of_objective(matrix, threads)]
+    job = f"An alternation of `{WMF.name}` on {len(texts):,} texts, K = {WMF.dimensions}"
+    report(job, ours, "`implicit`'s ALS", theirs, " ".join(notes))
 
 
 if __name__ == "__main__":
