@@ -12,6 +12,7 @@ from rtefw_plugins.neural.embedding import MINILM, SentenceEmbedding
 from rtefw_plugins.neural.nli import Nli
 
 PITCH = "The pitch gets higher because the string vibrates faster."
+READINGS = ("forward", "backward", "by_clause")
 FILLER = "We tested it in class on Tuesday with a ruler and a box. "
 
 
@@ -182,6 +183,14 @@ def test_only_the_closest_references_are_read_if_asked(tiny):
     assert not np.allclose(every[0], every[1])
     closest = Nli(**tiny, most_references=1).extract(batch_for(["bulb1 wire2"], references))
     assert np.array_equal(closest, every[[1, 1, 1]])
+
+
+def test_each_reading_can_be_asked_for_alone(tiny):
+    batch, nothing = batch_of(["bulb1 wire2"], ["cell3. switch1"]), dict.fromkeys(READINGS, False)
+    alone = [Nli(**tiny, **nothing | {it: True}).extract(batch) for it in READINGS]
+    assert np.hstack(alone) == pytest.approx(Nli(**tiny).extract(batch))
+    with pytest.raises(RtefwError, match="nothing to ask"):
+        Nli(**tiny, **nothing)
 
 
 def test_a_point_is_missed_only_if_no_extractor_finds_it_met():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtefw.plugin import Batch, Floats, Point, Remarks, Verdict, option
+from rtefw.plugin import Batch, Floats, Point, Remarks, RtefwError, Verdict, option
 from rtefw_plugins.language.clauses import clauses
 from rtefw_plugins.neural.base import OnNliModel
 from rtefw_plugins.neural.passages import Cutter, Inference, after, closest_first, pairings
@@ -55,15 +55,21 @@ class Nli(OnNliModel):
 
     name = "nli"
 
-    backward: bool = option(True, "Also ask whether the reference entails the answer.")
-    by_clause: bool = option(True, "Also judge each clause of the reference, and tell the teacher of them.")
+    forward: bool = option(True, "Ask whether the answer entails the reference.")
+    backward: bool = option(True, "Ask whether the reference entails the answer.")
+    by_clause: bool = option(True, "Judge each clause of the reference, and tell the teacher of them.")
     most_references: int | None = option(
         None, "To save time, read only so many references, the closest in wording. By default, all.", ge=1
     )
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.columns:
+            raise RtefwError(f"'{self.name}' has nothing to ask. Set `forward`, `backward` or `by_clause`.")
+
     @property
     def columns(self) -> tuple[str, ...]:
-        names = ["forward-entailed", "forward-contradicted"]
+        names = ["forward-entailed", "forward-contradicted"] * self.forward
         names += ["backward-entailed", "backward-contradicted"] * self.backward
         names += ["points-met", "points-weakest", "points-strongest", "points-contradicted"] * self.by_clause
         return tuple(f"nli-{name}" for name in names)
@@ -127,11 +133,11 @@ class Nli(OnNliModel):
             points = dict(zip(pieces, pairings(premises, pieces), strict=True))
         else:
             points = {next(iter(pieces), reference): forward[0]}
-        return _Plan(forward, backward, points)
+        return _Plan(forward * self.forward, backward, points)
 
     def _values(self, reading: _Reading) -> list[float]:
         values = []
-        for claims in (reading.forward, reading.backward)[: 1 + self.backward]:
+        for claims in filter(len, (reading.forward, reading.backward)):
             values += [_log_odds(claims[:, 0].mean()), _log_odds(claims[:, 1].max())]
         if self.by_clause:
             entailed, contradicted = reading.points.T
