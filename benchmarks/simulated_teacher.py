@@ -1,6 +1,6 @@
 """A teacher who marks SciEntsBank's unseen domains in the review page's order, and one who marks at random.
 
-    python benchmarks/simulated_teacher.py [MODEL] [--keep FILE.npz] [--plot FILE.svg]
+    python benchmarks/simulated_teacher.py [MODEL] [--plot FILE.svg]
 
 The teacher reads the first answer of the first group, gives that one student the true points, and looks at
 nothing else. The grader marks the rest of the group, equal texts included, and may get them wrong.
@@ -10,23 +10,20 @@ Agreement is over the whole class, marked answers included.
 import argparse
 import random
 from collections import defaultdict
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from agreement import calibration_error, true_points, with_interval
 from line_plot import line_plot
 
 from rtefw import Answer, Grader, Mark, Question
 from rtefw.data.cleaning import clean
-from rtefw.evaluation.calibration import Calibration
-from rtefw.grading.findings import Findings
-from rtefw.grading.key import Key
 from rtefw.grading.sheet import Sheet
-from rtefw.plugin import Point, Remarks, Source, load_state, save_state
+from rtefw.plugin import Source
 from rtefw_plugins.readers.semeval import SemevalXml
 
 PERCENTS = (0, 2, 5, 10, 15, 20, 25, 30, 35, 40)
-POINTS = {"correct": 1.0, "partially_correct_incomplete": 0.5}
 
 
 def read_classes(split: str) -> dict[str, list[Answer]]:
@@ -36,28 +33,10 @@ def read_classes(split: str) -> dict[str, list[Answer]]:
     for pair in pairs:
         if pair.split == split:
             question = Question(pair.group, pair.question, pair.references)
-            classes[pair.group].append(Answer(pair.id, question, pair.text, Mark(POINTS.get(pair.gold, 0.0))))
+            classes[pair.group].append(Answer(pair.id, question, pair.text, Mark(true_points(pair.gold))))
     for answers in classes.values():
         random.Random(0).shuffle(answers)
     return classes
-
-
-def examine(grader: Grader, classes: dict[str, list[Answer]], kept: Path | None) -> dict[str, Sheet]:
-    if kept and kept.exists():
-        return {id_: restore(grader, classes[id_][0].question, it) for id_, it in load_state(kept).items()}
-    sheets = grader.sheets(answer for answers in classes.values() for answer in answers)
-    if kept:
-        save_state({id_: {"counts": it.counts, **asdict(it.found)} for id_, it in sheets.items()}, kept)
-    return sheets
-
-
-def restore(grader: Grader, question: Question, saved: dict) -> Sheet:
-    counts = saved.pop("counts")
-    remarks = [
-        Remarks(**it | {"points": [Point(*point) for point in it["points"]]}) for it in saved["remarks"]
-    ]
-    found = Findings(**saved | {"remarks": remarks})
-    return Sheet(Key(question), counts, found, grader.model.preparation.analyzer, grader.min_confidence)
 
 
 def proposed_order(sheet: Sheet, answers: list[Answer], count: int) -> list[int]:
@@ -82,14 +61,11 @@ def summarise(name: str, percent: int, questions: list[np.ndarray]) -> float:
     two_way, right, marked, flagged, confidence = np.hstack(questions)
     unmarked = marked == 0
     passed = unmarked & (flagged == 0)
-    hits, sizes = np.array([(it[0].sum(), it.shape[1]) for it in questions]).T
-    draws = np.random.default_rng(0).integers(len(sizes), size=(2000, len(sizes)))
-    low, high = np.quantile(hits[draws].sum(axis=1) / sizes[draws].sum(axis=1), [0.025, 0.975])
-    calibration = Calibration(confidence[unmarked], right[unmarked] == 1, np.zeros(unmarked.sum(), int))
+    numbers = np.arange(len(questions)).repeat([it.shape[1] for it in questions])
     print(
-        f"{name:9}{percent:5}%   {two_way.mean():.3f} ({low:.3f} to {high:.3f}){right.mean():8.3f}"
+        f"{name:9}{percent:5}%   {with_interval(two_way, numbers)}{right.mean():8.3f}"
         f"{passed.sum() / unmarked.sum():11.0%}{right[passed].mean():8.3f}"
-        f"{calibration(np.ones((1, 1)))['ece'][0]:7.3f}"
+        f"{calibration_error(confidence[unmarked], right[unmarked] == 1):7.3f}"
     )
     return two_way.mean()
 
@@ -107,13 +83,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("model", nargs="?", default="default")
     parser.add_argument("--split", default="unseen-domains")
-    parser.add_argument(
-        "--keep", type=Path, help="holds the model's findings; delete it if the model changes"
-    )
     parser.add_argument("--plot", type=Path, help="where to write the curves, as SVG")
     options = parser.parse_args()
     classes = read_classes(options.split)
-    sheets = examine(Grader(options.model), classes, options.keep)
+    sheets = Grader(options.model).sheets(answer for answers in classes.values() for answer in answers)
     describe_groups(sheets, classes)
     orders = {
         "proposed": {
