@@ -1,11 +1,12 @@
 description: The shipped grader `default`, for questions that it has never seen. It needs the extra `neural`.
 extends: grader-light
-# The NLI model tells a copy from its negation without the near misses.
-data: {beetle: {}, scientsbank: {}, quiz: {}}
 features:
-  # These bound the time for an answer, however many references the key has.
-  nli: {question_tokens: 16, most_references: 1}
-  fine-tuned-nli: {}
+  # It is here for the points of the reference. Beside the fine-tune, its other readings add only time.
+  nli: {question_tokens: 16, most_references: 1, forward: false, backward: false}
+  fine-tuned-nli:
+    model: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106aca4c287eed12e357e90eb
+    layers: 8
+    question_tokens: 16
 learner:
   name: blend
   # As in grader-light. The penalty is doubled because each pair stands twice in the training data.
