@@ -29,9 +29,9 @@ from rtefw.model.predictor import Judgements
 from rtefw.plugin import Floats, Learner, Table, digest_value, in_parallel
 from rtefw.recipe.load import RecipeLike, Settings, load_recipe, name_of
 from rtefw.recipe.schema import Recipe
+from rtefw.report.change_tables import ablation_families, ablation_table
 from rtefw.report.pages import ablation_page
 from rtefw.report.rows import Rows, html_of
-from rtefw.report.tables import ablation_families, ablation_table
 
 
 @dataclass(frozen=True, repr=False)

@@ -28,7 +28,7 @@ from rtefw.plugin import Learner
 from rtefw.recipe.load import RecipeLike, Settings, load_recipe, name_of
 from rtefw.report.pages import run_page
 from rtefw.report.rows import Rows, html_of
-from rtefw.report.tables import results_table
+from rtefw.report.run_tables import results_table
 
 METRICS = "metrics.json"
 

@@ -15,7 +15,7 @@ from rtefw.evaluation.summary import Figures
 from rtefw.model.model import Model
 from rtefw.plugin import Curves, Exhibit, Table
 from rtefw.recipe.schema import Recipe
-from rtefw.report import tables
+from rtefw.report import cells, change_tables, run_tables
 from rtefw.report.axis import Axis
 
 _ERRORS_SHOWN = 10
@@ -53,7 +53,7 @@ def run_page(
 
 
 def ablation_page(name: str, recipe: Recipe, rows: Sequence[Figures]) -> str:
-    families = tables.ablation_families(rows, recipe.ablation_metric)
+    families = change_tables.ablation_families(rows, recipe.ablation_metric)
     return _render("ablation.html", name=name, recipe=recipe, families=families)
 
 
@@ -117,7 +117,7 @@ def _learning_curves(rows: Sequence[Figures], metric: str) -> list[Exhibit]:
             lines[row.get("ways")][f"{row['corpus']}, {row['split']}"].append((row["share"], row["value"]))
     return [
         Curves(
-            f"{ways}-way" if ways else "", "Share of the training data", tables.METRIC_NAMES[metric], points
+            f"{ways}-way" if ways else "", "Share of the training data", cells.METRIC_NAMES[metric], points
         )
         for ways, points in lines.items()
     ]
@@ -136,5 +136,10 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"Axis": Axis, "tables": tables}
+    environment.globals |= {
+        "Axis": Axis,
+        "cells": cells,
+        "run_tables": run_tables,
+        "change_tables": change_tables,
+    }
     return environment

@@ -7,7 +7,7 @@ from typing import Any
 from rtefw.errors import RtefwError, suggest
 from rtefw.evaluation.summary import Figures
 from rtefw.plugin import Table
-from rtefw.report.tables import figure_columns, text_of
+from rtefw.report.cells import figure_columns, text_of
 
 _MOST_SHOWN = 40
 _LONGEST_CELL = 80
