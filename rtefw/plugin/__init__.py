@@ -7,7 +7,7 @@ from rtefw.data.pair import TRAIN, Pair
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.archive import Member, members
 from rtefw.files.atomic import staged, sweep
-from rtefw.files.digest import digest_value, revision
+from rtefw.files.digest import digest_path, digest_value, revision
 from rtefw.files.locations import cache_folder
 from rtefw.files.state import State, load_state, save_state
 from rtefw.files.table import Cells, Export, ExportRow, Header, Row, parse_number, read_cells, read_table
@@ -87,6 +87,7 @@ __all__ = [
     "cache_folder",
     "decode",
     "decode_lines",
+    "digest_path",
     "digest_value",
     "hookimpl",
     "in_parallel",

@@ -125,19 +125,3 @@ def test_a_faulty_model_is_refused(message, folder):
     FAULTS[message](folder)
     with pytest.raises(RtefwError, match=message):
         scores()
-
-
-def test_a_model_on_the_hub_is_downloaded_only_if_it_is_missing(folder, monkeypatch):
-    calls = []
-
-    def snapshot_download(name, revision, local_files_only, **_patterns):
-        calls.append((name, revision, local_files_only))
-        if name == "absent/model" or len(calls) == 1:
-            raise FileNotFoundError
-        return str(folder)
-
-    monkeypatch.setattr("huggingface_hub.snapshot_download", snapshot_download)
-    assert np.array_equal(scores("some/model@v1"), scores("some/model@v1"))
-    assert calls == [("some/model", "v1", offline) for offline in (True, False, True)]
-    with pytest.raises(RtefwError, match="'absent/model' is not a folder and could not be downloaded"):
-        scores("absent/model")

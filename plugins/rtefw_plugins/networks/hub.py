@@ -5,18 +5,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-from rtefw.plugin import RtefwError, Source, digest_value, progress, revision
+from rtefw.plugin import RtefwError, Source, digest_path, digest_value, progress
 
 # Data only: no pickled weights and no code.
-_WANTED = ["*.json", "model*.safetensors", "*.model", "vocab.txt", "merges.txt"]
-_UNWANTED = ["onnx/*", "openvino/*"]
+_SETTINGS = ("*.json", "*.model", "vocab.txt", "merges.txt")
+_OTHER_FORMATS = ("onnx/", "openvino/")
 _TOKENIZERS = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
 
 
 class ModelFiles(NamedTuple):
     folder: Path
     fingerprint: str
-    """It differs once any file has changed."""
+    """Of the weights, the tokenizer and the settings. Every copy of a model has the same."""
 
 
 class OnPretrainedModel:
@@ -24,7 +24,7 @@ class OnPretrainedModel:
 
     model: str
 
-    requires: ClassVar[tuple[str, ...]] = ("torch>=2.11", "transformers>=5.5")
+    requires: ClassVar[tuple[str, ...]] = ("huggingface-hub>=1.24", "torch>=2.11", "transformers>=5.5")
     extra: ClassVar[str] = "neural"
 
     def __post_init__(self) -> None:
@@ -51,34 +51,60 @@ def locate_model(model: str) -> ModelFiles:
         folder = _from_hub(model)
     if missing := _missing_from(folder):
         raise RtefwError(f"{model}: the model has no {missing}. Use a complete one in safetensors format.")
-    files = sorted(file for file in folder.rglob("*") if file.is_file())
-    return ModelFiles(folder, digest_value(revision(*files))[:16])
+    return ModelFiles(folder, _fingerprint(folder))
 
 
 def _missing_from(folder: Path) -> str | None:
     needs = {"config.json": ["config.json"], "model.safetensors": ["*.safetensors"], "tokenizer": _TOKENIZERS}
+    if any(folder.glob("*_Pooling")) or (folder / "sentence_bert_config.json").exists():
+        # Without it, a sentence encoder would pass for a plain transformer and be pooled by the mean.
+        needs["modules.json"] = ["modules.json"]
     lacking = (name for name, patterns in needs.items() if not any(any(folder.glob(it)) for it in patterns))
     return next(lacking, None)
 
 
+def _fingerprint(folder: Path) -> str:
+    patterns = (*_SETTINGS, "*.safetensors", "*/config.json")
+    found = (file.relative_to(folder).as_posix() for pattern in patterns for file in folder.glob(pattern))
+    names = sorted(name for name in found if not name.startswith((".", *_OTHER_FORMATS)))
+    return digest_value({name: digest_path(folder / name) for name in names if (folder / name).is_file()})[
+        :16
+    ]
+
+
 def _from_hub(model: str) -> Path:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub.errors import CachedRepoTreeNotFoundError
 
-    name, _, commit = model.partition("@")
-
-    def snapshot(*, offline: bool) -> Path:
-        files = {"allow_patterns": _WANTED, "ignore_patterns": _UNWANTED}
-        return Path(snapshot_download(name, revision=commit or None, local_files_only=offline, **files))
-
-    with suppress(OSError, ValueError):
-        if not _missing_from(folder := snapshot(offline=True)):
-            return folder
+    with suppress(OSError, ValueError, CachedRepoTreeNotFoundError):
+        return _whole_snapshot(model, offline=True)
     try:
-        with progress.task(f"Downloading {name}"):
-            return snapshot(offline=False)
+        with progress.task(f"Downloading {model.partition('@')[0]}"):
+            return _whole_snapshot(model, offline=False)
+    except CachedRepoTreeNotFoundError as error:
+        raise RtefwError(
+            f"The model '{model}' was put in the cache by another program, which may have left files out, "
+            "and the hub cannot be reached to complete it. Run this once online, "
+            "or give the path of a folder that holds the whole model."
+        ) from error
     except Exception as error:  # The hub's client lets the errors of its HTTP library through.
         raise RtefwError(
             f"The model '{model}' is not a folder and could not be downloaded ({type(error).__name__}). "
             "Check the name and the connection, set HF_ENDPOINT to a mirror of the Hugging Face hub, "
             "or give the path of a folder that holds the model."
         ) from error
+
+
+def _whole_snapshot(model: str, *, offline: bool) -> Path:
+    from huggingface_hub import get_cached_repo_tree, snapshot_download
+
+    name, _, revision = model.partition("@")
+    folder = snapshot_download(
+        name,
+        revision=revision or None,
+        local_files_only=offline,
+        allow_patterns=[*_SETTINGS, "model*.safetensors"],
+        ignore_patterns=[f"{prefix}*" for prefix in _OTHER_FORMATS],
+    )
+    # The client checks a cached snapshot only if it has the list of its files. Without one, this raises.
+    get_cached_repo_tree(name, revision=Path(folder).name)
+    return Path(folder)
