@@ -29,7 +29,7 @@ class Chinese(Analyzer):
     """
 
     name = "chinese"
-    requires = ("opencc", "rjieba")
+    requires = ("opencc; python_version < '3.15'", "opencc-py; python_version >= '3.15'", "rjieba")
 
     drop_stop_words: bool = option(False, "Leave out particles, pronouns, auxiliaries and conjunctions.")
     negation_words: tuple[str, ...] = option(NEGATION_WORDS, "The words that negate.")
