@@ -84,6 +84,9 @@ def _score_pair(first: str, second: str, model: str | None, explain: bool) -> No
 def _score_table(pairs: Path, out: Path, model: str | None, jobs: int | None, scheduler: str | None) -> None:
     import numpy as np
 
+    from rtefw.parallel.pool import check_reachable
+
+    check_reachable(jobs, scheduler)
     with _scorer(model) as scorer:
         scores = scorer.score_table(pairs, out, jobs=jobs, scheduler=scheduler)
     print(f"Pairs: {len(scores):,}. Unknown: {np.isnan(scores).sum():,}. Scores: {out}")
@@ -95,7 +98,7 @@ def _scorer(model: str | None) -> Iterator["rtefw.WordScorer"]:
         with showing_progress():
             yield rtefw.WordScorer() if model is None else rtefw.WordScorer(model)
     except rtefw.RtefwError as error:
-        if "pip install" not in str(error) or "rtefw[dask]" in str(error):
+        if "pip install" not in str(error):
             raise
         advice = [_DEFAULT_EXTRAS] * (model is None) + ["Or use --model cilin, which needs no extra."]
         raise rtefw.RtefwError("\n".join([str(error), *advice])) from error

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from rtefw.errors import RtefwError
-from rtefw.files.atomic import scratch, staged
+from rtefw.files.atomic import scratch, staged, sweep
 from rtefw.files.digest import digest_path
 
 
@@ -56,6 +56,7 @@ class ResultsFolder:
                 self.path.mkdir(parents=True, exist_ok=self._is_given)
                 return
             except FileExistsError:
+                sweep(self.path)
                 self.path = first.with_name(f"{first.name}-{number}")
 
     def _earlier_files(self) -> set[Path]:

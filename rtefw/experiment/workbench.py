@@ -6,12 +6,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+import joblib
+
 from rtefw.experiment.design import Designer
 from rtefw.experiment.study import Study, plan_studies
 from rtefw.features.cache import Cache
 from rtefw.features.extraction import Extraction
 from rtefw.files.digest import digest_path
 from rtefw.parallel.pool import workers
+from rtefw.parallel.threads import load_blas
 from rtefw.plugin.base import plain
 from rtefw.recipe import yaml_text
 from rtefw.recipe.schema import Recipe
@@ -45,9 +48,7 @@ def workbench(recipe: Recipe, jobs: int | None, scheduler: str | None = None) ->
     }
     studies = plan_studies(recipe)
     cache = Cache()
-    import joblib
-    import scipy.linalg  # noqa: F401  Loads SciPy's own BLAS, so that the limit on threads reaches it.
-
+    load_blas()
     # Whatever a plugin or scikit-learn gives to joblib stays on this machine's cores.
     with workers(recipe.plugins(), jobs, scheduler), joblib.parallel_config("threading", n_jobs=jobs or -1):
         yield Workbench(recipe, studies, cache, Extraction(recipe.preparation, cache), provenance)

@@ -69,11 +69,11 @@ class Extraction:
         """
         pairs = _without_gold(pairs)
         batch = self._batches(pairs)
-        columns = {label: self._values(it, batch(it.needs_parser())) for label, it in extractors.items()}
-        remarks = [it.remarks(batch(it.needs_parser())) for it in extractors.values()]
+        columns = {label: self._values(it, batch(self._parses(it))) for label, it in extractors.items()}
+        remarks = [it.remarks(batch(self._parses(it))) for it in extractors.values()]
         if self.preparation.drops_references:
             batch = cache(partial(self._batch, pairs))
-        remarks += [it.remarks(batch(it.needs_parser())) for it in checks]
+        remarks += [it.remarks(batch(self._parses(it))) for it in checks]
         by_pair = zip([Remarks()] * len(pairs), *filter(None, remarks), strict=True)
         return columns, list(map(Remarks.merged, by_pair))
 
@@ -115,8 +115,12 @@ class Extraction:
                 yield columns
 
     def _columns(self, extractors: Mapping[str, Extractor], wanted: _Wanted) -> Columns:
-        labels, batch = wanted[0], self._batches(wanted[1])
-        return {it: self._values(extractors[it], batch(extractors[it].needs_parser())) for it in labels}
+        labels, pairs = wanted
+        batch = self._batches(pairs)
+        return {it: self._values(extractors[it], batch(self._parses(extractors[it]))) for it in labels}
+
+    def _parses(self, extractor: Extractor) -> bool:
+        return bool(self.preparation.parser) and extractor.needs_parser()
 
     def _values(self, extractor: Extractor, batch: Batch) -> Floats:
         starts = np.array([span.start for span in batch.spans], np.intp)

@@ -12,7 +12,7 @@ from pathlib import Path
 from rtefw.errors import RtefwError
 
 _PREFIX = ".partial-"
-_SECONDS_UNTIL_ABANDONED = 24 * 3600
+_SECONDS_IN_A_DAY = 24 * 3600
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -42,13 +42,13 @@ def scratch(folder: Path) -> Iterator[Path]:
         remove(path)
 
 
-def sweep(folder: Path) -> None:
-    """Remove the scratch paths that killed processes left in `folder`: those unchanged for a day."""
-    for path in folder.glob(_PREFIX + "[0-9a-f]" * 32):
+def sweep(folder: Path, pattern: str = _PREFIX + "[0-9a-f]" * 32, days: int = 1) -> None:
+    """Remove what killed processes left in `folder`: by default, scratch paths unchanged for a day."""
+    for path in folder.glob(pattern):
         # Another process may be sweeping too, or may own it.
         with suppress(OSError):
             changed = max(it.lstat().st_mtime for it in [path, *path.rglob("*")])
-            if time.time() - changed > _SECONDS_UNTIL_ABANDONED:
+            if time.time() - changed > days * _SECONDS_IN_A_DAY:
                 remove(path)
 
 

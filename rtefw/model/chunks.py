@@ -1,9 +1,8 @@
 """Long work with a model, done in chunks that outlive a kill."""
 
-import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
@@ -11,7 +10,7 @@ from typing import TypeVar
 from rtefw import progress
 from rtefw.features.cache import state_if_whole
 from rtefw.features.code import digest_code
-from rtefw.files.atomic import remove
+from rtefw.files.atomic import remove, sweep
 from rtefw.files.digest import digest_value, revision
 from rtefw.files.locations import cache_folder
 from rtefw.files.state import State, load_state, save_state
@@ -22,7 +21,7 @@ from rtefw.requirements import library_versions
 
 T = TypeVar("T")
 
-_SECONDS_UNTIL_ABANDONED = 14 * 24 * 3600
+_DAYS_UNTIL_ABANDONED = 14
 
 
 def chunked(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -46,7 +45,7 @@ def finished(
     Results wait in the cache until the block succeeds, named by the model and the chunk's `contents`. So a
     second try at `out` does only what is missing or has changed. A lone chunk never touches the disk.
     """
-    _sweep(unfinished := cache_folder() / "unfinished")
+    sweep(unfinished := cache_folder() / "unfinished", "*", _DAYS_UNTIL_ABANDONED)
     remaining = iter(chunks)
     first = list(islice(remaining, 2))
     if len(first) < 2:
@@ -75,14 +74,6 @@ def finished(
         advance(amount)
     yield map(load_state, files)
     remove(folder)
-
-
-def _sweep(unfinished: Path) -> None:
-    """Remove the work that nobody came back to."""
-    for folder in unfinished.glob("*"):
-        with suppress(OSError):
-            if time.time() - folder.stat().st_mtime > _SECONDS_UNTIL_ABANDONED:
-                remove(folder)
 
 
 def _identity(model: Model) -> str:

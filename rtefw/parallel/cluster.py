@@ -41,17 +41,20 @@ def connected(address: str) -> Iterator["Cluster"]:
         stack.callback(log.setLevel, log.level)
         log.setLevel(logging.CRITICAL + 1)
         stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "4GB"}))
+        # A client that fails to start must be closed too, or it hangs when the program ends.
+        client = distributed.Client.__new__(distributed.Client)
+        stack.callback(_close, client)
         try:
             with warnings.catch_warnings(
                 action="ignore", category=distributed.versions.VersionMismatchWarning
             ):
-                client = distributed.Client(
+                client.__init__(
                     address, timeout=_SECONDS_TO_CONNECT, set_as_default=False, direct_to_workers=False
                 )
         except Exception as error:  # Each protocol has its own.
             cause = str(error).partition("\n")[0] or type(error).__name__
             raise RtefwError(
-                f"No Dask scheduler answers at {address} ({cause}). "
+                f"No Dask scheduler can be reached at {address} ({cause}). "
                 f"Check that it runs, and give its address as in {_EXAMPLE}."
             ) from error
         cluster = Cluster(client, address)
@@ -113,8 +116,6 @@ class Cluster:
 
     def close(self) -> None:
         self._closed.set()
-        with suppress(OSError):
-            self._client.close(timeout=_SECONDS_TO_CONNECT)
 
     def _watch(self) -> None:
         """On a thread of its own, because a frozen scheduler never answers."""
@@ -126,6 +127,13 @@ class Cluster:
                 now = time.monotonic()
                 self._staffed_at, self._heard_at = now if self._workers else self._staffed_at, now
             self._closed.wait(_SECONDS_BETWEEN_LOOKS)
+
+
+def _close(client: Any) -> None:
+    with suppress(OSError, AttributeError):
+        client.close(timeout=_SECONDS_TO_CONNECT)
+    # Where the scheduler is frozen, the client's finaliser would try again, and complain.
+    client.status = "closed"
 
 
 def _entry() -> Callable[[set[None], int, bytes], bytes]:

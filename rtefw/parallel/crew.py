@@ -101,14 +101,15 @@ class Crew:
             _, theirs = self._ask(worker, "describe", list(parcel.environment))
             if found := differences(parcel.environment, theirs):
                 raise RtefwError(
-                    f"The worker {worker} could give other results: {'; '.join(found)}. "
+                    f"The worker {worker} could give other results: {'; '.join(found)}.\n"
                     "Install the same on the workers as here, and restart them."
                 )
             self._ask(worker, "receive", parcel.key, parcel.contents)
             self._given[worker] = parcel.key
 
     def _supply(self, worker: str, source: Source, must_exist: bool) -> None:
-        if not source.resource and source not in self._packer.sources:
+        is_named = source.resource and ".." not in Path(source.location).parts
+        if not is_named and source not in self._packer.sources:
             raise RtefwError(f"{source}: a plugin reads this, so its `sources()` must list it.")
         if not must_exist and not source.is_available():
             self._ask(worker, "holdings.note_absent", source)

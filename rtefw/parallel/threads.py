@@ -14,6 +14,11 @@ def needs(plugins: Iterable[Plugin], library: str) -> bool:
     return any(Requirement(it).name == library for it in written)
 
 
+def load_blas() -> None:
+    """SciPy has a BLAS of its own, and a limit reaches only those that are loaded."""
+    import_module("scipy.linalg")
+
+
 @contextmanager
 def bounded(plugins: Sequence[Plugin], jobs: int | None) -> Iterator[None]:
     """One BLAS thread, so that sums round alike everywhere, and at most `jobs` for other libraries."""

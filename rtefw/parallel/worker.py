@@ -18,6 +18,7 @@ from rtefw.errors import RtefwError
 from rtefw.features.extraction import Extraction
 from rtefw.parallel import environment, packing
 from rtefw.parallel.holdings import Holdings, Wanted
+from rtefw.parallel.threads import load_blas
 from rtefw.resources.source import finder
 
 Outcome = Literal["done", "wants-work", "wants-data", "failed"]
@@ -85,9 +86,9 @@ def session_of(token: set[None], threads: int) -> Session:
 
 @cache
 def _limit_blas() -> None:
-    import scipy.linalg  # noqa: F401  Loads SciPy's own BLAS, so that the limit reaches it.
     from threadpoolctl import threadpool_limits
 
+    load_blas()
     threadpool_limits(1, "blas")
 
 

@@ -206,7 +206,7 @@ def test_what_cannot_travel_is_explained(cluster):
 def test_a_worker_that_differs_is_refused(cluster, monkeypatch, what):
     real = environment._describe
     monkeypatch.setattr(environment, "_describe", lambda name: "0.0" if name == what else real(name))
-    with pytest.raises(RtefwError, match=rf"other results: {what} is \S+ there and 0\.0 here\. Install"):
+    with pytest.raises(RtefwError, match=rf"other results: {what} is \S+ there and 0\.0 here\.\nInstall"):
         on(cluster, str)
 
 
@@ -286,9 +286,15 @@ def test_a_cluster_that_falls_apart_gives_one_error_at_each_step(new_cluster, mo
                 list(in_parallel(time.sleep, [60]))
 
         monkeypatch.setattr(channel, "_SECONDS_TO_CONNECT", 0.5)
-        with pytest.raises(RtefwError, match="No Dask scheduler answers"):
+        with pytest.raises(RtefwError, match="No Dask scheduler can be reached"):
             graded(scheduler=failing.address)
     assert not capfd.readouterr().err
+
+
+def test_a_malformed_address_is_one_line(new_cluster):
+    done = command("run", "quickstart", "--scheduler", "tcp://127.0.0.1:port")
+    assert done.stderr.startswith("Error: No Dask scheduler can be reached")
+    assert len(done.stderr.splitlines()) == 1
 
 
 def test_without_dask_the_install_command_is_given(monkeypatch):

@@ -188,3 +188,12 @@ def test_jobs_bounds_the_threads_of_libraries_and_a_network_is_not_copied(skip_w
 )
 def test_wrong_options_are_explained(arguments, message):
     assert message in command(*arguments).stderr
+
+
+def test_unfinished_work_is_forgotten_after_two_weeks():
+    for name, days in {"old": 15, "recent": 13}.items():
+        Path("cache/unfinished", name).mkdir(parents=True)
+        os.utime(Path("cache/unfinished", name), (0, time.time() - days * 24 * 3600))
+    write_class()
+    graded()
+    assert [it.name for it in Path("cache/unfinished").iterdir()] == ["recent"]
