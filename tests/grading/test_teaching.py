@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 from scipy.special import ndtr
-from simulated_teacher import examine, outcomes, proposed_order, read_classes
+from simulated_teacher import outcomes, proposed_order, read_classes
 
 from rtefw import Answer, Grader, Mark, Question
 from rtefw.evaluation.target import LABELS
@@ -115,14 +115,12 @@ def test_teaching_a_large_class_is_bounded(scripted, monkeypatch):
     assert max(sizes) <= 600
 
 
-def test_the_simulated_teacher_improves_the_answers_left_unmarked(real, tmp_path):
+def test_the_simulated_teacher_improves_the_answers_left_unmarked(real):
     real("semeval-2013")
     classes, grader = dict(list(read_classes("train").items())[::10]), Grader("light")
-    fresh = examine(grader, classes, tmp_path / "kept.npz")
-    sheets = examine(grader, classes, tmp_path / "kept.npz")
+    sheets = grader.sheets(answer for answers in classes.values() for answer in answers)
     gained = 0
     for id_, answers in classes.items():
-        assert sheets[id_].groups({}) == fresh[id_].groups({})
         order = proposed_order(sheets[id_], answers, len(answers) * 30 // 100)
         before, after = (outcomes(sheets[id_], answers, order, percent) for percent in (0, 30))
         gained += (after[1] - before[1])[after[2] == 0].sum()

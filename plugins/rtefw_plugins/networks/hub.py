@@ -67,9 +67,8 @@ def _fingerprint(folder: Path) -> str:
     patterns = (*_SETTINGS, "*.safetensors", "*/config.json")
     found = (file.relative_to(folder).as_posix() for pattern in patterns for file in folder.glob(pattern))
     names = sorted(name for name in found if not name.startswith((".", *_OTHER_FORMATS)))
-    return digest_value({name: digest_path(folder / name) for name in names if (folder / name).is_file()})[
-        :16
-    ]
+    digests = {name: digest_path(folder / name) for name in names if (folder / name).is_file()}
+    return digest_value(digests)[:16]
 
 
 def _from_hub(model: str) -> Path:

@@ -84,7 +84,7 @@ class FineTunedNli(OnNliModel):
         head[:, classifier.relations] = torch.tensor(starts, dtype=head.dtype)
         adapter = Adapter.untrained(classifier.network, first_layer, self.rank, head, self.seed)
         schedule = Schedule(first_layer, self.epochs, self.rate, self.seed)
-        work = digest_value([self.spec(), self.version, self._files.fingerprint, rows, targets])
+        work = digest_value([self.spec() | {"model": self._files.fingerprint}, self.version, rows, targets])
         checkpoint = cache_folder() / "networks" / f"{self.name}-{work[:16]}.safetensors"
         Trainer(classifier, adapter, rows, torch.from_numpy(targets), schedule).train(checkpoint)
         tensors = {name: it.detach().half().cpu().numpy() for name, it in adapter.weights.items()}
