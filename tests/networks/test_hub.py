@@ -28,17 +28,23 @@ NEEDED = [
 FILES = [*NEEDED, "README.md", "pytorch_model.bin", "modeling.py", "onnx/config.json"]
 
 
-class Hub(BaseHTTPRequestHandler):
-    """Each file holds its own name."""
+def content(name):
+    """One JSON document serves as the config, as the index of shards and as any other file."""
+    return json.dumps({"name": name, "weight_map": {"first": NEEDED[2], "second": NEEDED[3]}})
 
+
+class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
         path = unquote(urlsplit(self.path).path)
         self.server.asked.append(path)
         if "/resolve/" in path:
-            body = path.partition("/resolve/")[2].partition("/")[2]
+            body = content(path.partition("/resolve/")[2].partition("/")[2])
         elif "/tree/" in path:
             body = json.dumps(
-                [{"type": "file", "path": it, "size": len(it), "oid": etag(it)} for it in FILES]
+                [
+                    {"type": "file", "path": it, "size": len(content(it)), "oid": etag(content(it))}
+                    for it in FILES
+                ]
             )
         else:
             body = json.dumps({"id": NAME, "sha": COMMIT, "siblings": [{"rfilename": it} for it in FILES]})
@@ -93,7 +99,7 @@ def names_in(folder):
 def write_model(folder, files=FILES):
     for name in files:
         Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-        Path(folder, name).write_text(name)
+        Path(folder, name).write_text(content(name))
     return Path(folder)
 
 
@@ -136,12 +142,26 @@ def test_a_clone_has_the_fingerprint_of_the_download(hub):
 @pytest.mark.parametrize("changed", FILES)
 def test_the_fingerprint_follows_only_the_files_that_are_read(changed):
     copy = shutil.copytree(write_model("original"), Path("copy"))
-    (copy / changed).write_text("changed")
+    (copy / changed).write_text(content("changed"))
     differs = locate_model("copy").fingerprint != locate_model("original").fingerprint
     assert differs == (changed in NEEDED)
 
 
-def test_an_encoder_that_was_copied_without_its_modules_is_refused():
-    write_model("copy", set(NEEDED) - {"modules.json"})
-    with pytest.raises(RtefwError, match=r"has no modules\.json"):
+@pytest.mark.parametrize("absent", ["config.json", "model-2-of-2.safetensors", "modules.json"])
+def test_a_folder_that_lacks_a_file_is_refused(absent):
+    write_model("copy", set(NEEDED) - {absent})
+    with pytest.raises(RtefwError, match=f"has no {absent}"):
         locate_model("copy")
+
+
+@pytest.mark.parametrize(
+    ("file", "written"),
+    [
+        ("config.json", {"transformers_weights": "adapter_model.bin"}),
+        ("model.safetensors.index.json", {"weight_map": {"first": "adapter_model.bin"}}),
+    ],
+)
+def test_settings_that_lead_to_a_pickle_are_refused(file, written):
+    (write_model("model", [*NEEDED, "adapter_model.bin"]) / file).write_text(json.dumps(written))
+    with pytest.raises(RtefwError, match="no safetensors file in place of adapter_model"):
+        locate_model("model")

@@ -1,14 +1,17 @@
 """Finding a model's files, in a folder or on the Hugging Face hub."""
 
+import json
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from rtefw.plugin import RtefwError, Source, digest_path, digest_value, progress
+from rtefw_plugins.networks.loading import loading
 
 # Data only: no pickled weights and no code.
 _SETTINGS = ("*.json", "*.model", "vocab.txt", "merges.txt")
+_WEIGHTS, _SHARDS = "model.safetensors", "model.safetensors.index.json"
 _OTHER_FORMATS = ("onnx/", "openvino/")
 _TOKENIZERS = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
 
@@ -55,20 +58,36 @@ def locate_model(model: str) -> ModelFiles:
 
 
 def _missing_from(folder: Path) -> str | None:
-    needs = {"config.json": ["config.json"], "model.safetensors": ["*.safetensors"], "tokenizer": _TOKENIZERS}
-    if any(folder.glob("*_Pooling")) or (folder / "sentence_bert_config.json").exists():
-        # Without it, a sentence encoder would pass for a plain transformer and be pooled by the mean.
-        needs["modules.json"] = ["modules.json"]
-    lacking = (name for name, patterns in needs.items() if not any(any(folder.glob(it)) for it in patterns))
-    return next(lacking, None)
+    if not (folder / "config.json").is_file():
+        return "config.json"
+    for name in _weights(folder):
+        if not name.endswith(".safetensors"):
+            return f"safetensors file in place of {name}"
+        if not (folder / name).is_file():
+            return name
+    if not any(any(folder.glob(pattern)) for pattern in _TOKENIZERS):
+        return "tokenizer"
+    is_encoder = any(folder.glob("*_Pooling")) or (folder / "sentence_bert_config.json").exists()
+    # Without it, a sentence encoder would pass for a plain transformer and be pooled by the mean.
+    return "modules.json" if is_encoder and not (folder / "modules.json").is_file() else None
+
+
+def _weights(folder: Path) -> list[str]:
+    """The files that transformers would read. Whatever it is told, it unpickles one that these name."""
+    is_sharded = (folder / _SHARDS).is_file() and not (folder / _WEIGHTS).is_file()
+    with loading(folder):
+        config = json.loads((folder / "config.json").read_bytes())
+        name = str(config.get("transformers_weights") or (_SHARDS if is_sharded else _WEIGHTS))
+        if not name.endswith(".index.json"):
+            return [name]
+        return sorted({str(it) for it in json.loads((folder / name).read_bytes())["weight_map"].values()})
 
 
 def _fingerprint(folder: Path) -> str:
-    patterns = (*_SETTINGS, "*.safetensors", "*/config.json")
-    found = (file.relative_to(folder).as_posix() for pattern in patterns for file in folder.glob(pattern))
-    names = sorted(name for name in found if not name.startswith((".", *_OTHER_FORMATS)))
-    digests = {name: digest_path(folder / name) for name in names if (folder / name).is_file()}
-    return digest_value(digests)[:16]
+    settings = (file for pattern in (*_SETTINGS, "*/config.json") for file in folder.glob(pattern))
+    found = (file.relative_to(folder).as_posix() for file in settings if file.is_file())
+    names = {name for name in found if not name.startswith((".", *_OTHER_FORMATS))}.union(_weights(folder))
+    return digest_value({name: digest_path(folder / name) for name in sorted(names)})[:16]
 
 
 def _from_hub(model: str) -> Path:
@@ -86,8 +105,9 @@ def _from_hub(model: str) -> Path:
             "or give the path of a folder that holds the whole model."
         ) from error
     except Exception as error:  # The hub's client lets the errors of its HTTP library through.
+        cause = getattr(error, "strerror", None) or type(error).__name__
         raise RtefwError(
-            f"The model '{model}' is not a folder and could not be downloaded ({type(error).__name__}). "
+            f"The model '{model}' is not a folder and could not be downloaded ({cause}). "
             "Check the name and the connection, set HF_ENDPOINT to a mirror of the Hugging Face hub, "
             "or give the path of a folder that holds the model."
         ) from error
