@@ -16,6 +16,8 @@ State = Mapping[str, Any]
 
 _OUTLINE = "outline"
 _ARRAY = "$array"
+# NumPy allocates whatever shape an array's header claims.
+_FAULTS = (OSError, ValueError, KeyError, EOFError, TypeError, RuntimeError, MemoryError, zipfile.BadZipFile)
 
 
 def save_state(state: State, path: Path) -> None:
@@ -40,5 +42,5 @@ def load_state(path: Path) -> State:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
             outline = arrays[_OUTLINE].tobytes()
             return json.loads(outline, object_hook=lambda it: arrays[it[_ARRAY]] if _ARRAY in it else it)
-    except (OSError, ValueError, KeyError, EOFError, TypeError, RuntimeError, zipfile.BadZipFile) as error:
+    except _FAULTS as error:
         raise RtefwError(f"{path}: the file is missing or damaged ({error}). Copy it again.") from error

@@ -25,6 +25,7 @@ from rtefw.recipe.tree import Node, Place
 from rtefw.requirements import library_versions
 from rtefw.resources.source import written_path
 
+# Raising this needs a migration in `_read_manifest`: the tests hold models of every released format.
 FORMAT = 1
 MANIFEST = "model.json"
 STATE = "state.npz"
@@ -94,8 +95,8 @@ def load(model: str | os.PathLike[str]) -> Model:
     else:
         folder = _model_folder(written_path(os.fspath(model), Path()))
     manifest = _read_manifest(folder / MANIFEST)
-    state = load_state(folder / STATE)
     _check_file(folder / STATE, manifest.state_sha256)
+    state = load_state(folder / STATE)
     if manifest.columns and list(manifest.columns) != column_names(manifest.features):
         raise RtefwError(
             f"{folder}: the features' columns are not those that the model was trained on. "
@@ -118,7 +119,7 @@ def load(model: str | os.PathLike[str]) -> Model:
 
 def _check_file(path: Path, sha256: str) -> None:
     if not path.is_file() or digest_path(path) != sha256:
-        problem = f"does not belong with {MANIFEST}" if path.is_file() else "is missing"
+        problem = f"is damaged, or does not belong with {MANIFEST}" if path.is_file() else "is missing"
         raise RtefwError(f"{path}: this file {problem}. Copy the whole folder again.")
 
 
@@ -147,11 +148,13 @@ def _model_folder(path: Path) -> Path:
 
 def _read_manifest(path: Path) -> _Manifest:
     try:
-        root = Node.of(json.loads(path.read_bytes()), Place(str(path)))
+        root = Node.of(json.loads(path.read_bytes()), Place(str(path), folder=path.parent))
         saved_format = root.value["format"].value
+        if type(saved_format) is not int or saved_format < 1:
+            raise ValueError("its format is no version number")
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise RtefwError(f"{path}: the file is damaged ({error}). Copy it again.") from error
-    if saved_format != FORMAT:
+    if saved_format > FORMAT:
         raise RtefwError(
             f"{path}: the model has format {saved_format}, and this rtefw reads {FORMAT}. Upgrade rtefw."
         )

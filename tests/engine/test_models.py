@@ -1,4 +1,5 @@
 import json
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,7 @@ from support import answer_rows, read_rows, small_recipe
 
 import rtefw
 from rtefw import RtefwError
+from rtefw.plugin import load_state
 
 
 @pytest.fixture
@@ -63,6 +65,7 @@ def test_a_wrong_call_says_what_to_pass(folder, arguments, message):
     ("changes", "message"),
     [
         ({"format": 2}, "has format 2, and this rtefw reads 1. Upgrade rtefw"),
+        ({"format": "x"}, "damaged .its format is no version number"),
         ({"learner": {"name": "os.system"}}, "no learner is named 'os.system'"),
         ({"plugin_versions": {"english": 0}}, "trained with version 0 of 'english'"),
         ({"state_sha256": "0"}, "does not belong with model.json"),
@@ -89,8 +92,17 @@ def test_pickled_state_is_never_run(folder):
 
     np.savez(folder / "state.npz", outline=np.array([Payload()], object))
     with pytest.raises(RtefwError, match="damaged"):
-        rtefw.load(folder)
+        load_state(folder / "state.npz")
     assert not Path("ran").exists()
+
+
+def test_an_array_that_claims_to_be_huge_is_refused():
+    with zipfile.ZipFile("state.npz", "w") as archive, archive.open("outline.npy", "w") as file:
+        np.lib.format.write_array_header_1_0(
+            file, {"descr": "|u1", "fortran_order": False, "shape": (2**60,)}
+        )
+    with pytest.raises(RtefwError, match="damaged"):
+        load_state(Path("state.npz"))
 
 
 def test_a_run_with_several_models_lists_them():
