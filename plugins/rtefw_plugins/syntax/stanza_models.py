@@ -45,7 +45,10 @@ def default_folder() -> Path | None:
     package = find_spec("stanza")
     if not package or not package.origin:
         return None
-    version = runpy.run_path(str(Path(package.origin).with_name("_version.py")))["__resources_version__"]
+    try:
+        version = runpy.run_path(str(Path(package.origin).with_name("_version.py")))["__resources_version__"]
+    except (OSError, KeyError):  # The file is stanza's private one. Without it, rtefw keeps its own models.
+        return None
     cache = user_cache_path("stanza", "StanfordNLP", version)
     return Path(os.environ.get("STANZA_RESOURCES_DIR", cache / "resources"))
 
@@ -57,7 +60,7 @@ def _installed_english() -> Path | None:
 
 def _download_english(folder: Path) -> None:
     if not find_spec("stanza"):
-        raise RtefwError("stanza downloads its own models. Install it with `pip install 'rtefw[stanza]'`.")
+        raise RtefwError('stanza downloads its own models. Install it with: pip install "rtefw[stanza]"')
     import stanza
 
     # stanza downloads through this library, which logs every retry.
