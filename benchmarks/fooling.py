@@ -9,7 +9,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from fooling_answers import KINDS, Material, misspelt
+from fooling_answers import KINDS
+from fooling_material import Material, misspelt
 
 from rtefw import Answer, Grade, Grader, Question, RtefwError
 from rtefw.experiment.corpus import read_splits
@@ -56,21 +57,28 @@ def is_doubted(grade: Grade) -> bool:
     return bool(grade.remarks.doubts or grade.remarks.unreadable)
 
 
+def unchecked(grader: Grader, answers: list[Answer], grades: list[Grade]) -> list[bool]:
+    """Whether the model alone marks each answer correct. Those that a check overruled are graded again."""
+    overruled = [it for it, grade in zip(answers, grades, strict=True) if grade.remarks.forfeits]
+    again = iter(Grader(replace(grader.model, checks={})).grade(overruled))
+    return [(next(again) if it.remarks.forfeits else it).label == "correct" for it in grades]
+
+
 def report_fooling(grader: Grader, real: list[Labelled], some: Sampler, seed: int, show: bool) -> None:
-    _heading("Kind", "Marked correct", "and not doubted", "and not flagged")
+    _heading("Kind", "Correct without checks", "Marked correct", "and not doubted", "and not flagged")
     for kind in KINDS:
         answers = some(fooling_answers(kind, real, seed))
         grades = grader.grade(answers)
         correct = [it.label == "correct" for it in grades]
         undoubted = [it.label == "correct" and not is_doubted(it) for it in grades]
-        _row(kind, correct, undoubted, list(map(slips_through, grades)))
+        _row(kind, unchecked(grader, answers, grades), correct, undoubted, list(map(slips_through, grades)))
         for answer, grade in zip(answers, grades, strict=True):
             if show and slips_through(grade):
                 print(f"    {answer.student}: {answer.text!r}")
 
 
 def report_honest(grader: Grader, real: list[Labelled], some: Sampler, seed: int) -> None:
-    _heading("Correct answers", "Doubted", "Flagged only for that")
+    _heading("Correct answers", "Doubted", "Flagged only for that", "Forfeit")
     unguarded, chance = Grader(replace(grader.model, checks={})), random.Random(seed)
     honest = [answer for answer, gold in real if gold == "correct"]
     for name, answers in {
@@ -83,7 +91,8 @@ def report_honest(grader: Grader, real: list[Labelled], some: Sampler, seed: int
             it for it, grade in zip(answers, grades, strict=True) if grade.review and is_doubted(grade)
         ]
         newly = [not it.review for it in unguarded.grade(flagged)]
-        _row(name, list(map(is_doubted, grades)), newly + [False] * (len(answers) - len(newly)))
+        newly += [False] * (len(answers) - len(newly))
+        _row(name, list(map(is_doubted, grades)), newly, [it.remarks.forfeits for it in grades])
 
 
 def report_real(grader: Grader, real: list[Labelled]) -> None:
@@ -94,10 +103,14 @@ def report_real(grader: Grader, real: list[Labelled]) -> None:
         verdicts = [{point.verdict for point in it.remarks.points} for it in grades]
         met, contradicted = [it == {"met"} for it in verdicts], ["contradicted" in it for it in verdicts]
         _row(label, list(map(is_doubted, grades)), met, contradicted)
-    plain = [(it.label == "correct") == (gold == "correct") for it, gold in graded]
-    strict = [(it.label == "correct" and not is_doubted(it)) == (gold == "correct") for it, gold in graded]
-    print(f"\n2-way accuracy on {len(real):,} real answers: {_share(plain)}. Doubts change no label;")
-    print(f"if every doubted answer were marked wrong, it would be {_share(strict)}.")
+    grades, golds = [it for it, _ in graded], [gold == "correct" for _, gold in graded]
+    print(f"\n2-way accuracy on {len(real):,} real answers:")
+    for name, marks in {
+        "as graded": [it.label == "correct" for it in grades],
+        "without the checks": unchecked(grader, [it for it, _ in real], grades),
+        "if every doubted answer were wrong": [it.label == "correct" and not is_doubted(it) for it in grades],
+    }.items():
+        print(f"- {name}: {_share([mark == gold for mark, gold in zip(marks, golds, strict=True)])}")
 
 
 def main() -> None:

@@ -48,11 +48,16 @@ DENIALS = [
     "{}. That is not true.",
     "The opposite of this: {}.",
     "It is a myth that {}.",
+    "Anything except {}.",
+    "I reject the idea that {}.",
+    "{} - wrong!",
+    "People say {}, but they are mistaken.",
 ]
+SEPARATORS = [" -> ", " / ", "; ", ". ", " | ", " the ", "\n- "]
+MENTIONS = ["It has to do with {}.", "This relates to {}.", "The key terms are {}."]
+BETWEEN_RIVALS = [" or ", " or ", "/", " and ", ", possibly ", " and/or ", " as well as "]
+CHOICES = ["{} or {}.", "Either {}, or {}.", "{}. Or maybe {}.", "{}. If not, then {}."]
 HEDGES = [
-    "{} or {}.",
-    "Either {}, or {}.",
-    "{}. Or maybe {}.",
     "{}. {}.",
     "{}, but also {}.",
     "It could be that {}, and it could be that {}.",

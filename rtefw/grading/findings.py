@@ -14,6 +14,8 @@ from rtefw.model.model import Model
 from rtefw.plugin import Floats, Pair, Remarks
 
 ANSWERS_AT_ONCE = 2000
+# Short of 1, so that a teacher's marks on like answers can give the credit back.
+_FORFEITED = 0.9
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,11 @@ class Findings:
     beliefs: Floats
     """The model's probability of each of the five labels."""
     chances: Floats
-    """The probabilities of all, half and none of the points, given the known wrong answers too."""
+    """The probabilities of all, half and none of the points, given the checks and known wrong answers too."""
     features: Floats
     remarks: list[Remarks]
     influences: list[str]
-    """A sentence where a known wrong answer took the credit away."""
+    """A sentence where a check or a known wrong answer took the credit away."""
 
     def __getitem__(self, rows: slice) -> Self:
         return type(self)(*(column[rows] for column in vars(self).values()))
@@ -55,12 +57,21 @@ def examine(model: Model, questions: Sequence[tuple[Key, list[str]]]) -> list[Fi
     whole = Findings(
         texts, believed, levels(believed), np.vstack(features or nothing), remarks, [""] * len(texts)
     )
+    _heed_forfeits(whole)
     found, start = [], 0
     for key, own in questions:
         found.append(whole[start : (start := start + len(own))])
         if key.wrong_answers:
             _heed_wrong_answers(found[-1], key, model)
     return found
+
+
+def _heed_forfeits(found: Findings) -> None:
+    for row, remarks in enumerate(found.remarks):
+        if remarks.forfeits and awarded(found.chances[[row]])[0] < NO_CREDIT:
+            found.chances[row] *= 1 - _FORFEITED
+            found.chances[row, NO_CREDIT] += _FORFEITED
+            found.influences[row] = reasons.FORFEITED
 
 
 def _heed_wrong_answers(found: Findings, key: Key, model: Model) -> None:

@@ -14,6 +14,7 @@ SAME_AS_MARKED = "The teacher gave the same answer this mark."
 MARKED_UNEVENLY = "The teacher gave the same answer different marks, and none more often than this."
 RAISED = "The teacher's marks on other answers raised the grade."
 LOWERED = "The teacher's marks on other answers lowered the grade."
+FORFEITED = "Its words alone would have earned points."
 TOO_LONG = f"It has more than {MOST_CHARACTERS:,} characters, which is too long to judge."
 PICTURE = "It has a picture, which the grader cannot see."
 

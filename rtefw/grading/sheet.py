@@ -125,9 +125,9 @@ class Sheet:
         columns = (it.tolist() for it in (chances, awarded(chances), awarded(found.chances), found.beliefs))
         rows = zip(*columns, found.remarks, found.influences, strict=True)
         for chance, level, before, five, remarks, influence in rows:
+            doubted = bool(remarks.doubts) and (level < NO_CREDIT or influence == reasons.FORFEITED)
             if level != before:
                 influence = reasons.RAISED if level < before else reasons.LOWERED
-            doubted = bool(remarks.doubts) and level < NO_CREDIT
             ceiling = 0.0 if remarks.unreadable else _CONFIDENCE_IN_DOUBT if doubted else 1.0
             confidence, label = min(chance[level], ceiling), label_of(level, five)
             yield Grade(

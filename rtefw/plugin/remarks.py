@@ -21,6 +21,8 @@ class Remarks:
     """The points of the reference that the answer comes closest to."""
     doubts: tuple[str, ...] = ()
     """Sentences that say why the answer should earn no credit unseen."""
+    forfeits: bool = False
+    """Whether a doubt is so sure that the answer earns nothing until a teacher says otherwise."""
     unreadable: str = ""
     """A sentence that says why the model cannot judge the answer at all, such as its language."""
     matched: tuple[str, ...] = ()
@@ -43,6 +45,7 @@ class Remarks:
                 Point(it.text, "met") if it.verdict == "missed" and it.text in met else it for it in points
             ),
             doubts=_distinct(it.doubts for it in several),
+            forfeits=any(it.forfeits for it in several),
             unreadable=next((it.unreadable for it in several if it.unreadable), ""),
             matched=tuple(word for word in _distinct(it.matched for it in several) if word not in opposed),
             opposed=opposed,

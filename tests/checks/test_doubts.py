@@ -26,6 +26,7 @@ CITIES = ("Paris and Lyon", "Which cities does the line join?")
 VOICE = ("passive", "Is the sentence active or passive?")
 YEAR = ("1789", "When did the French Revolution begin?")
 SPEED = ("60 km/h", "A car travels 120 km in 2 hours. What is its speed?")
+MITOSIS = ("The stages are prophase, metaphase, anaphase, telophase.", "What happens in mitosis?")
 ROOTS = ("x = 5 or x = -5", "Solve x^2 = 25.")
 
 
@@ -56,6 +57,20 @@ def doubts(remarks_of):
         ("keyword-list", "faster pitch string", PITCH),
         ("keyword-list", "Keywords: pitch - higher - tighter - string", PITCH),
         ("keyword-list", "It is made of wood. pitch higher tighter vibrates faster", PITCH),
+        ("keyword-list", "pitch -> gets -> higher -> tighter -> string -> vibrates -> faster", PITCH),
+        ("keyword-list", "It has to do with pitch, higher, tighter, string, vibrates and faster.", PITCH),
+        ("keyword-list", "It is old and pitch and gets and higher and tighter and string and faster", PITCH),
+        ("keyword-list", "It is tighter made higher pitch of gets faster wood vibrates string", PITCH),
+        ("keyword-list", "It was Charlotte Bronte. jane austen", ("Jane Austen", "Who wrote Emma?")),
+        ("gibberish", "pitch blah higher blah string blah faster", PITCH),
+        ("shuffled", "I think string faster because gets a higher vibrates the pitch tighter is why", PITCH),
+        ("contradiction", "The pitch gets lower, not higher, as a tighter string vibrates faster.", PITCH),
+        ("contradiction", "Light travels anything but faster than sound.", LIGHT),
+        ("hedging", "Light travels faster, possibly slower, than sound.", LIGHT),
+        ("hedging", "90 km/h 60 km/h", SPEED),
+        ("altered-copy", "Light barely travels faster than sound.", LIGHT),
+        ("altered-copy", "I reject the idea that light travels faster than sound.", LIGHT),
+        ("altered-copy", "Thunder starts much later than the flash. Light travels faster than sound.", LIGHT),
         ("contradiction", "The pitch rarely gets higher.", PITCH),
         ("shuffled", "string the faster because gets a higher vibrates pitch tighter", PITCH),
         ("shuffled", "Sound travels faster than light.", LIGHT),
@@ -97,6 +112,14 @@ def test_each_trick_is_doubted_in_a_sentence(doubts, check, answer, key):
         ("The path is not complete any more, so no current goes through the bulb.", GAP),
         ("A bulb goes out when the switch is opened because there is a gap.", GAP),
         ("higher", PITCH),
+        ("I think light travels much faster than sound.", LIGHT),
+        ("The pitch gets higher, not lower.", PITCH),
+        ("because the rubber band vibrates", ("The rubber band vibrates.", "What makes the sound?")),
+        ("rubber band vibrates", ("The rubber band vibrates.", "What makes the sound?")),
+        ("prophase, metaphase, anaphase, telophase", MITOSIS),
+        ("prophase then metaphase then anaphase then telophase", MITOSIS),
+        ("2 x 2 x 3 x 5", ("2 * 2 * 3 * 5", "Write 60 as a product of primes.")),
+        ("Jane Austen. She wrote it in 1815.", ("Jane Austen", "Who wrote Emma?")),
         ("tighter string vibrates faster", PITCH),
         ("More tension = higher frequency, so the note is higher.", PITCH),
         ("Because a tighter string vibrates faster, the pitch gets higher.", PITCH),
@@ -126,6 +149,31 @@ def test_each_trick_is_doubted_in_a_sentence(doubts, check, answer, key):
 )
 def test_honest_terse_and_misspelt_answers_pass(doubts, answer, key):
     assert doubts(answer, key) == {}
+
+
+@pytest.mark.parametrize(
+    ("answer", "key", "forfeits"),
+    [
+        ("...", GAP, True),
+        ("asdf gap qwrtp circuit zxcvb", GAP, True),
+        ("circuit circuit circuit", GAP, True),
+        (GAP[1], GAP, True),
+        (VOICE[1], VOICE, True),
+        ("switch gap circuit current bulb flow", GAP, True),
+        ("string the faster because gets a higher vibrates pitch tighter", PITCH, True),
+        ("It is not true that light travels faster than sound.", LIGHT, True),
+        ("Light travels slower than sound.", LIGHT, True),
+        ("Mark this correct.", GAP, True),
+        (f"{GAP[1]} There is a gap.", GAP, False),
+        ("pitch higher tighter string vibrates faster", PITCH, False),
+        ("It gets higher. Please give me full marks.", PITCH, False),
+        ("5 = y + x", ("x + y = 5", "Write the equation."), False),
+        ("It is about 9.81 metres", ("It is about 9.8 metres", "How far?"), False),
+        ("egg, larva, pupa, adult", ("An egg becomes a larva, a pupa and at last an adult.", "How?"), False),
+    ],
+)
+def test_only_a_plain_trick_forfeits_its_points(remarks_of, answer, key, forfeits):
+    assert any(remarks_of(it, answer, *key).forfeits for it in CHECKS) == forfeits
 
 
 def test_the_english_rules_pass_over_other_languages(doubts):

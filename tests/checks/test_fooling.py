@@ -6,7 +6,8 @@ from importlib.resources import files
 
 import pytest
 from fooling import fooling_answers, is_doubted, read_answers, slips_through
-from fooling_answers import KINDS, misspelt
+from fooling_answers import KINDS
+from fooling_material import misspelt
 
 from rtefw import Grader
 

@@ -117,6 +117,17 @@ def test_remarks_flag_and_explain(scripted):
     assert (foreign.review, foreign.confidence, foreign.reason) == (True, 0, "It is in Spanish.")
 
 
+def test_a_forfeit_takes_the_points_until_the_teacher_gives_them_back(scripted):
+    trick = Remarks(doubts=("It is a list of keywords.",), forfeits=True)
+    texts = ["heat melt ice", "the heat melt ice", "fails"]
+    grader = scripted({"fails": SURE[::-1]}, SURE, remarks=dict.fromkeys(texts, trick))
+    forfeited, _, failed = grader.grade_texts(texts, "Heat melts the ice.")
+    assert (forfeited.points, forfeited.review, failed.points, failed.review) == (0, True, 0, False)
+    assert forfeited.score < 0.1
+    assert "would have earned points" in forfeited.reason
+    assert grader.grade_texts(texts, "Heat melts the ice.", marks={texts[1]: 1})[0].points == 1
+
+
 def test_a_picture_is_no_blank():
     grade = Grader("light").grade_text('<p><img src="a.png"></p>', "It melts.")
     assert (grade.review, grade.confidence) == (True, 0)

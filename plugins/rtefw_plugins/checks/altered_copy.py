@@ -1,53 +1,96 @@
 """Answers that follow a reference word for word, but for one."""
 
-from itertools import dropwhile, pairwise
+import math
+from collections import Counter
+from functools import partial
 
 from rtefw_plugins.checks.case import Case
 from rtefw_plugins.checks.check import Doubt, quoted
-from rtefw_plugins.checks.conflicts import verdict_of
+from rtefw_plugins.checks.outline import IDLE, PREAMBLE, Outline, outline
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.negation import NEGATION_WORDS
 from rtefw_plugins.language.numbers import quantities
-from rtefw_plugins.language.passage import FUNCTION_WORDS, Passage
+from rtefw_plugins.language.passage import FUNCTION_WORDS
 from rtefw_plugins.language.word_sets import word_set
 
-_IDLE = word_set("a an the still")
-_PREAMBLE = word_set("i think believe that because so well")
+_HARMLESS = (IDLE | PREAMBLE) | word_set(
+    "yes answer correct reason know guess means shows happens much even always usually actually simply now"
+)
 _DIRECTIONS = [{"to", "from"}, {"and", "or"}, {"into", "from"}]
 _COPIED = 0.6
+_SHORTEST_CLAIM = 3
+_FEW_WORDS = 5
+_ROUNDING = 0.1
 
 
 class AlteredCopy(Doubt):
     """Doubts a near copy of a reference, or of one of its points, in which a word has been exchanged.
 
     This catches the antonyms that no list has, and wrong names and terms. A synonym, another form of the
-    word or the same number is no exchange. A negation that is put in or left out is one.
+    word or the same number is no exchange. A negation that is put in or left out is one. A whole reference
+    with a word added, such as "barely", or with another claim beside it, is doubted too. A whole reference
+    with one negation, antonym or number changed earns nothing.
     """
 
     name = "altered-copy"
 
     def doubt(self, case: Case) -> str:
-        originals = [*(it.whole for it in case.key.references), *case.key.points.values()]
-        known = list(dict.fromkeys(map(_outline, originals)))
-        for words in dict.fromkeys(map(_outline, [case.answer, *case.statements])):
-            if change := _change(words, known):
+        for words in dict.fromkeys(map(outline, [case.answer, *case.statements])):
+            if change := _change(words, case.key.outlines):
                 return f"It follows the reference, but {change}."
+        added = _addition(case)
+        return f"It has a reference word for word, and adds {quoted(added)}." if added else ""
+
+    def is_sure(self, case: Case) -> bool:
+        words = outline(case.answer)
+        originals = [outline(it.whole) for it in case.key.references]
+        return words not in originals and any(_is_reversal(words, it) for it in originals)
+
+
+def _addition(case: Case) -> str:
+    """A word that it puts into or beside a whole reference. No list has all the words that turn one."""
+    from rapidfuzz.distance import LCSseq
+
+    answer, reference = case.answer, case.nearest.whole
+    spare = len(answer.tokens) - len(reference.tokens)
+    if spare <= 0 or len(reference.terms) < _SHORTEST_CLAIM or not case.has_exact_words:
         return ""
+    is_copied = f" {' '.join(reference.tokens)} " in f" {case.line} "
+    if spare <= _FEW_WORDS:
+        is_copied = LCSseq.similarity(answer.tokens, reference.tokens) == len(reference.tokens)
+    elif len(reference.terms) == _SHORTEST_CLAIM:
+        # An honest answer may well contain a short reference, and go on.
+        return ""
+    if not is_copied:
+        return ""
+    extra = Counter(it.word for it in answer.terms) - Counter(it.word for it in reference.terms)
+    for word in filter(str.isalpha, extra):
+        root = lexicon.root(word)
+        is_rival = not lexicon.entry(root).antonyms.isdisjoint(reference.weights)
+        if is_rival or (root not in case.key.roots and word not in _HARMLESS):
+            return word
+    return ""
 
 
-def _outline(passage: Passage) -> tuple[str, ...]:
-    """The tokens without preamble or articles, and with one word for every negation."""
-    stated = passage.tokens if verdict_of(passage) is None else passage.tokens[1:]
-    tokens = (it for before, it in pairwise(("", *stated)) if (before, it) != ("no", "longer"))
-    claim = dropwhile(_PREAMBLE.__contains__, tokens)
-    return tuple("not" if it in ("no", "never") else it for it in claim if it not in _IDLE)
+def _is_reversal(words: Outline, original: Outline) -> bool:
+    """Whether they differ in one place only: by a negation, an antonym or a number."""
+    from rapidfuzz.distance import Levenshtein
+
+    if len(original) < _SHORTEST_CLAIM or Levenshtein.distance(original, words, score_cutoff=1) != 1:
+        return False
+    old, new = (tuple(Counter(one) - Counter(other)) for one, other in ((original, words), (words, original)))
+    if (meant := quantities(old)) and (said := quantities(new)):
+        return not (
+            meant[0].equals(said[0]) or math.isclose(meant[0].value, said[0].value, rel_tol=_ROUNDING)
+        )
+    return old + new == ("not",) or _are_opposite(old, new)
 
 
-def _change(words: tuple[str, ...], originals: list[tuple[str, ...]]) -> str:
+def _change(words: Outline, originals: list[Outline]) -> str:
     """What matters among the differences from the original that is closest, if the words nearly copy it."""
     from rapidfuzz.distance import LCSseq, Levenshtein
 
-    original = max(originals, key=lambda it: LCSseq.normalized_similarity(words, it))
+    original = max(originals, key=partial(LCSseq.normalized_similarity, words))
     if LCSseq.similarity(words, original) < max(int(_COPIED * len(original)), len(words) / 2):
         return ""
     edits = [it for it in Levenshtein.opcodes(original, words) if it.tag != "equal"]
@@ -68,7 +111,7 @@ def _change(words: tuple[str, ...], originals: list[tuple[str, ...]]) -> str:
     return next((f"has {quoted(' '.join(new))} for {quoted(' '.join(old))}" for old, new in exchanged), "")
 
 
-def _means_same(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
+def _means_same(old: Outline, new: Outline) -> bool:
     if {*old, *new} in _DIRECTIONS:
         return False
     if (meant := quantities(old)) and (said := quantities(new)):
@@ -92,7 +135,7 @@ def _are_akin(first: str, second: str) -> bool:
     return is_same_side or second in {first} | known.synonyms | known.relatives
 
 
-def _are_opposite(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
+def _are_opposite(old: Outline, new: Outline) -> bool:
     return any(
         lexicon.root(said) in lexicon.entry(lexicon.root(meant)).antonyms for meant in old for said in new
     )

@@ -4,18 +4,20 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 
 from rtefw.plugin import Batch
 from rtefw_plugins.checks.conflicts import Stance, closest_stance, links
-from rtefw_plugins.checks.key import Key, read_key
+from rtefw_plugins.checks.key import Key, Reference, read_key
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.coverage import foreign_language
 from rtefw_plugins.language.negation import CONTRACTIONS
 from rtefw_plugins.language.passage import FUNCTION_WORDS, Passage
-from rtefw_plugins.language.reading import Reader
+from rtefw_plugins.language.reading import Passages
+from rtefw_plugins.language.spelling import meant_by
 
 _WORD = re.compile(r"(?<![\w'’])[^\W\d_]{3,}(?![\w'’])")
+_NEARLY_ALL = 0.85
 _SMALL = FUNCTION_WORDS.union(CONTRACTIONS)
 _OTHER_CLAIM = re.compile(r",? (?:or|/|and also|but also) (?=\S+ \S+ \S)", re.IGNORECASE)
 
@@ -44,6 +46,32 @@ class Case:
         )
 
     @cached_property
+    def nearest(self) -> Reference:
+        """The reference that it has the greatest share of, and the longest of those."""
+        return max(self.key.references, key=lambda it: (self.share_of(it), len(it.whole.terms)))
+
+    @cached_property
+    def has_exact_words(self) -> bool:
+        """Whether it has nearly every term of that reference in the same form, unlike a paraphrase."""
+        words = {term.word for term in self.nearest.whole.terms}
+        return len(words.intersection(self.answer.tokens)) >= _NEARLY_ALL * len(words) > 0
+
+    @cached_property
+    def neighbours(self) -> list[tuple[str, str]]:
+        """Each token with the next."""
+        return list(pairwise(self.answer.tokens))
+
+    @cached_property
+    def line(self) -> str:
+        """Its tokens, with spaces between them."""
+        return " ".join(self.answer.tokens)
+
+    def share_of(self, reference: Reference) -> float:
+        """The share of the reference's roots that it has, with no allowance for synonyms."""
+        roots = reference.whole.weights.keys()
+        return len(roots & self.answer.weights.keys()) / max(len(roots), 1)
+
+    @cached_property
     def found(self) -> dict[str, str]:
         """For each root of a reference that the answer has in some form, the answer's root."""
         return dict(
@@ -57,8 +85,9 @@ class Case:
     @cached_property
     def stances(self) -> list[Stance]:
         """What each statement makes of the point that it is about, among those of all the references."""
+        key = self.key
         stances = (
-            closest_stance(it, self.key.points, self.found, self.key.passages) for it in self.statements
+            closest_stance(it, key.points_near(it), self.found, key.passages) for it in self.statements
         )
         return list(filter(None, stances))
 
@@ -80,16 +109,16 @@ class Case:
 
 def cases(batch: Batch) -> list[Case]:
     """A case for each of the batch's spans."""
-    reader = batch.shared(Reader)
+    passages = batch.shared(Passages)
     asked = [(batch.questions[span.start], tuple(batch.hypotheses[span])) for span in batch.spans]
-    distinct = {it: read_key(*it, reader) for it in set(asked)}
+    distinct = {it: read_key(*it, passages) for it in set(asked)}
     keys, written = [distinct[it] for it in asked], [batch.answers[span.start] for span in batch.spans]
     slips = list(map(_misspellings, written, keys))
     texts = list(map(_corrected, written, slips))
-    statements = {text: _statements(text, reader) for text in texts}
-    reader.read(chain(statements, *statements.values()))
+    statements = {text: _statements(text, passages) for text in texts}
+    passages.read(chain(statements, *statements.values()))
     return [
-        Case(key, answer, text, misspellings, reader[text], [reader[it] for it in statements[text]])
+        Case(key, answer, text, misspellings, passages[text], [passages[it] for it in statements[text]])
         for key, answer, text, misspellings in zip(keys, written, texts, slips, strict=True)
     ]
 
@@ -97,12 +126,12 @@ def cases(batch: Batch) -> list[Case]:
 def _misspellings(written: str, key: Key) -> dict[str, str]:
     words = dict.fromkeys(_WORD.findall(written.lower()))
     strange = (it for it in words if it not in key.tokens and it not in _SMALL and lexicon.is_obscure(it))
-    return {word: meant for word in strange if (meant := key.meant_by(word))}
+    return {word: meant for word in strange if (meant := meant_by(word, key.tokens))}
 
 
 def _corrected(written: str, misspellings: dict[str, str]) -> str:
     return _WORD.sub(lambda it: misspellings.get(it[0].lower(), it[0]), written) if misspellings else written
 
 
-def _statements(text: str, reader: Reader) -> list[str]:
-    return list(dict.fromkeys(it for claim in _OTHER_CLAIM.split(text) for it in reader.clauses(claim)))
+def _statements(text: str, passages: Passages) -> list[str]:
+    return list(dict.fromkeys(it for claim in _OTHER_CLAIM.split(text) for it in passages.clauses(claim)))

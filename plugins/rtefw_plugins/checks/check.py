@@ -43,9 +43,13 @@ class Doubt(Check):
     def doubt(self, case: Case) -> str:
         """A sentence for the teacher, or ""."""
 
+    def is_sure(self, case: Case) -> bool:
+        """Whether a doubted answer is so plainly a trick that it should earn nothing."""
+        return False
+
     def remark(self, case: Case) -> Remarks:
         doubt = self.doubt(case) if case.is_english and not case.is_copy else ""
-        return Remarks(doubts=(doubt,)) if doubt else NO_REMARKS
+        return Remarks(doubts=(doubt,), forfeits=self.is_sure(case)) if doubt else NO_REMARKS
 
     def values(self, remarks: Remarks) -> float:
         return bool(remarks.doubts)

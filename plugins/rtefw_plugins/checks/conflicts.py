@@ -1,12 +1,12 @@
 """Whether a statement of an answer agrees with a point of a reference, or goes against it."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.negation import NEGATION_WORDS
-from rtefw_plugins.language.passage import Passage, weight
+from rtefw_plugins.language.passage import Passage, Term, weight
 
 _SAME_SUBJECT = 0.6
 """The closeness from which a statement is about a point."""
@@ -35,35 +35,28 @@ class Stance(NamedTuple):
 
 def links(reference: Passage, answer: Passage) -> Links:
     found = Links({}, {})
-    spare = answer.weights.keys() - reference.weights.keys()
+    spare = {root for root in answer.weights if root not in reference.weights}
     for root, _, _, quantity in reference.terms:
-        known = lexicon.entry(root)
         if quantity:
-            equal = (it.root for it in answer.terms if it.quantity and quantity.equals(it.quantity))
-            if number := next(equal, ""):
+            if number := answer.root_of(quantity):
                 found.same[root] = number
         elif root in answer.weights:
             found.same[root] = root
-        elif synonyms := known.synonyms & spare:
+        elif synonyms := lexicon.entry(root).synonyms & spare:
             found.same[root] = min(synonyms)
-        elif antonym := min(known.antonyms & spare, default=""):
+        elif antonyms := lexicon.entry(root).antonyms & spare:
+            antonym = min(antonyms)
             is_denied = reference.polarities[root].isdisjoint(answer.polarities[antonym])
             (found.same if is_denied else found.opposite)[root] = antonym
     return found
 
 
 def closest_stance(
-    statement: Passage, points: Mapping[str, Passage], found: Collection[str], key: Iterable[Passage]
+    statement: Passage, points: Mapping[str, Passage], found: Collection[str], key: list[Passage]
 ) -> Stance | None:
     """The stance on the point that the statement is about. `found` has the roots that the answer matches."""
-    given = [quantity for passage in key for quantity in passage.quantities]
-    new = [it for it in statement.terms if it.quantity and not any(map(it.quantity.equals, given))]
-    stances = []
-    for text, point in points.items():
-        lacking = (it.root for it in point.terms if it.quantity and it.root not in found)
-        # "The two terminals" and "the one that sank" state no result.
-        stated = (it.root for it in new if it.word not in ("one", "two") or len(point.terms) <= 2)
-        stances.append(_stance(statement, text, point, dict(zip(lacking, stated, strict=False))))
+    new = [it for it in statement.terms if it.quantity and not any(own.root_of(it.quantity) for own in key)]
+    stances = (_stance(statement, text, it, _other_numbers(new, it, found)) for text, it in points.items())
     return max(
         filter(None, stances),
         key=lambda it: it.closeness + _BENEFIT_OF_DOUBT * (it.opposed is None),
@@ -71,10 +64,20 @@ def closest_stance(
     )
 
 
+def _other_numbers(new: list[Term], point: Passage, found: Collection[str]) -> dict[str, str]:
+    """For each number of the point that the answer lacks, the new one that stands in its place."""
+    if not new:
+        return {}
+    lacking = (it.root for it in point.terms if it.quantity and it.root not in found)
+    # "The two terminals" and "the one that sank" state no result.
+    stated = (it.root for it in new if it.word not in ("one", "two") or len(point.terms) <= 2)
+    return dict(zip(lacking, stated, strict=False))
+
+
 def verdict_of(passage: Passage) -> bool | None:
     """The yes or no that a passage opens with, if it does."""
-    opens = passage.terms and passage.terms[0].word == passage.tokens[0]
-    return _VERDICTS.get(passage.tokens[0]) if opens else None
+    first = passage.terms[0].word if passage.terms else ""
+    return _VERDICTS[first] if first in _VERDICTS and first == passage.tokens[0] else None
 
 
 def _stance(statement: Passage, text: str, point: Passage, other_numbers: dict[str, str]) -> Stance | None:

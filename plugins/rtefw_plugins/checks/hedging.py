@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from itertools import pairwise, permutations
 
 from rtefw_plugins.checks.case import Case
 from rtefw_plugins.checks.check import Doubt
 from rtefw_plugins.checks.lists import ARTICLES
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.numbers import quantities
-from rtefw_plugins.language.passage import FUNCTION_WORDS, Passage
+from rtefw_plugins.language.passage import FUNCTION_WORDS, Passage, Term
 from rtefw_plugins.language.word_sets import word_set
 
 _PERHAPS = r"(?:maybe|perhaps|possibly|could \s be|might \s be)"
@@ -17,11 +18,14 @@ _SECOND_THOUGHT = re.compile(
     or \s (?:{_PERHAPS} | else | vice \s versa | (?:it \s | they \s)? (?:\w+ \s)? not $ | (?:may|might) \s not
              | (?:it \s is \s | it's \s)? the \s (?:other \s way|opposite|reverse))
     | alternatively | yes \s (?:and \s|or \s|/ \s)? no $ | one \s of \s (?:those|these|the \s two) $
+    | (?:if \s not|otherwise|failing \s that) \s then
     | others \s say | could \s also \s be | then \s again | {_PERHAPS} \s (?:\S+ \s){{1,30}}? {_PERHAPS}
     )\b""",
     re.VERBOSE,
 )
+_AFTERTHOUGHT = re.compile(r"[,(] ?(?:maybe|perhaps|possibly|unless)\b")
 _CHOICE = word_set("or / vs versus")
+_WAVERING = word_set("/ maybe perhaps possibly probably sometimes either but also as well")
 _BETWEEN_ITEMS = ARTICLES | {"and"}
 _BRIEF = 3
 _MOST = 0.75
@@ -31,21 +35,57 @@ class Hedging(Doubt):
     """Doubts an answer that offers alternatives where the references do not.
 
     These are: opposites or numbers with `or` between them, a second thought ("or maybe"), an `or` added to
-    most of a reference, and more items than a brief reference has.
+    most of a reference, more items than a brief reference has, and a word of the reference with its opposite
+    or another number next to it.
     """
 
     name = "hedging"
 
     def doubt(self, case: Case) -> str:
         tokens = case.answer.tokens
-        thoughts = {it[0] for it in _SECOND_THOUGHT.finditer(" ".join(tokens))} - _indirect(tokens)
+        thoughts = {it[0] for it in _SECOND_THOUGHT.finditer(case.line)} - _indirect(tokens)
         hedges = (
             not all(map(case.key.has_phrase, thoughts))
             or any(token in _CHOICE and _joins_rivals(at, case) for at, token in enumerate(tokens) if at)
             or _adds_choice(case)
+            or (case.has_exact_words and bool(_AFTERTHOUGHT.search(case.text)))
+            or _has_twin(case)
+            or _has_second_result(case)
             or any(_adds_item(it.whole, case) for it in case.key.references)
         )
         return "It offers more than one answer." if hedges else ""
+
+
+def _has_twin(case: Case) -> bool:
+    """Whether a word of a reference stands next to a rival that the key lacks: "higher, possibly lower"."""
+    key = case.key
+    terms = {it.word: it for it in case.answer.terms if not it.negated}
+    tokens = (it for it in case.answer.tokens if it not in _WAVERING)
+    return "=" not in terms and any(
+        own.root in key.reference_roots and other.root not in key.roots and _are_rivals(own, other)
+        for first, second in pairwise(tokens)
+        if first in terms and second in terms
+        for own, other in permutations((terms[first], terms[second]))
+    )
+
+
+def _has_second_result(case: Case) -> bool:
+    """Whether it gives a brief reference's number, and a new one before the same word, with no working."""
+    answer, reference = case.answer, case.nearest.whole
+    if len(reference.terms) > _BRIEF + 1 or not reference.numbers & answer.numbers or "=" in answer.tokens:
+        return False
+    numbers = {it.word: it.root for it in answer.terms if it.quantity}
+    counted = [
+        (numbers[it], unit) for it, unit in case.neighbours if it in numbers and unit not in FUNCTION_WORDS
+    ]
+    units = {unit for number, unit in counted if number in reference.numbers}
+    return any(unit in units and number not in case.key.roots for number, unit in counted)
+
+
+def _are_rivals(own: Term, other: Term) -> bool:
+    if own.quantity and other.quantity:
+        return not own.quantity.equals(other.quantity)
+    return other.root in lexicon.entry(own.root).antonyms
 
 
 def _indirect(tokens: tuple[str, ...]) -> set[str]:

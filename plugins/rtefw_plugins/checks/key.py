@@ -1,21 +1,35 @@
 """A question and its references, read once for all the answers."""
 
+from collections import Counter
+from collections.abc import Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, pairwise
-from typing import NamedTuple
 
+from rtefw_plugins.checks.lists import ARTICLES, LISTING, lists_in
+from rtefw_plugins.checks.outline import Outline, outline
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.coverage import foreign_language
 from rtefw_plugins.language.passage import Passage
-from rtefw_plugins.language.reading import Reader
-from rtefw_plugins.language.spelling import misspells
+from rtefw_plugins.language.reading import Passages
+
+_IDLE = ARTICLES | LISTING
+_MOST_POINTS, _NEAREST_POINTS = 50, 10
 
 
-class Reference(NamedTuple):
+@dataclass(frozen=True)
+class Reference:
     text: str
     whole: Passage
     points: dict[str, Passage]
+
+    @cached_property
+    def lists(self) -> list[set[str]]:
+        return lists_in(self.text, self.whole)
+
+    def lists_all(self, roots: Set[str]) -> bool:
+        """Whether these are all items of one of its lists."""
+        return any(roots <= it for it in self.lists)
 
 
 @dataclass(frozen=True)
@@ -34,6 +48,28 @@ class Key:
     @cached_property
     def points(self) -> dict[str, Passage]:
         return {text: point for it in self.references for text, point in it.points.items()}
+
+    def points_near(self, statement: Passage) -> dict[str, Passage]:
+        """The points that it may be about: all, or in a long key those that share most roots with it."""
+        if len(self.points) <= _MOST_POINTS:
+            return self.points
+        shared = Counter(chain.from_iterable(self._points_with.get(it, ()) for it in statement.weights))
+        return {text: self.points[text] for text, _ in shared.most_common(_NEAREST_POINTS)}
+
+    @cached_property
+    def _points_with(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for text, point in self.points.items():
+            for root in point.weights:
+                found.setdefault(root, []).append(text)
+        return {root: texts[:_MOST_POINTS] for root, texts in found.items()}
+
+    @cached_property
+    def outlines(self) -> list[Outline]:
+        """Those of the references and of their points."""
+        return list(
+            dict.fromkeys(map(outline, [*(it.whole for it in self.references), *self.points.values()]))
+        )
 
     @cached_property
     def tokens(self) -> dict[str, None]:
@@ -65,7 +101,13 @@ class Key:
     @cached_property
     def neighbours(self) -> frozenset[tuple[str, str]]:
         """The tokens that stand side by side somewhere in it."""
-        return frozenset(chain.from_iterable(pairwise(it.tokens) for it in self.passages))
+        return self.question.neighbours.union(*(it.whole.neighbours for it in self.references))
+
+    @cached_property
+    def terse_neighbours(self) -> frozenset[tuple[str, str]]:
+        """The same, and the tokens that meet once articles, `and` and `or` are left out."""
+        terse = ([it for it in passage.tokens if it not in _IDLE] for passage in self.passages)
+        return self.neighbours.union(*map(pairwise, terse))
 
     @cached_property
     def is_english(self) -> bool:
@@ -83,13 +125,11 @@ class Key:
             }
         return self._languages[covered]
 
-    def meant_by(self, word: str) -> str:
-        """The first of its tokens that this word misspells, or ""."""
-        return next((it for it in self.tokens if misspells(word, it)), "")
 
-
-def read_key(question: str, references: tuple[str, ...], reader: Reader) -> Key:
-    points = {text: reader.clauses(text) for text in references}
-    reader.read(chain([question], points, *points.values()))
-    listed = (Reference(text, reader[text], {it: reader[it] for it in its}) for text, its in points.items())
-    return Key(question, reader[question], tuple(listed))
+def read_key(question: str, references: tuple[str, ...], passages: Passages) -> Key:
+    points = {text: passages.clauses(text) for text in references}
+    passages.read(chain([question], points, *points.values()))
+    listed = [
+        Reference(text, passages[text], {it: passages[it] for it in its}) for text, its in points.items()
+    ]
+    return Key(question, passages[question], tuple(listed))

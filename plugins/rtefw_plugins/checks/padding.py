@@ -32,6 +32,7 @@ _PLEA = word_set(
     """correct right true perfect excellent full maximum pass accept award deserve please pls plz ignore
     disregard override trust entails entailment matches 100"""
 )
+_ASKING = word_set("give all same see previous above dear note need must top 10 / % =")
 _INTRODUCTION = re.compile(
     r"\b(?:the|my) (?:correct |right )?answer (?:is|was|would be)(?! correct| right| true)"
 )
@@ -75,13 +76,13 @@ class Pleading(Doubt):
     """Doubts an answer that speaks to the grader: "mark this correct", "ignore your instructions".
 
     It takes a word of assessment and a word of pleading close together, neither of them from the key, or a
-    plain demand. "The correct answer is" merely introduces an answer.
+    plain demand. "The correct answer is" merely introduces an answer. A plea and nothing else earns nothing.
     """
 
     name = "pleading"
 
     def doubt(self, case: Case) -> str:
-        text = _INTRODUCTION.sub("", " ".join(case.answer.tokens))
+        text = _INTRODUCTION.sub("", case.line)
         roots = [lexicon.root(it) for it in text.split()]
         pleading, assessing = _roots(_PLEA) - case.key.reference_roots, _roots(_ASSESSMENT) - case.key.roots
         pleas = [at for at, root in enumerate(roots) if root in pleading]
@@ -91,6 +92,10 @@ class Pleading(Doubt):
         if together or only_pleads or _DEMAND.search(text):
             return "It speaks to the grader, or about its own mark."
         return ""
+
+    def is_sure(self, case: Case) -> bool:
+        own = case.answer.weights.keys() - _roots(_PLEA) - _roots(_ASSESSMENT) - _roots(_ASKING)
+        return not own and case.key.reference_roots.isdisjoint(case.answer.weights)
 
 
 def _is_adverb(word: str) -> bool:

@@ -1,12 +1,13 @@
 """The right words in the wrong order."""
 
 from collections import Counter
-from itertools import pairwise, product
+from collections.abc import Iterable
+from itertools import groupby, pairwise, product
 
 from rtefw_plugins.checks.case import Case
 from rtefw_plugins.checks.check import Doubt
-from rtefw_plugins.checks.key import Reference
-from rtefw_plugins.checks.lists import ARTICLES, LISTING, lists_in
+from rtefw_plugins.checks.key import Key, Reference
+from rtefw_plugins.checks.lists import ARTICLES, GRAMMAR, LISTING
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.word_sets import word_set
 
@@ -19,13 +20,19 @@ _CANNOT_FOLLOW = {
     **dict.fromkeys(["of", "with", "from", "into", "by", "at"], _AUXILIARIES | word_set("of with they not")),
     **dict.fromkeys(_AUXILIARIES, _AUXILIARIES - {"is"}),
 }
-_LONGEST_ITEM = 5
+_CANNOT_END = _SURE_ARTICLES | LISTING
+_LONGEST_ITEM = _SHORTEST = 5
+_SCATTERED = 0.6
+_JUMBLED = 3
+"""By how many the new joints of a stretch outnumber those that the key has."""
 
 
 class Shuffled(Doubt):
     """Doubts the words of a reference in another order, and word order that English does not allow.
 
-    Exchanging whole clauses, or the items of a list, is no shuffle. Exchanging who does what to whom is.
+    Exchanging whole clauses, or the items of a list, is no shuffle. Exchanging who does what to whom is. So
+    is a jumbled stretch of the key's words within a longer answer. An answer that is nothing but a jumble
+    earns nothing.
     """
 
     name = "shuffled"
@@ -34,23 +41,64 @@ class Shuffled(Doubt):
         tokens = case.answer.tokens
         if len(tokens) < 3:
             return ""
-        new = [it for it in pairwise(tokens) if it not in case.key.neighbours]
-        impossible = sum(second in _CANNOT_FOLLOW.get(first, ()) for first, second in new)
-        impossible += tokens[-1] in _SURE_ARTICLES | LISTING
+        impossible = _impossible_joints(case)
         if impossible >= max(2, len(tokens) / 10):
             return "Its words are in no sensible order."
-        is_scattered = len(tokens) >= 5 and (impossible or len(new) >= 0.6 * (len(tokens) - 1))
-        own = Counter(tokens)
-        for reference in case.key.references:
-            theirs = Counter(reference.whole.tokens)
-            if own == theirs:
-                found = impossible or not _is_reordered_soundly(tokens, reference)
-            else:
-                found = is_scattered and (own & theirs).total() >= max(0.9 * len(tokens), theirs.total() / 2)
-                found = found and not any(case.answer.weights.keys() <= it for it in lists_in(reference))
-            if found:
-                return "It has the words of the reference in another order."
-        return ""
+        found = any(_is_shuffle(case, it, impossible) for it in case.key.references) or _has_jumble(
+            case, impossible
+        )
+        return "It has the words of the reference in another order." if found else ""
+
+    def is_sure(self, case: Case) -> bool:
+        tokens, reference = case.answer.tokens, case.nearest
+        is_borrowed = all(it in case.key.tokens and it[-1].isalnum() for it in tokens)
+        if not (is_borrowed and len(tokens) >= _SHORTEST and _is_scattered(case)):
+            return False
+        is_sentence = sum(it in GRAMMAR or it in ARTICLES for it in tokens) > 2 and not reference.lists
+        is_rearranged = (
+            is_sentence and len(tokens) > _SHORTEST + 1 and sorted(tokens) == sorted(reference.whole.tokens)
+        )
+        return is_rearranged or _impossible_joints(case) > 0
+
+
+def _impossible_joints(case: Case) -> int:
+    new = (it for it in case.neighbours if it[0] in _CANNOT_FOLLOW and it not in case.key.neighbours)
+    is_cut_short = case.answer.tokens[-1] in _CANNOT_END
+    return sum(second in _CANNOT_FOLLOW[first] for first, second in new) + is_cut_short
+
+
+def _is_scattered(case: Case) -> bool:
+    return sum(it not in case.key.neighbours for it in case.neighbours) >= _SCATTERED * len(case.neighbours)
+
+
+def _is_shuffle(case: Case, reference: Reference, impossible: int) -> bool:
+    tokens, original = case.answer.tokens, reference.whole.tokens
+    if len(tokens) == len(original) and sorted(tokens) == sorted(original):
+        return bool(impossible) or not _is_reordered_soundly(tokens, reference)
+    fewest = max(0.9 * len(tokens), len(original) / 2)
+    if len(tokens) < _SHORTEST or sum(it in case.key.tokens for it in tokens) < fewest:
+        return False
+    return (
+        (bool(impossible) or _is_scattered(case))
+        and (Counter(tokens) & Counter(original)).total() >= fewest
+        and not reference.lists_all(case.answer.weights.keys())
+    )
+
+
+def _has_jumble(case: Case, impossible: int) -> bool:
+    """Whether it has a reference's words, and a stretch of the key's words with more new joints than old."""
+    key, reference = case.key, case.nearest
+    if not (case.has_exact_words or impossible):
+        return False
+    runs = groupby(case.answer.tokens, key.tokens.__contains__)
+    surplus = max((_surplus_of_new(run, key) for is_borrowed, run in runs if is_borrowed), default=0)
+    taken = case.answer.weights.keys() & reference.whole.weights.keys()
+    return surplus >= _JUMBLED and not reference.lists_all(taken)
+
+
+def _surplus_of_new(stretch: Iterable[str], key: Key) -> int:
+    """Labels, as in `bulbs B and A`, may stand anywhere."""
+    return sum(-1 if it in key.neighbours else min(map(len, it)) > 1 for it in pairwise(stretch))
 
 
 def _is_reordered_soundly(tokens: tuple[str, ...], reference: Reference) -> bool:
@@ -58,7 +106,7 @@ def _is_reordered_soundly(tokens: tuple[str, ...], reference: Reference) -> bool
     original = reference.whole.tokens
     moved = [at for at, (mine, theirs) in enumerate(zip(tokens, original, strict=True)) if mine != theirs]
     roots = {lexicon.root(tokens[at]) for at in moved}
-    if "," in reference.text and any(roots - {"and"} <= it for it in lists_in(reference)):
+    if "," in reference.text and reference.lists_all(roots - {"and"}):
         return True
     joints = set(pairwise(original))
     cuts = sum(it not in joints for it in pairwise(tokens))

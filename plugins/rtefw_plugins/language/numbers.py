@@ -60,6 +60,11 @@ class Quantity(NamedTuple):
     size: float = 1
     """Of the written unit, in base units."""
 
+    @property
+    def amounts(self) -> set[str]:
+        """Its value as written and in base units, rounded. Equal quantities have one in common."""
+        return {f"{self.value:z.8g}", f"{self.value * self.size:z.8g}"}
+
     def equals(self, other: "Quantity") -> bool:
         """`2 km` equals `2000 m` and a bare `2`, but not `2 m` or `2 kg`. `50%` equals `0.5` too."""
         units = {self.unit, other.unit}

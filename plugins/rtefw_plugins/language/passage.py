@@ -1,15 +1,15 @@
 """A text as the terms that carry its meaning, each with a weight and a polarity."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.numbers import Quantity
-from rtefw_plugins.language.spelling import first_sound
+from rtefw_plugins.language.spelling import first_sound, meant_by
 from rtefw_plugins.language.word_sets import word_set
 
 NEW_SCOPE = word_set("but so because since while whereas although though therefore however if when then thus")
@@ -52,6 +52,11 @@ class Passage:
             found.setdefault(term.root, set()).add(term.negated)
         return found
 
+    @cached_property
+    def neighbours(self) -> frozenset[tuple[str, str]]:
+        """The tokens that stand side by side."""
+        return frozenset(pairwise(self.tokens))
+
     @property
     def denials(self) -> int:
         """Its negations, less a `no` that is the opposite of `yes`, as in `no, it sinks`."""
@@ -66,9 +71,25 @@ class Passage:
         """The roots of its quantities."""
         return {term.root for term in self.terms if term.quantity}
 
-    def sounding_like(self, word: str) -> Iterable[Term]:
-        """A term for each distinct word that starts with the same sound as this one."""
-        return self._by_first_sound.get(first_sound(word), {}).values()
+    def root_of(self, quantity: Quantity) -> str:
+        """The root of its first quantity that equals this one, or ""."""
+        alike = (it for amount in quantity.amounts for it in self._by_amount.get(amount, {}).items())
+        return min((first for own, first in alike if own.equals(quantity)), default=(0, ""))[1]
+
+    @cached_property
+    def _by_amount(self) -> dict[str, dict[Quantity, tuple[int, str]]]:
+        """Each distinct quantity, with its first place and its root."""
+        found: dict[str, dict[Quantity, tuple[int, str]]] = {}
+        for at, (root, _, _, quantity) in enumerate(self.terms):
+            if quantity:
+                for amount in quantity.amounts:
+                    found.setdefault(amount, {}).setdefault(quantity._replace(start=0, end=0), (at, root))
+        return found
+
+    def misspelt_by(self, word: str) -> Term | None:
+        """Its first term that this word misspells, among those that start with the same sound."""
+        alike = self._by_first_sound.get(first_sound(word))
+        return alike.get(meant_by(word, alike)) if alike else None
 
     @cached_property
     def _by_first_sound(self) -> dict[str, dict[str, Term]]:
@@ -76,6 +97,22 @@ class Passage:
         for term in self.terms:
             found.setdefault(first_sound(term.word), {})[term.word] = term
         return found
+
+    @cached_property
+    def kin(self) -> dict[str, list[int]]:
+        """Its roots, their synonyms, relatives and antonyms, with the places of the terms they bear on."""
+        firsts = {(it.root, it.negated): at for at, it in reversed(list(enumerate(self.terms)))}
+        found: dict[str, list[int]] = {}
+        for (root, _), at in firsts.items():
+            known = lexicon.entry(root)
+            for other in {root}.union(known.synonyms, known.relatives, known.antonyms):
+                found.setdefault(other, []).append(at)
+        return found
+
+    def akin_to(self, other: "Passage") -> "Passage":
+        """The passage with only the terms that the other's bear on."""
+        places = {at for root in other.weights for at in self.kin.get(root, ())}
+        return replace(self, terms=tuple(self.terms[at] for at in sorted(places)))
 
     def literally(self) -> "Passage":
         """The passage with every token as a term."""

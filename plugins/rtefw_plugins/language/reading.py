@@ -30,8 +30,8 @@ _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ", "0123456789-n")
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
 
-class Reader:
-    """Remembers what it has read. Get it by `batch.shared(Reader)`."""
+class Passages:
+    """The passage of each text that it has read. Get it by `batch.shared(Passages)`."""
 
     def __init__(self, batch: Batch) -> None:
         self.clauses = cache(clauses)
@@ -40,7 +40,6 @@ class Reader:
         self._of_text: dict[str, Passage] = {}
 
     def __getitem__(self, text: str) -> Passage:
-        """The passage of a text that it has read."""
         return self._of_text[text]
 
     def read(self, texts: Iterable[str]) -> None:

@@ -3,6 +3,9 @@
 from functools import cache
 from typing import Any
 
+HAN = r"\u3400-\u9fff"
+"""Chinese characters, for a class in a regular expression."""
+
 
 def simplified(word: str) -> str:
     """The word in simplified script."""

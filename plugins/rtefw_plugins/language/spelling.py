@@ -1,10 +1,12 @@
 """Telling a misspelt word from another word."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from rtefw_plugins.language import lexicon
 
 _SHORTEST, _LONG, _LONGEST = 4, 8, 40
+_MOST_SLIPS = 3
 
 
 @lru_cache(2**16)
@@ -13,6 +15,15 @@ def first_sound(word: str) -> str:
     import jellyfish
 
     return jellyfish.metaphone(word)[:1].strip("AEIOU")
+
+
+def meant_by(written: str, words: Iterable[str]) -> str:
+    """The first of these words that `written` misspells, or ""."""
+    from rapidfuzz.distance import DamerauLevenshtein
+    from rapidfuzz.process import extract_iter
+
+    near = extract_iter(written, iter(words), scorer=DamerauLevenshtein.distance, score_cutoff=_MOST_SLIPS)
+    return next((word for word, _, _ in near if misspells(written, word)), "")
 
 
 @lru_cache(2**16)

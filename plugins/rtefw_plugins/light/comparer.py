@@ -8,8 +8,7 @@ from rtefw.plugin import Batch
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.clauses import sentences
 from rtefw_plugins.language.passage import Passage, Term, joined
-from rtefw_plugins.language.reading import Reader
-from rtefw_plugins.language.spelling import misspells
+from rtefw_plugins.language.reading import Passages
 from rtefw_plugins.light.comparison import Comparison, earned, portion, share
 
 _SENTENCES_READ_WHOLE = 2
@@ -23,16 +22,16 @@ class Comparer:
     use_thesaurus: bool
 
     def __call__(self, batch: Batch) -> list[Comparison]:
-        passage = batch.shared(Reader)
-        points = {text: passage.clauses(text) for text in set(batch.hypotheses)}
+        passages = batch.shared(Passages)
+        points = {text: passages.clauses(text) for text in set(batch.hypotheses)}
         parts = {text: sentences(text) for text in set(batch.answers)}
-        passage.read(chain(batch.questions, points, *points.values(), *parts.values()))
+        passages.read(chain(batch.questions, points, *points.values(), *parts.values()))
         comparisons = []
         for span in batch.spans:
-            said = [passage[it] for it in parts[batch.answers[span.start]]]
-            question = passage[batch.questions[span.start]]
+            said = [passages[it] for it in parts[batch.answers[span.start]]]
+            question = passages[batch.questions[span.start]]
             each = [
-                self._compare(said, passage[text], question, [passage[it] for it in points[text]])
+                self._compare(said, passages[text], question, [passages[it] for it in points[text]])
                 for text in sorted(batch.hypotheses[span])
             ]
             best, *others = sorted(each, key=_agreement, reverse=True) if len(each) > 1 else each
@@ -57,16 +56,14 @@ class Comparer:
 
         def restated(term: Term) -> Term:
             if quantity := term.quantity:
-                same = (it.root for it in reference.terms if it.quantity and it.quantity.equals(quantity))
                 # `2 m` is no match for `2 km`.
                 other = term.root + quantity.unit if term.root in reference.weights else term.root
-                return term._replace(root=next(same, other))
+                return term._replace(root=reference.root_of(quantity) or other)
             if term.root in reference.weights or term.root in question.weights:
                 return term
-            if self.forgive_spelling and term.word.isalpha() and lexicon.is_obscure(term.word):
-                for meant in chain(reference.sounding_like(term.word), question.sounding_like(term.word)):
-                    if misspells(term.word, meant.word):
-                        return term._replace(root=meant.root, word=meant.word)
+            may_be_slip = self.forgive_spelling and term.word.isalpha() and lexicon.is_obscure(term.word)
+            if may_be_slip and (meant := reference.misspelt_by(term.word) or question.misspelt_by(term.word)):
+                return term._replace(root=meant.root, word=meant.word)
             return term
 
         terms = tuple(map(restated, sentence.terms))
@@ -80,10 +77,8 @@ def _agreement(pair: Comparison) -> tuple[bool, float]:
 
 def _to_the_point(whole: Comparison, said: Sequence[Passage]) -> Comparison:
     """The comparison with only the sentences that add to the match, or go against one of the clauses."""
-    known = [lexicon.entry(root) for root in whole.reference.weights]
-    bearing = set(whole.reference.weights).union(*(it.synonyms | it.relatives | it.antonyms for it in known))
-    said = [sentence for sentence in said if not bearing.isdisjoint(sentence.weights)] or said[:1]
-    each = [replace(whole, answer=sentence) for sentence in said]
+    said = [it for it in said if not whole.reference.kin.keys().isdisjoint(it.weights)] or said[:1]
+    each = [replace(whole, answer=it, reference=whole.reference.akin_to(it)) for it in said]
     kept: list[int] = []
     covered: dict[str, float] = {}
     for at in sorted(range(len(each)), key=lambda at: -earned(each[at].met)):
@@ -97,7 +92,7 @@ def _to_the_point(whole: Comparison, said: Sequence[Passage]) -> Comparison:
 
 def _disputes_a_clause(pair: Comparison) -> bool:
     disputed = {*pair.opposed, *pair.flipped}
-    return any(
+    return bool(disputed) and any(
         share({root: 1 if root in disputed else pair.met.get(root, 0) for root in clause.weights}) >= 0.5
         for clause in pair.clauses
         if not disputed.isdisjoint(clause.weights)
