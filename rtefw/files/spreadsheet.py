@@ -53,7 +53,7 @@ def unescape(cell: str) -> str:
 
 
 def _escape(value: object) -> object:
-    if not isinstance(value, str):
+    if not isinstance(value, str) or value.isalnum():
         return value
     text = _INNER_START.sub("'", value) if ";" in value or not value.isprintable() else value
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text

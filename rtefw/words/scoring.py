@@ -1,14 +1,17 @@
 """A model's scores as similarities: symmetric, in [0, 1], and 1 for a word and itself."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rtefw.data.cleaning import clean
 from rtefw.errors import RtefwError
 from rtefw.features.extraction import Extraction
 from rtefw.model.model import Model
-from rtefw.plugin import Extractor, Floats, Pair, Similarity
+from rtefw.plugin import Extractor, Floats, Integers, Pair, Similarity
 
 PAIRS_AT_ONCE = 250_000
 
@@ -17,17 +20,26 @@ def similarities(model: Model, first: Sequence[str], second: Sequence[str]) -> F
     """A score for each pair, NaN where it is unknown."""
     if not first:
         return np.empty(0)
-    cleaned = {word: clean(word) for word in {*first, *second}}
-    words = np.array(sorted(set(cleaned.values())), object)
-    ranks = {word: rank for rank, word in enumerate(words.tolist())}
-    rank_of = {word: ranks[form] for word, form in cleaned.items()}.__getitem__
+    words, ranks = _ranked(chain(first, second))
     # One order for each pair makes any feature symmetric.
-    a, b = np.sort([np.fromiter(map(rank_of, side), np.intp) for side in (first, second)], axis=0)
+    lower, higher = np.sort(ranks.reshape(2, -1), axis=0)
+    # Each pair is scored once. In sorted order, a word's vector stays in the processor's cache.
+    codes, rows = np.unique(lower * len(words) + higher, return_inverse=True)
+    a, b = np.divmod(codes, len(words))
     predicted = _predicted(model, features(model, words[a].tolist(), words[b].tolist()))
     scores = np.clip(predicted / top_score(model), 0, 1)
     scores[(a == b) & ~np.isnan(scores)] = 1
     scores[(words == "")[a]] = np.nan
-    return scores
+    return scores[rows]
+
+
+def _ranked(given: Iterable[str]) -> tuple[NDArray[np.object_], Integers]:
+    """The distinct clean words in sorted order, and where each given word is among them."""
+    number_of: dict[str, int] = defaultdict(count().__next__)
+    numbers = np.fromiter(map(number_of.__getitem__, given), np.intp)
+    cleaned = list(map(clean, number_of))
+    rank_of = dict(zip(sorted(set(cleaned)), count()))
+    return np.array(list(rank_of), object), np.fromiter(map(rank_of.__getitem__, cleaned), np.intp)[numbers]
 
 
 def features(model: Model, first: Sequence[str], second: Sequence[str]) -> Floats:

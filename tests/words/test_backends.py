@@ -96,7 +96,9 @@ def test_character_profiles_follow_their_definition(thesaurus):
     assert table(CilinCharacters(thesaurus=thesaurus), words) == pytest.approx(np.array(expected))
 
 
-def test_retrofitting_follows_its_definition(thesaurus, vectors, words):
+@pytest.mark.parametrize("rows_at_once", [3, 512])
+def test_retrofitting_follows_its_definition(rows_at_once, thesaurus, vectors, words, monkeypatch):
+    monkeypatch.setattr("rtefw_plugins.words.vectors.retrofit._ROWS_AT_ONCE", rows_at_once)
     plain = EmbeddingCosine(vectors=vectors)
     known = [word for word in words if word != "豚"]
     sample = plain.embed(known)

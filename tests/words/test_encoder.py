@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from rtefw.plugin import RtefwError, cache_folder
-from rtefw_plugins.words.encoder import EncoderCosine
+from rtefw_plugins.words.encoder import EncoderCosine, _in_memory
 
 TOKENS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "狗", "猫", "小", "犬", "."]
 WORDS = ["狗", "小狗", "猫", "小小犬"]
@@ -52,6 +52,8 @@ def encoded(monkeypatch):
 
 
 def scores(model="encoder"):
+    """As a new process gives them."""
+    _in_memory.cache_clear()
     return EncoderCosine(model=model).score(WORDS, ["狗"] * len(WORDS))
 
 
@@ -90,6 +92,13 @@ def test_each_word_is_encoded_once_until_the_model_changes(folder, encoded):
     encoded.clear()
     describe(folder, "pooling_mode_cls_token")
     scores()
+    assert sorted(encoded) == sorted(WORDS)
+
+
+def test_features_with_one_encoder_share_its_vectors_in_memory(folder, encoded):
+    expected = scores()
+    shutil.rmtree(cache_folder())
+    assert np.array_equal(EncoderCosine(model="encoder").score(WORDS, ["狗"] * len(WORDS)), expected)
     assert sorted(encoded) == sorted(WORDS)
 
 

@@ -1,18 +1,21 @@
 """The backend on a sentence encoder."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 
-from rtefw.plugin import option
+from rtefw.plugin import cache_folder, option
 from rtefw_plugins.language.script import simplified
 from rtefw_plugins.networks.encoder import Encoder, load_encoder
 from rtefw_plugins.networks.hub import OnPretrainedModel
 from rtefw_plugins.networks.store import Store
 from rtefw_plugins.words.vectors.cosine import VectorBackend, Vectors
 
-MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MINILM = (
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+)
 
 _MOST_TOKENS = 64
 _MOST_IN_MEMORY = 100_000
@@ -38,25 +41,30 @@ class EncoderCosine(OnPretrainedModel, VectorBackend):
     )
 
     def embed(self, words: Sequence[str]) -> Vectors:
-        vectors = self._in_memory
+        if not words:
+            return np.empty((0, 0), np.float32)
+        name = f"{self.name}-{self.version}-{self._files.fingerprint}"
+        vectors = _in_memory(name, cache_folder())
         if len(vectors) > _MOST_IN_MEMORY:
-            vectors.clear()
+            # Not `vectors.clear()`, as another thread may be reading it.
+            _in_memory.cache_clear()
         if new := [word for word in words if word not in vectors]:
-            store = Store(f"{self.name}-{self.version}-{self._files.fingerprint}")
-            vectors |= store.vectors(new, self._encode, "Encoding words")
-        return np.array([vectors[word] for word in words]) if words else np.empty((0, 0), np.float32)
+            vectors |= Store(name).vectors(new, self._encode, "Encoding words")
+        return np.array([vectors[word] for word in words])
 
     def _encode(self, words: list[str]) -> Iterator[tuple[list[int], Vectors]]:
         encoder = load_encoder(self._files)
         return encoder.encode([_tokens(encoder, word) for word in words])
 
-    @cached_property
-    def _in_memory(self) -> dict[str, Vectors]:
-        return {}
+
+@lru_cache(maxsize=2)
+def _in_memory(_store: str, _cache: Path) -> dict[str, Vectors]:
+    """What has been read from a store, for all the features that use its encoder."""
+    return {}
 
 
 def _tokens(encoder: Encoder, word: str) -> list[int]:
-    """None, if the word is unknown."""
+    """Empty, if the word is unknown."""
     if any(map(str.isalnum, word)) and "".join(word.split()).isprintable():
         for form in (simplified(word), word):
             tokens = encoder.tokenizer(form, verbose=False)["input_ids"]

@@ -31,7 +31,7 @@ class CilinCharacters(CilinBackend):
 
     def score(self, first: Sequence[str], second: Sequence[str]) -> Floats:
         words, a, b = distinct(first, second)
-        profiles = self._profiles(words).astype(float)
+        profiles = self._profiles(words)
         profiles.sort_indices()
         lengths = np.sqrt((profiles * profiles).sum(axis=1))
         products = np.empty(len(a))

@@ -1,6 +1,6 @@
 """The backend on a table of word vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,6 +12,8 @@ from rtefw_plugins.words.vectors.cosine import VectorBackend, Vectors, unit
 from rtefw_plugins.words.vectors.spacy_vectors import SPACY_ZH, SpacyVectors
 from rtefw_plugins.words.vectors.unpacking import may_hold_vectors
 from rtefw_plugins.words.vectors.word2vec import VectorFile, open_word2vec
+
+_MOST_REMEMBERED = 100_000
 
 
 class EmbeddingCosine(VectorBackend):
@@ -33,11 +35,9 @@ class EmbeddingCosine(VectorBackend):
     def embed(self, words: Sequence[str]) -> Vectors:
         table = self._table()
         rows = np.full((len(words), table.width), np.nan, np.float32)
-        for row, word in zip(rows, words, strict=True):
-            for form in spellings(word):
-                if (vector := table.vector(form)) is not None:
-                    row[:] = vector
-                    break
+        for row, vector in zip(rows, map(_finder(table), words), strict=True):
+            if vector is not None:
+                row[:] = vector
         return unit(rows)
 
     def vocabulary(self) -> Sequence[str]:
@@ -51,6 +51,17 @@ class EmbeddingCosine(VectorBackend):
 @lru_cache(maxsize=4)
 def _open(path: Path, revision: str) -> VectorFile | SpacyVectors:
     return SpacyVectors(path, revision) if path.is_dir() else open_word2vec(path)
+
+
+@lru_cache(maxsize=2)
+def _finder(table: VectorFile | SpacyVectors) -> Callable[[str], Vectors | None]:
+    """Gives the vector of a word's first known spelling, and remembers it for every feature on the table."""
+
+    @lru_cache(maxsize=_MOST_REMEMBERED)
+    def find(word: str) -> Vectors | None:
+        return next((it for it in map(table.vector, spellings(word)) if it is not None), None)
+
+    return find
 
 
 def _vectors_at(path: Path) -> Path:

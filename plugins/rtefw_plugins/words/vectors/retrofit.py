@@ -14,6 +14,8 @@ from rtefw_plugins.words.spelling import UNKNOWN, look_up
 from rtefw_plugins.words.vectors.cosine import VectorBackend, Vectors, unit
 
 _SAMPLE_WORDS = 2000
+# Few enough to stay in the processor's cache from one step to the next.
+_ROWS_AT_ONCE = 512
 
 
 class RetrofittedCosine(CilinBackend, VectorBackend):
@@ -33,15 +35,18 @@ class RetrofittedCosine(CilinBackend, VectorBackend):
     pull: float = option(1.0, "The weight of a word's groups, where its own vector has weight 1.", ge=0)
 
     def embed(self, words: Sequence[str]) -> Vectors:
-        numbers = look_up(words, self.cilin.numbers)
-        forms = [
-            word if it == UNKNOWN else self.cilin.words[it] for word, it in zip(words, numbers, strict=True)
-        ]
-        vectors = self._evened(forms)
+        listed, numbers = self.cilin.words, look_up(words, self.cilin.numbers)
+        forms = [word if it == UNKNOWN else listed[it] for word, it in zip(words, numbers, strict=True)]
         if self.pull:
-            listed = numbers != UNKNOWN
-            vectors[listed] += self.pull * self._of_groups(numbers[listed])
-        return unit(vectors)
+            self._average_groups_of(numbers[numbers != UNKNOWN])
+        vectors = self._evened(forms)
+        for rows in _blocks(vectors):
+            block, is_listed = vectors[rows], numbers[rows] != UNKNOWN
+            if self.pull:
+                senses = self.cilin.memberships[numbers[rows][is_listed]]
+                block[is_listed] += self.pull * _unit_or_zero(senses @ self._group_means[0])
+            block[:] = unit(block)
+        return vectors
 
     def vocabulary(self) -> Sequence[str]:
         return list(dict.fromkeys(chain(self.cilin.words, self.vectors.vocabulary())))
@@ -49,8 +54,11 @@ class RetrofittedCosine(CilinBackend, VectorBackend):
     def _evened(self, words: Sequence[str]) -> Vectors:
         """Centred and flattened vectors, with zeros for unknown words."""
         mean, directions, cuts = self._spread
-        centred = self.vectors.embed(words).reshape(-1, len(mean)) - mean
-        return np.nan_to_num(unit(centred - (centred @ directions.T * cuts) @ directions), copy=False)
+        vectors = self.vectors.embed(words).reshape(-1, len(mean)) - mean
+        for rows in _blocks(vectors):
+            centred = vectors[rows]
+            centred[:] = _unit_or_zero(centred - (centred @ directions.T * cuts) @ directions)
+        return vectors
 
     @cached_property
     def _spread(self) -> tuple[Vectors, Vectors, Vectors]:
@@ -70,8 +78,7 @@ class RetrofittedCosine(CilinBackend, VectorBackend):
         cuts = 1 - np.sqrt(strongest[-1] / strongest[:count])
         return mean.astype("f4"), directions.T[::-1][:count].astype("f4"), cuts.astype("f4")
 
-    def _of_groups(self, words: Integers) -> Vectors:
-        """The mean direction of each word's groups, or zeros."""
+    def _average_groups_of(self, words: Integers) -> None:
         senses = self.cilin.memberships[words]
         means, is_done = self._group_means
         new = np.unique(senses.indices[~is_done[senses.indices]])
@@ -80,10 +87,19 @@ class RetrofittedCosine(CilinBackend, VectorBackend):
         vectors = self._evened([self.cilin.words[word] for word in needed.tolist()])
         known = members[:, needed] @ vectors.any(axis=1)
         means[new], is_done[new] = members[:, needed] @ vectors / np.maximum(known, 1)[:, None], True
-        return np.nan_to_num(unit(senses @ means), copy=False)
 
     @cached_property
     def _group_means(self) -> tuple[Vectors, NDArray[np.bool_]]:
         """Filled as groups are needed, so that one pair does not cost the whole thesaurus's vectors."""
         groups = len(self.cilin.groups)
         return np.zeros((groups, len(self._spread[0])), np.float32), np.zeros(groups, bool)
+
+
+def _blocks(vectors: Vectors) -> list[slice]:
+    return [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(vectors), _ROWS_AT_ONCE)]
+
+
+def _unit_or_zero(vectors: Vectors) -> Vectors:
+    scaled = unit(vectors)
+    scaled[np.isnan(scaled[:, 0])] = 0
+    return scaled

@@ -34,7 +34,8 @@ class SpacyVectors:
     def __init__(self, vocab: Path, revision: str) -> None:
         self._vocab = vocab
         try:
-            self._table = np.load(vocab / "vectors", mmap_mode="r", allow_pickle=False)
+            # As a plain array, whose rows are far quicker to take than a memmap's.
+            self._table = np.asarray(np.load(vocab / "vectors", mmap_mode="r", allow_pickle=False))
             state = remembered(index_folder(vocab) / "index.npz", revision, self._build)
         except (FileNotFoundError, ValueError, EOFError) as error:
             raise RtefwError(

@@ -1,7 +1,7 @@
 """WordNet's senses and their ancestors as sparse matrices, indexed once and kept in the cache."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
 from pathlib import Path
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _FORMAT = 1
 _WORDS_SHOWN = 3
+_MOST_REMEMBERED = 200_000
 # WordNet has 20. The limit is for cycles, of which some copies have one.
 _MOST_LEVELS = 32
 # The "rules of detachment" of WordNet's morphy(7WN).
@@ -68,8 +69,13 @@ class Graph:
 
     def senses(self, words: Sequence[str]) -> "csr_array":
         """Words by senses. An unknown word's row is empty."""
-        lemmas = _cells([[self._lemmas[lemma] for lemma in self.lemmas(word)] for word in words])
+        lemmas = _cells(list(map(self._lemma_numbers, words)))
         return _matrix(lemmas, len(words), len(self._lemmas)) @ self._senses
+
+    @cached_property
+    def _lemma_numbers(self) -> Callable[[str], Sequence[int]]:
+        """It remembers, as a long table comes in parts that have much the same words."""
+        return lru_cache(_MOST_REMEMBERED)(lambda word: tuple(self._lemmas[it] for it in self.lemmas(word)))
 
     def ancestors(self, senses: "csr_array") -> "csr_array":
         """For each row of senses, 2^-n at each sense that lies n links above the nearest of them.
@@ -131,7 +137,7 @@ def _parents(sense: Sense) -> list[tuple[str, str]]:
     return sense.targets("&") if sense.is_satellite else sense.targets("@", "@i")
 
 
-def _cells(rows: list[list[int]]) -> Integers:
+def _cells(rows: Sequence[Sequence[int]]) -> Integers:
     """The row and the column of each number in these lists."""
     columns = np.fromiter(chain.from_iterable(rows), np.int32)
     return np.array([np.repeat(np.arange(len(rows)), list(map(len, rows))), columns], np.int32)
