@@ -47,6 +47,7 @@ def test_scores_may_be_absent(header, write):
         ("狗\t犬\t4\n猫\t\t3\n", "line 2: there are not two words"),
         ("狗\t犬\t4x\n", "line 1: '4x' is not a number"),
         ("狗\t犬\t4\n猫\t狗\tnan\n", "line 2: 'nan' is not a number"),
+        ("狗\t犬\tn/a\n猫\t狗\t4\n", "line 1: 'n/a' is not a number"),
         (LAYOUTS["Multi-SimLex"].replace("美元 狗", "美元"), "line 2: the lists"),
         (LAYOUTS["Multi-SimLex"].replace("9:2", "8:2"), "pair 8 lacks"),
     ],

@@ -60,6 +60,7 @@ _WORD_COLUMNS = [
     ("词语一", "词语二"),
 ]
 _SCORE_COLUMNS = ("score", "gold", "similarity", "simlex999", "相似度")
+_NO_RATING = ("na", "nan", "none", "null", "inf")
 _ROWS_WITH_HEADER = 20
 _CONCEPTICON_COLUMNS = ("SIMLEX_IDS", "CHINESE_IN_SOURCE", "CHINESE_SCORE")
 
@@ -134,7 +135,7 @@ def _layout(top: list[Cells], has_scores: bool) -> tuple[int, tuple[int, int, in
     # A word in place of a score marks a header, and lone cells above one are titles.
     start = next((row for row, names in enumerate(headings) if sum(map(bool, names)) > 1), 0)
     third = "".join(headings[start][2:3])
-    is_header = third.isalpha() if has_scores else third in _SCORE_COLUMNS
+    is_header = (third.isalpha() and third not in _NO_RATING) if has_scores else third in _SCORE_COLUMNS
     return start + 1 if is_header else 0, (0, 1, 2)
 
 
