@@ -81,6 +81,18 @@ def test_a_missing_word_model_is_logged_once_and_stops_no_grading(client, caplog
     assert served.post("/grade", json=ICE | {"answer": "water"}).status_code == 200
 
 
+def test_a_word_model_that_failed_to_load_is_tried_again_later(client, monkeypatch, tmp_path):
+    now = [0]
+    monkeypatch.setattr("rtefw.web.service.models.monotonic", lambda: now[0])
+    served = client(words=scorer_on_first_use(str(tmp_path / "run")))
+    pair = {"word1": "狗", "word2": "犬"}
+    assert served.post("/similarity", json=pair).status_code == 503
+    rtefw.run("quickstart-words", out=tmp_path / "run")
+    assert served.post("/similarity", json=pair).status_code == 503
+    now[0] = 60
+    assert served.post("/similarity", json=pair).status_code == 200
+
+
 @pytest.mark.parametrize(
     ("change", "status"),
     [

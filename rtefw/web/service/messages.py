@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from rtefw.data.pair import MOST_CHARACTERS, MOST_REFERENCES
-from rtefw.grading.pictures import name_pictures
+from rtefw.evaluation.target import LABELS
 from rtefw.grading.records import Answer, Grade, Mark, Question
 from rtefw.plugin import Verdict
 
@@ -16,7 +16,7 @@ _CHARACTERS_PER_COST = 1000
 
 Text = Annotated[str, Field(max_length=MOST_CHARACTERS)]
 Word = Annotated[str, Field(max_length=_LONGEST_WORD)]
-Label = Literal["correct", "partially_correct_incomplete", "contradictory", "irrelevant", "non_domain"]
+Label = Annotated[str, Field(json_schema_extra={"enum": [*LABELS[5]]})]
 
 
 class _Message(BaseModel):
@@ -67,7 +67,7 @@ def as_class(items: list[AnswerToGrade]) -> list[Answer]:
         if asked not in questions:
             questions[asked] = Question(f"answers[{index}]" if len(items) > 1 else "", *asked)
         mark = None if it.mark is None else Mark(it.mark)
-        answers.append(Answer("", questions[asked], name_pictures(it.answer), mark))
+        answers.append(Answer("", questions[asked], it.answer, mark))
     return answers
 
 

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import islice
 from math import isnan
 from pathlib import Path
+from time import monotonic
 from typing import TypeVar
 
 from rtefw.errors import RtefwError
@@ -16,6 +17,7 @@ from rtefw.words.scorer import WordScorer
 T = TypeVar("T")
 
 _log = logging.getLogger(__name__)
+_SECONDS_BETWEEN_ATTEMPTS = 60
 
 
 class UnavailableError(Exception):
@@ -49,19 +51,18 @@ def scorer_now(model: str) -> Callable[[], WordScorer]:
 
 def scorer_on_first_use(model: str) -> Callable[[], WordScorer]:
     """For the default word model, which a server that only grades should not have to download."""
+    next_attempt = monotonic()
 
     @cache
-    def attempt() -> WordScorer | None:
-        try:
-            return scorer_now(model)()
-        except RtefwError as error:
-            _log.error("The word model '%s' cannot be loaded: %s", model, error)
-            return None
-
     def scorer() -> WordScorer:
-        if (loaded := attempt()) is None:
-            raise UnavailableError
-        return loaded
+        nonlocal next_attempt
+        if monotonic() >= next_attempt:
+            try:
+                return scorer_now(model)()
+            except RtefwError as error:
+                _log.error("The word model '%s' cannot be loaded: %s", model, error)
+                next_attempt = monotonic() + _SECONDS_BETWEEN_ATTEMPTS
+        raise UnavailableError
 
     return scorer
 
