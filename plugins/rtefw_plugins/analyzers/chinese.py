@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rtefw.plugin import Analyzer, Document, option
 from rtefw_plugins.analyzers.chinese_negation import NEGATION_WORDS, split_negation
-from rtefw_plugins.analyzers.english import HAN, tokenize
-from rtefw_plugins.language.script import simplified
+from rtefw_plugins.analyzers.english import tokenize
+from rtefw_plugins.language.script import HAN, simplified
 
 _HAN_RUN = re.compile(f"([{HAN}]+)")
 # Not NFKC, which would turn 10² into 102. The full-width comma stays, so that 1，2 is not one number.

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from rtefw.plugin import Analyzer, Document, option
 from rtefw_plugins.language.negation import CONTRACTIONS, NEGATION_WORDS, PLAIN_APOSTROPHES
+from rtefw_plugins.language.script import HAN
 
-HAN = r"\u3400-\u9fff"
 _LETTER = rf"[^\W_{HAN}]"
 _TOKEN = re.compile(
     rf"""

@@ -19,10 +19,10 @@ from rtefw.plugin import (
     option,
     progress,
 )
+from rtefw_plugins.language.wordnet import read_senses
 from rtefw_plugins.latent.brown import read_brown
 from rtefw_plugins.latent.tfidf import Vocabulary
 from rtefw_plugins.latent.wiktionary import read_wiktionary
-from rtefw_plugins.latent.wordnet import read_wordnet
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -118,6 +118,11 @@ def _normalised(products: Floats, squares: Floats, t: list[int], h: list[int]) -
 
 def _is_used(source: Source) -> bool:
     return source != _WIKTIONARY_IF_SUPPLIED or source.is_available()
+
+
+def read_wordnet(path: Path) -> Iterator[str]:
+    """A text for each sense: its words, gloss and examples."""
+    return (" ".join([*sense.words, sense.gloss]) for sense in read_senses(path))
 
 
 def _read_lines(path: Path) -> Iterator[str]:

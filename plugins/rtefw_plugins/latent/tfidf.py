@@ -14,12 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rtefw.plugin import Floats, State
+from rtefw_plugins.language.script import HAN
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_HAN = r"\u3400-\u9fff"
-_TOKEN = re.compile(rf"[^\W_{_HAN}]+|[{_HAN}]")
+_TOKEN = re.compile(rf"[^\W_{HAN}]+|[{HAN}]")
 
 
 @dataclass(frozen=True)
