@@ -11,11 +11,13 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import wait
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from importlib.util import find_spec
-from threading import Event, Lock, Thread
+from threading import Event, Lock
 from typing import Any
 
 from rtefw.errors import RtefwError
+from rtefw.parallel.background import in_background
 from rtefw.parallel.crew import Lost
 
 _SECONDS_TO_CONNECT = 5
@@ -44,19 +46,7 @@ def connected(address: str) -> Iterator["Cluster"]:
         # A client that fails to start must be closed too, or it hangs when the program ends.
         client = distributed.Client.__new__(distributed.Client)
         stack.callback(_close, client)
-        try:
-            with warnings.catch_warnings(
-                action="ignore", category=distributed.versions.VersionMismatchWarning
-            ):
-                client.__init__(
-                    address, timeout=_SECONDS_TO_CONNECT, set_as_default=False, direct_to_workers=False
-                )
-        except Exception as error:  # Each protocol has its own.
-            cause = str(error).partition("\n")[0] or type(error).__name__
-            raise RtefwError(
-                f"No Dask scheduler can be reached at {address} ({cause}). "
-                f"Check that it runs, and give its address as in {_EXAMPLE}."
-            ) from error
+        _start(client, address)
         cluster = Cluster(client, address)
         stack.callback(cluster.close)
         while not cluster.workers():
@@ -73,7 +63,7 @@ class Cluster:
         self._heard_at = self._staffed_at = time.monotonic()
         self._tokens: dict[str, Any] = {}
         self._submitting, self._closed = Lock(), Event()
-        Thread(target=self._watch, daemon=True).start()
+        in_background(self._watch)
 
     def workers(self) -> Mapping[str, int]:
         is_silent = time.monotonic() - self._heard_at > _SECONDS_WITHOUT_SCHEDULER
@@ -104,10 +94,12 @@ class Cluster:
         while not future.done():
             if not wait([future], _SECONDS_BETWEEN_LOOKS).done and worker not in self.workers():
                 future.cancel()
+        if future.cancelled() or future.exception():
+            # If the connection itself has ended, this says so.
+            self.workers()
         if future.cancelled() or isinstance(future.exception(), KilledWorker):
             raise lost
         if error := future.exception():
-            self.workers()
             raise RtefwError(
                 f"The worker {worker} cannot run rtefw ({type(error).__name__}: {error}). "
                 "Install the same Python, Dask and rtefw on the workers as here, and restart them."
@@ -127,6 +119,22 @@ class Cluster:
                 now = time.monotonic()
                 self._staffed_at, self._heard_at = now if self._workers else self._staffed_at, now
             self._closed.wait(_SECONDS_BETWEEN_LOOKS)
+
+
+def _start(client: Any, address: str) -> None:
+    from distributed.versions import VersionMismatchWarning
+
+    options = {"timeout": _SECONDS_TO_CONNECT, "set_as_default": False, "direct_to_workers": False}
+    try:
+        with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+            # Dask's own limit leaves out the greeting, which a frozen scheduler or another service withholds.
+            in_background(partial(client.__init__, address, **options)).result(2 * _SECONDS_TO_CONNECT)
+    except Exception as error:  # Each protocol has its own.
+        cause = str(error).partition("\n")[0] or "no answer"
+        raise RtefwError(
+            f"No Dask scheduler can be reached at {address} ({cause}). "
+            f"Check that it runs, and give its address as in {_EXAMPLE}."
+        ) from error
 
 
 def _close(client: Any) -> None:

@@ -8,11 +8,11 @@ from concurrent.futures import Future
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property, partial
 from itertools import chain, islice
-from threading import Thread
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rtefw import progress, registry
 from rtefw.errors import RtefwError
+from rtefw.parallel.background import in_background
 from rtefw.parallel.seats import Seats
 from rtefw.parallel.threads import bounded, needs
 from rtefw.plugin import Plugin
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 # Starting processes takes about a second, which shorter work would not repay.
 _SECONDS_BEFORE_PROCESSES = 2.0
+_MOST_SECONDS_OF_LOADING = 5.0
 # Items in flight for each seat. Those of threads are cheap to hold, and differ more in length.
 _AHEAD, _AHEAD_ON_THREADS = 2, 8
 
@@ -76,6 +77,7 @@ class _OnCluster:
 class _OnThisMachine:
     def __init__(self, plugins: list[Plugin], jobs: int | None, stack: ExitStack, patience: float) -> None:
         self._plugins, self._jobs, self._stack, self._patience = plugins, jobs, stack, patience
+        self._has_loaded = False
         # Each process would hold a copy of a network, which uses the cores by itself. A class from a
         # notebook may read any variable of this program.
         self._may_split = not needs(plugins, "torch") and all(map(_has_a_file, plugins))
@@ -99,8 +101,15 @@ class _OnThisMachine:
                 return
             start = time.thread_time()
             result = _here(work, item)
-            self._patience -= 0 if threads else time.thread_time() - start
+            if not threads:
+                self._count(time.thread_time() - start)
             yield result
+
+    def _count(self, seconds: float) -> None:
+        """The first item also loads parsers and the like. Each process would too, which is more to repay."""
+        loading = 0 if self._has_loaded else min(seconds, _MOST_SECONDS_OF_LOADING)
+        self._patience += loading - (seconds - loading)
+        self._has_loaded = True
 
     def _in_processes(self, work: Callable[[Item], Result], items: Iterator[Item]) -> Iterator[Result]:
         """What other processes fail at is done here, so they never change a result or an error."""
@@ -153,21 +162,11 @@ def _in_order(
     window: deque[tuple[Item, Future[Result]]] = deque()
     with closing(seats):
         for item in items:
-            future = Future[Result]()
-            window.append((item, future))
-            # A daemon, so that Ctrl-C need not wait for it.
-            Thread(target=_fulfil, args=(future, task, seats, item), daemon=True).start()
+            window.append((item, in_background(partial(task, seats, item))))
             while window and len(window) >= ahead * len(seats):
                 yield window.popleft()
         while window:
             yield window.popleft()
-
-
-def _fulfil(future: Future[Any], task: Callable[..., Any], *arguments: object) -> None:
-    try:
-        future.set_result(task(*arguments))
-    except BaseException as error:
-        future.set_exception(error)
 
 
 def _on_thread(work: Callable[[Item], Result], seats: Seats, item: Item) -> Result:

@@ -1,5 +1,6 @@
 """Work on a real Dask cluster, whose workers cannot open the client's files."""
 
+import json
 import logging
 import os
 import signal
@@ -173,10 +174,10 @@ def test_a_network_travels_from_its_folder_or_from_the_hubs_cache(cluster, monke
 
     Path("network").mkdir()
     for name in ("config.json", "model.safetensors", "vocab.txt"):
-        Path("network", name).write_text(model)
+        Path("network", name).write_text(contents := json.dumps({"name": model}))
     monkeypatch.setattr(hub, "_from_hub", lambda _name: Path("network"))
     plugin = Weighing(model=model)
-    assert on(cluster, plugin.weights, plugins=[plugin]) == [model]
+    assert on(cluster, plugin.weights, plugins=[plugin]) == [contents]
 
 
 def test_errors_arrive_as_themselves_and_leave_no_text_in_a_log(cluster):
@@ -289,6 +290,12 @@ def test_a_cluster_that_falls_apart_gives_one_error_at_each_step(new_cluster, mo
         with pytest.raises(RtefwError, match="No Dask scheduler can be reached"):
             graded(scheduler=failing.address)
     assert not capfd.readouterr().err
+
+
+def test_a_port_that_never_answers_is_given_up(new_cluster, monkeypatch):
+    monkeypatch.setattr(channel, "_SECONDS_TO_CONNECT", 0.3)
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(RtefwError, match="no answer"):
+        rtefw.run(small_recipe(), scheduler=f"127.0.0.1:{silent.getsockname()[1]}")
 
 
 def test_a_malformed_address_is_one_line(new_cluster):
