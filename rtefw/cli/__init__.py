@@ -1,5 +1,7 @@
 """The command line. Commands import the engine when they run, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -49,6 +51,9 @@ def _root(
 
 
 def main() -> None:
+    # Imports and tables make many objects and few cycles. Searching them took a sixth of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows, or an ASCII locale, cannot take every character.
         sys.stdout.reconfigure(errors="backslashreplace")
