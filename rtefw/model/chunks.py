@@ -45,7 +45,7 @@ def finished(
     Results wait in the cache until the block succeeds, named by the model and the chunk's `contents`. So a
     second try at `out` does only what is missing or has changed. A lone chunk never touches the disk.
     """
-    sweep(unfinished := cache_folder() / "unfinished", "*", _DAYS_UNTIL_ABANDONED)
+    sweep(unfinished := cache_folder() / "unfinished", "[0-9a-f]" * 64, _DAYS_UNTIL_ABANDONED)
     remaining = iter(chunks)
     first = list(islice(remaining, 2))
     if len(first) < 2:

@@ -191,9 +191,10 @@ def test_wrong_options_are_explained(arguments, message):
 
 
 def test_unfinished_work_is_forgotten_after_two_weeks():
-    for name, days in {"old": 15, "recent": 13}.items():
+    old, recent = "a" * 64, "b" * 64
+    for name, days in {old: 15, recent: 13, "my essay": 15}.items():
         Path("cache/unfinished", name).mkdir(parents=True)
         os.utime(Path("cache/unfinished", name), (0, time.time() - days * 24 * 3600))
     write_class()
     graded()
-    assert [it.name for it in Path("cache/unfinished").iterdir()] == ["recent"]
+    assert {it.name for it in Path("cache/unfinished").iterdir()} == {recent, "my essay"}
