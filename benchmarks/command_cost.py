@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -47,12 +46,9 @@ def measured_command(*arguments: object) -> Cost:
 
 
 def measured(*command: object, folder: Path | None = None) -> Cost:
-    words, start = list(map(str, command)), time.perf_counter()
-    with subprocess.Popen(
-        words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, cwd=folder
-    ) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise FailedError(f"{' '.join(words)}\n{output}")
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
+    words = list(map(str, command))
+    launcher = sys.executable, Path(__file__).with_name("launcher.py").absolute()
+    done = subprocess.run([*launcher, *words], capture_output=True, text=True, cwd=folder)
+    if done.returncode:
+        raise FailedError(f"{' '.join(words)}\n{done.stdout}{done.stderr}")
+    return Cost(*map(float, done.stdout.splitlines()[-1].split()))

@@ -55,4 +55,5 @@ PEERS = [
 LIMITS = [
     Program("growth", Needs(), "growth"),
     Program("scale", Needs((), (*_SEMEVAL, "cilin")), None, "scale"),
+    Program("cluster", Needs(("distributed",), _SEMEVAL), None, "cluster"),
 ]

@@ -4,14 +4,13 @@ Each figure is a new process that opens the file and scores one pair, imports in
 The argument is the number of words. A million take 1.9 GB in the temporary folder.
 """
 
-import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
-from timing import duration, report, timed
+from command_cost import measured, own_cache
+from timing import duration, report
 
 WIDTH = 200
 OURS = """
@@ -24,40 +23,39 @@ from gensim.models import KeyedVectors
 score = KeyedVectors.load_word2vec_format(file).similarity("词0", last)
 """
 PROGRAM = """
-import resource, sys
-file, last = sys.argv[1:]
+import sys
+file, last, expected = sys.argv[1:]
 {}
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(score, peak / (2**20 if sys.platform == "darwin" else 2**10))
+assert abs(score - float(expected)) < 1e-6
 """
 
 
-def write_vectors(file: Path, words: int) -> None:
+def write_vectors(file: Path, words: int) -> float:
+    """Gives the cosine of the first word and the last."""
     # Formatting every number would take longer than the benchmark. Neither side gains from the repeats.
-    rows = [
-        " ".join(f"{x:.6f}" for x in row) for row in np.random.default_rng(0).normal(0.1, 0.2, (997, WIDTH))
-    ]
+    vectors = np.random.default_rng(0).normal(0.1, 0.2, (997, WIDTH)).round(6)
+    rows = [" ".join(f"{x:.6f}" for x in row) for row in vectors]
     with file.open("w", encoding="utf-8") as stream:
         stream.write(f"{words} {WIDTH}\n")
         stream.writelines(f"词{number} {rows[number % len(rows)]}\n" for number in range(words))
+    first, last = vectors[0], vectors[(words - 1) % len(rows)]
+    return first @ last / np.linalg.norm(first) / np.linalg.norm(last)
 
 
 def main(words: int) -> None:
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, own_cache():
         file = Path(folder, "vectors.txt")
-        write_vectors(file, words)
-        os.environ["RTEFW_CACHE"] = folder
-
-        def run(code: str) -> tuple[float, ...]:
-            command = [sys.executable, "-c", PROGRAM.format(code), file, f"词{words - 1}"]
-            seconds, output = timed(lambda: subprocess.check_output(command))
-            return seconds, *map(float, output.split())
-
-        theirs, expected, their_memory = run(GENSIM)
-        (ours, score, memory), (again, later_score, _) = run(OURS), run(OURS)
-    assert max(abs(score - expected), abs(later_score - expected)) < 1e-6
-    note = f"Peak memory: {memory:,.0f} MB against {their_memory:,.0f} MB. Later: {duration(again)}."
-    report(f"A first score from a text file of {words:,} vectors", ours, "gensim", theirs, note)
+        arguments = file, f"词{words - 1}", write_vectors(file, words)
+        theirs, ours, later = (
+            measured(sys.executable, "-c", PROGRAM.format(code), *arguments) for code in (GENSIM, OURS, OURS)
+        )
+    note = (
+        f"Peak memory: {ours.megabytes:,.0f} MB against {theirs.megabytes:,.0f} MB. "
+        f"Later: {duration(later.seconds)}."
+    )
+    report(
+        f"A first score from a text file of {words:,} vectors", ours.seconds, "gensim", theirs.seconds, note
+    )
 
 
 if __name__ == "__main__":
