@@ -14,7 +14,7 @@ LABELS = {0: "NEUTRAL", 1: "contradiction", 2: "Entailment"}
 
 @pytest.fixture(scope="session")
 def tiny_models(tmp_path_factory, skip_without):
-    """Classifiers with random weights: a DeBERTa-v3, and a BERT for all other architectures."""
+    """Classifiers with random weights: three that rtefw runs itself, and an ELECTRA for all others."""
     if not all(map(find_spec, ("torch", "transformers"))):
         skip_without("the extra 'neural'")
     import torch
@@ -37,6 +37,8 @@ def tiny_models(tmp_path_factory, skip_without):
             pos_att_type=["p2c", "c2p"],
         ),
         "bert": transformers.BertConfig(**common),
+        "roberta": transformers.RobertaConfig(**common, max_position_embeddings=514, pad_token_id=0),
+        "electra": transformers.ElectraConfig(**common, embedding_size=16),
     }
     root = tmp_path_factory.mktemp("tiny")
     for name, config in configs.items():
@@ -46,7 +48,7 @@ def tiny_models(tmp_path_factory, skip_without):
     return root
 
 
-@pytest.fixture(params=["deberta", "bert"])
+@pytest.fixture(params=["deberta", "bert", "electra"])
 def tiny(request, tiny_models):
     """Options that name a copy of a tiny model."""
     folder = Path(shutil.copytree(tiny_models / request.param, request.param)).absolute()

@@ -38,6 +38,7 @@ def through_transformers(nli, inferences):
     return torch.stack(logits).softmax(-1)[:, order].numpy()
 
 
+@pytest.mark.parametrize("tiny", ["deberta", "bert", "roberta", "electra"], indirect=True)
 def test_probabilities_are_those_of_transformers_at_any_length(tiny):
     generator, words = random.Random(0), answer_rows()[0]["answer"].split()
     sizes = [(1, 1), (2, 7), (30, 3), (31, 3), (150, 140), (255, 254)]

@@ -11,22 +11,25 @@ import pytest
 from rtefw.plugin import RtefwError, cache_folder
 from rtefw_plugins.words.encoder import EncoderCosine, _in_memory
 
-TOKENS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "狗", "猫", "小", "犬", "."]
+TOKENS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "狗", "猫", "小", "犬", ".", "x"]
 WORDS = ["狗", "小狗", "猫", "小小犬"]
 
 
-@pytest.fixture(scope="module")
-def tiny(tmp_path_factory, skip_without):
-    """A BERT with random weights."""
+@pytest.fixture(scope="module", params=["bert", "electra"])
+def tiny(request, tmp_path_factory, skip_without):
+    """With random weights: an encoder that rtefw runs itself, and one that it leaves to transformers."""
     if not all(map(find_spec, ("torch", "transformers"))):
         skip_without("the extra 'neural'")
     import torch
-    from transformers import BertConfig, BertModel, BertTokenizer
+    from transformers import AutoConfig, AutoModel, BertTokenizer
 
     torch.manual_seed(0)
     sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
-    model = BertModel(BertConfig(vocab_size=len(TOKENS), initializer_range=0.3, **sizes)).eval()
-    tokenizer = BertTokenizer(vocab={token: number for number, token in enumerate(TOKENS)})
+    config = AutoConfig.for_model(request.param, vocab_size=len(TOKENS), initializer_range=0.3, **sizes)
+    model = AutoModel.from_config(config).eval()
+    tokenizer = BertTokenizer(
+        vocab={token: number for number, token in enumerate(TOKENS)}, do_lower_case=False
+    )
     folder = tmp_path_factory.mktemp("tiny")
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
@@ -84,6 +87,15 @@ def test_unknown_words(folder):
     assert backend.score([], []).shape == (0,)
 
 
+@pytest.mark.parametrize("file", ["tokenizer_config.json", "sentence_bert_config.json"])
+def test_either_file_of_settings_can_ask_for_lower_case(file, folder):
+    describe(folder, "pooling_mode_mean_tokens")
+    assert np.isnan(EncoderCosine(model="encoder").score(["X"], ["x"]))
+    settings = json.loads((folder / "tokenizer_config.json").read_text())
+    (folder / file).write_text(json.dumps(settings | {"do_lower_case": True}))
+    assert EncoderCosine(model="encoder").score(["X"], ["x"]) == pytest.approx(1)
+
+
 def test_each_word_is_encoded_once_until_the_model_changes(folder, encoded):
     assert np.array_equal(scores(), scores())
     EncoderCosine(model="encoder").score(["鲸", "鲸"], ["狗", "犬"])
@@ -122,8 +134,11 @@ def edit_config(folder, **changes):
 FAULTS = {
     "has no model.safetensors": lambda it: (it / "model.safetensors").rename(it / "pytorch_model.bin"),
     "cannot be loaded": lambda it: (it / "model.safetensors").write_bytes(b"cut short"),
-    "the weights lack": lambda it: edit_config(it, num_hidden_layers=2),
+    "it lacks .encoder.layer.1": lambda it: edit_config(it, num_hidden_layers=2),
     "custom code": lambda it: edit_config(it, model_type="mine", auto_map={"AutoConfig": "mine.Config"}),
+    "default prompt": lambda it: (it / "config_sentence_transformers.json").write_text(
+        '{"default_prompt_name": "query"}'
+    ),
     "Dense module": lambda it: describe(it, "pooling_mode_mean_tokens", "Dense"),
     "only mean or cls": lambda it: describe(it, "pooling_mode_max_tokens"),
 }

@@ -1,15 +1,16 @@
-"""A sentence-transformers model, run through the transformers library."""
+"""A sentence-transformers model."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from rtefw_plugins.networks.hub import ModelFiles
-from rtefw_plugins.networks.loading import loading, pretrained
+from rtefw_plugins.networks.loading import best_device, keeping_length, loading, pretrained
 from rtefw_plugins.networks.store import Vectors
 
 _TOKENS_AT_ONCE = 2048
@@ -19,8 +20,11 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         with loading(folder):
             self._pools_first_token = _pooling(folder) == "cls"
-            self.tokenizer, self._model = pretrained(folder, "AutoModel")
-        self.width: int = self._model.config.hidden_size
+            tokenizer, unknown, self._states = _parts(folder)
+            self.tokenizer = _as_sentence_transformers_reads(folder, tokenizer)
+            self.unknown_ids = set(map(tokenizer.token_to_id, unknown))
+            # A weight that is missing shows now.
+            self.width = self._run([tokenizer.encode("a").ids]).shape[1]
 
     def encode(self, rows: Sequence[list[int]]) -> Iterator[tuple[list[int], Vectors]]:
         """Batches of positions among the rows of tokens, with vectors of length 1: NaN for an empty row."""
@@ -40,8 +44,7 @@ class Encoder:
         import torch
 
         with torch.inference_mode():
-            tokens = torch.tensor(rows, device=self._model.device)
-            states = self._model(input_ids=tokens, attention_mask=torch.ones_like(tokens)).last_hidden_state
+            states = self._states(torch.tensor(rows, device=best_device()))
             pooled = states[:, 0] if self._pools_first_token else states.mean(dim=1)
             return torch.nn.functional.normalize(pooled).cpu().numpy()
 
@@ -49,6 +52,44 @@ class Encoder:
 @lru_cache(maxsize=2)
 def load_encoder(files: ModelFiles) -> Encoder:
     return Encoder(files.folder)
+
+
+def _parts(folder: Path) -> tuple[Any, list[str], Callable[[Any], Any]]:
+    """The tokenizer, its names for an unknown piece, and a function from rows of tokens to their states."""
+    import torch
+
+    from rtefw_plugins.networks.bert import Bert, is_bert
+    from rtefw_plugins.networks.network import Tokens
+    from rtefw_plugins.networks.stack import plain_tokenizer
+
+    config = json.loads((folder / "config.json").read_bytes())
+    if is_bert(folder, config):
+        bert = Bert(folder, config, best_device(), torch.float32)
+        return (
+            plain_tokenizer(folder),
+            ["[UNK]", "<unk>"],
+            lambda ids: bert.below(Tokens(ids, torch.zeros_like(ids), ids < 0), bert.depth),
+        )
+    wrapper, model = pretrained(folder, "AutoModel")
+    return (
+        wrapper.backend_tokenizer,
+        [wrapper.unk_token or ""],
+        lambda ids: model(input_ids=ids, attention_mask=torch.ones_like(ids)).last_hidden_state,
+    )
+
+
+def _as_sentence_transformers_reads(folder: Path, tokenizer: Any) -> Any:
+    from tokenizers import normalizers
+
+    def setting(name: str, key: str) -> object:
+        return (folder / name).is_file() and json.loads((folder / name).read_bytes()).get(key)
+
+    if setting("config_sentence_transformers.json", "default_prompt_name"):
+        raise ValueError("a default prompt is not supported")
+    if setting("sentence_bert_config.json", "do_lower_case"):
+        own = [] if tokenizer.normalizer is None else [tokenizer.normalizer]
+        tokenizer.normalizer = normalizers.Sequence([normalizers.Lowercase(), *own])
+    return keeping_length(tokenizer)
 
 
 def _pooling(folder: Path) -> str:

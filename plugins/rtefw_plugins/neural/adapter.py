@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from rtefw_plugins.neural.network import Network
+from rtefw_plugins.networks.network import Network
 
 # NLI models are sure of themselves, far more so than they should be of an answer's label.
 _HEAD_SCALE = 0.3

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from rtefw_plugins.neural.network import Adapt, Network, Tokens
+from rtefw_plugins.networks.network import Adapt, Network, Tokens
 
 
 class AnyArchitecture(Network):

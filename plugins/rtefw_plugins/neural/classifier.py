@@ -10,16 +10,16 @@ from typing import Any
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer
 
 from rtefw.plugin import RtefwError
+from rtefw_plugins.networks.bert import Bert, is_bert
 from rtefw_plugins.networks.hub import ModelFiles
-from rtefw_plugins.networks.loading import best_device, loading, pretrained
+from rtefw_plugins.networks.loading import best_device, keeping_length, loading, pretrained
+from rtefw_plugins.networks.network import Adapt, Encoded, Network, Tokens, unadapted
+from rtefw_plugins.networks.stack import plain_tokenizer
 from rtefw_plugins.networks.store import Vectors
 from rtefw_plugins.neural.any_architecture import AnyArchitecture
 from rtefw_plugins.neural.deberta import Deberta, is_v3
-from rtefw_plugins.neural.network import Adapt, Encoded, Network, Tokens, unadapted
-from rtefw_plugins.neural.passages import keeping_length
 
 _RELATIONS = ("entail", "neutral", "contradict")
 _NOTHING = "(?!)"
@@ -40,9 +40,9 @@ class Classifier:
         """The positions of entailment, neutral and contradiction among the logits."""
         self._pad_id = config.get("pad_token_id") or 0
         with loading(folder):
-            if is_v3(folder, config):
-                tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-                self.network = Deberta(folder, config, self.device, self.dtype)
+            if own := Deberta if is_v3(folder, config) else Bert if is_bert(folder, config) else None:
+                tokenizer = plain_tokenizer(folder)
+                self.network = own(folder, config, self.device, self.dtype)
             else:
                 wrapper, model = pretrained(folder, "AutoModelForSequenceClassification")
                 tokenizer = wrapper.backend_tokenizer

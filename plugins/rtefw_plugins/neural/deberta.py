@@ -1,7 +1,7 @@
 """DeBERTa-v3's forward pass, with the same results as in transformers and much less work.
 
 transformers projects every relative position for every batch and scores each token against all 512. Here they
-are projected once, a token meets only those within reach, and the last layer computes the first token alone.
+are projected once, and a token meets only those within reach.
 """
 
 import math
@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
-from rtefw_plugins.neural.network import Adapt, Network, Tokens, unadapted
+from rtefw_plugins.networks.network import Adapt, Tokens, unadapted
+from rtefw_plugins.networks.stack import Stack, has_plain_files
 
 _REACH = 512
 _V3 = {
@@ -39,51 +39,29 @@ def is_v3(folder: Path, config: Mapping[str, Any]) -> bool:
         and all(kind in config.get("pos_att_type", ()) for kind in ("c2p", "p2c"))
         and not config.get("conv_kernel_size")
         and config.get("embedding_size") in (None, config["hidden_size"])
-        and all((folder / name).is_file() for name in ("model.safetensors", "tokenizer.json"))
+        and has_plain_files(folder)
     )
 
 
-class Deberta(Network):
+class Deberta(Stack):
     head = "classifier"
 
-    def __init__(self, folder: Path, config: Mapping[str, Any], device: str, dtype: torch.dtype) -> None:
-        self.depth = config["num_hidden_layers"]
-        self._heads, self._epsilon = config["num_attention_heads"], config["layer_norm_eps"]
-        self._weights = weights = load_file(folder / "model.safetensors", device=device)
-        linear = [name.removesuffix(".weight") for name, it in weights.items() if it.dim() == 2]
-        self.linears = {
-            name: (weights.pop(f"{name}.weight").to(dtype), weights.pop(f"{name}.bias").to(dtype))
-            for name in linear
-            if "embeddings" not in name
-        }
+    def _embed(self, tokens: Tokens) -> Tensor:
+        return self._embedding("word", tokens.ids)
 
-    def below(self, tokens: Tokens, layer: int) -> Tensor:
-        embedded = self._weights["deberta.embeddings.word_embeddings.weight"][tokens.ids]
-        states = self._normalise("deberta.embeddings", embedded.float())
-        for index in range(layer):
-            states = self._layer(index, states, tokens.padding, unadapted)
-        return states
-
-    def above(self, tokens: Tokens, states: Tensor, layer: int, adapt: Adapt) -> Tensor:
-        for index in range(layer, self.depth):
-            states = self._layer(index, states, tokens.padding, adapt)
-        pooled = functional.gelu(self._linear("pooler.dense", states[:, 0], adapt))
-        return self._linear(self.head, pooled, adapt)
-
-    def _layer(self, index: int, states: Tensor, padding: Tensor, adapt: Adapt) -> Tensor:
-        name = f"deberta.encoder.layer.{index}"
-        wanted = states[:, :1] if index == self.depth - 1 else states
-        query = self._by_head(self._linear(f"{name}.attention.self.query_proj", wanted, adapt))
-        key = self._by_head(self._linear(f"{name}.attention.self.key_proj", states, adapt))
-        value = self._by_head(self._linear(f"{name}.attention.self.value_proj", states, adapt))
+    def _attend(self, index: int, wanted: Tensor, states: Tensor, padding: Tensor, adapt: Adapt) -> Tensor:
+        name = f"{self._layer_name(index)}.attention.self"
+        query, key, value = (
+            self._by_head(self._linear(f"{name}.{kind}_proj", given, adapt))
+            for kind, given in (("query", wanted), ("key", states), ("value", states))
+        )
         scores = self._scores(index, query, key)
         if padding.any():
             scores.masked_fill_(padding[:, None], -math.inf)
-        attended = (scores.softmax(-1) @ value).permute(1, 2, 0, 3).flatten(2)
-        attended = self._linear(f"{name}.attention.output.dense", attended, adapt)
-        wanted = self._normalise(f"{name}.attention.output", attended + wanted)
-        inner = functional.gelu(self._linear(f"{name}.intermediate.dense", wanted, adapt))
-        return self._normalise(f"{name}.output", self._linear(f"{name}.output.dense", inner, adapt) + wanted)
+        return (scores.softmax(-1) @ value).permute(1, 2, 0, 3).flatten(2)
+
+    def _pool(self, first: Tensor, adapt: Adapt) -> Tensor:
+        return functional.gelu(self._linear("pooler.dense", first, adapt))
 
     def _scores(self, index: int, query: Tensor, key: Tensor) -> Tensor:
         """Content against content, content against position, and position against content."""
@@ -107,7 +85,7 @@ class Deberta(Network):
             embedded = self._normalise("deberta.encoder", embedded)[None]
 
             def table(layer: int, kind: str, order: Tensor) -> Tensor:
-                name = f"deberta.encoder.layer.{layer}.attention.self.{kind}_proj"
+                name = f"{self._layer_name(layer)}.attention.self.{kind}_proj"
                 return self._by_head(self._linear(name, embedded, unadapted))[:, 0, order].transpose(1, 2)
 
             return [
@@ -117,13 +95,6 @@ class Deberta(Network):
     def _by_head(self, states: Tensor) -> Tensor:
         """Heads by rows by tokens by width."""
         return states.unflatten(-1, (self._heads, -1)).permute(2, 0, 1, 3).contiguous()
-
-    def _linear(self, name: str, states: Tensor, adapt: Adapt) -> Tensor:
-        return adapt(name, states, functional.linear(states, *self.linears[name]))
-
-    def _normalise(self, name: str, states: Tensor) -> Tensor:
-        weight, bias = (self._weights[f"{name}.LayerNorm.{part}"].float() for part in ("weight", "bias"))
-        return functional.layer_norm(states.float(), weight.shape, weight, bias, self._epsilon)
 
 
 def _by_distance(vectors: Tensor, table: Tensor) -> Tensor:

@@ -9,7 +9,7 @@ from rtefw.plugin import Batch, Floats, Similarity, option
 from rtefw_plugins.networks.encoder import load_encoder
 from rtefw_plugins.networks.hub import OnPretrainedModel
 from rtefw_plugins.networks.store import Store, Vectors
-from rtefw_plugins.neural.passages import Cutter, keeping_length
+from rtefw_plugins.neural.passages import Cutter
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
@@ -53,13 +53,13 @@ class SentenceEmbedding(OnPretrainedModel, Similarity):
 
     def _encode(self, texts: list[str]) -> Iterator[tuple[list[int], Vectors]]:
         encoder = load_encoder(self._files)
-        cutter = Cutter(keeping_length(encoder.tokenizer.backend_tokenizer), _PASSAGE_TOKENS)
+        cutter = Cutter(encoder.tokenizer, _PASSAGE_TOKENS)
         passages = [cutter.passages(text) if text.strip() else [] for text in texts]
         owners = [position for position, own in enumerate(passages) for _ in own]
         sums = np.zeros((len(texts), encoder.width), np.float32)
         waiting = np.array(list(map(len, passages)))
         yield np.flatnonzero(waiting == 0).tolist(), sums[waiting == 0]
-        rows = [encoder.tokenizer(passage)["input_ids"] for own in passages for passage in own]
+        rows = [encoder.tokenizer.encode(passage).ids for own in passages for passage in own]
         for positions, vectors in encoder.encode(rows):
             reached = [owners[position] for position in positions]
             np.add.at(sums, reached, vectors)

@@ -57,13 +57,6 @@ class Cutter:
         return [start for start, _ in self._tokenizer.encode(text, add_special_tokens=False).offsets]
 
 
-def keeping_length(tokenizer: Any) -> Any:
-    """The tokenizer, no longer cutting or padding to any length that its file names."""
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    return tokenizer
-
-
 def closest_first(text: str, others: Iterable[str]) -> list[str]:
     """The others, from the one whose wording is most like the text's."""
     from rapidfuzz import fuzz, utils

@@ -67,7 +67,7 @@ def _tokens(encoder: Encoder, word: str) -> list[int]:
     """Empty, if the word is unknown."""
     if any(map(str.isalnum, word)) and "".join(word.split()).isprintable():
         for form in (simplified(word), word):
-            tokens = encoder.tokenizer(form, verbose=False)["input_ids"]
-            if len(tokens) <= _MOST_TOKENS and encoder.tokenizer.unk_token_id not in tokens:
+            tokens = encoder.tokenizer.encode(form).ids
+            if len(tokens) <= _MOST_TOKENS and encoder.unknown_ids.isdisjoint(tokens):
                 return tokens
     return []
