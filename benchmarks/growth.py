@@ -4,12 +4,13 @@ import random
 import sys
 import time
 
+from rtefw import Grader
 from rtefw.data.pair import MOST_CHARACTERS
 from rtefw.plugin import Analysis, Batch, Extractor, Pair, Source, read_table
 from rtefw.recipe.load import load_recipe
 
 LENGTHS = (200, 2_000, 20_000, MOST_CHARACTERS)
-SLOWEST_SHOWN = 6
+SLOWEST_SHOWN = 7
 
 
 def pairs_of(length: int, words: list[str]) -> list[Pair]:
@@ -29,6 +30,12 @@ def seconds(extractor: Extractor, pair: Pair, analyze: Analysis) -> float:
     return time.process_time() - start
 
 
+def grading_seconds(grader: Grader, pair: Pair) -> float:
+    start = time.process_time()
+    grader.grade_text(pair.text, pair.references)
+    return time.process_time() - start
+
+
 def main() -> None:
     recipe = load_recipe("quickstart", {"features": sys.argv[1:] or ["strings", "alignment"]})
     source: Source = recipe.data["science"].sources()[0]
@@ -38,6 +45,11 @@ def main() -> None:
     for label, extractor in recipe.features.items():
         seconds(extractor, pairs_of(LENGTHS[0], words)[0], analyze)  # Imports its libraries.
         rows[label] = [max(seconds(extractor, it, analyze) for it in pairs_of(n, words)) for n in LENGTHS]
+    grader = Grader("light")
+    grader.grade_text("It warms up.", "It is loaded.")
+    rows["the grader light"] = [
+        max(grading_seconds(grader, it) for it in pairs_of(n, words)) for n in LENGTHS
+    ]
     print(f"{'ms for the worst pair of':<26}", *(f"{length:>9,}" for length in LENGTHS))
     for label in sorted(rows, key=lambda label: -rows[label][-1])[:SLOWEST_SHOWN]:
         print(f"{label:<26}", *(f"{1000 * it:9.2f}" for it in rows[label]))

@@ -68,10 +68,11 @@ def examine(model: Model, questions: Sequence[tuple[Key, list[str]]]) -> list[Fi
 
 def _heed_forfeits(found: Findings) -> None:
     for row, remarks in enumerate(found.remarks):
-        if remarks.forfeits and awarded(found.chances[[row]])[0] < NO_CREDIT:
+        if remarks.forfeits:
+            if awarded(found.chances[[row]])[0] < NO_CREDIT:
+                found.influences[row] = reasons.FORFEITED
             found.chances[row] *= 1 - _FORFEITED
             found.chances[row, NO_CREDIT] += _FORFEITED
-            found.influences[row] = reasons.FORFEITED
 
 
 def _heed_wrong_answers(found: Findings, key: Key, model: Model) -> None:

@@ -181,7 +181,8 @@ def test_the_english_rules_pass_over_other_languages(doubts):
 
 
 @pytest.mark.parametrize(
-    "piece", ["maybe ", "gap or ", "not 1 and ", "x", "the pitch is {} lower. ", "circut{} "]
+    "piece",
+    ["maybe ", "gap or ", "not 1 and ", "x", "the pitch is {} lower. ", "circut{} ", "pitch, higher, ", ")"],
 )
 def test_the_longest_answers_are_checked_in_linear_time(piece):
     answer = "".join(piece.format(number) for number in range(50_000))[:50_000]

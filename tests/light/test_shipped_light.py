@@ -1,12 +1,13 @@
 import csv
 import subprocess
 import sys
+import time
 from importlib.resources import files
 
 import pytest
 
 import rtefw
-from rtefw.plugin import load_state
+from rtefw.plugin import Pair, load_state
 from rtefw.recipe.load import load_recipe
 
 SHIPPED = files("rtefw.recipes")
@@ -24,6 +25,20 @@ def test_it_is_what_its_recipe_describes(model):
     recipe = load_recipe("grader-light")
     assert model.extractors == recipe.features
     assert model.checks == recipe.checks
+
+
+def test_a_long_answer_to_a_long_reference_takes_linear_time(model):
+    def seconds(sentences):
+        answer, reference = (
+            " ".join(f"The wire {name}{it} is {it * step} m long." for it in range(sentences))
+            for name, step in (("a", 3), ("b", 7))
+        )
+        start = time.process_time()
+        model.examine([Pair(text=answer, references=(reference,))])
+        return time.process_time() - start
+
+    seconds(5)
+    assert seconds(500) < 30 * seconds(50)
 
 
 def test_it_holds_only_the_learners_numbers():

@@ -1,10 +1,10 @@
 """An answer and its key, read once for all the checks."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 
 from rtefw.plugin import Batch
 from rtefw_plugins.checks.conflicts import Stance, closest_stance, links
@@ -18,6 +18,8 @@ from rtefw_plugins.language.spelling import meant_by
 
 _WORD = re.compile(r"(?<![\w'’])[^\W\d_]{3,}(?![\w'’])")
 _NEARLY_ALL = 0.85
+_MOST_SLIPS = 500
+"""Each is sought among all the words of the key, so a flood of them would take long."""
 _SMALL = FUNCTION_WORDS.union(CONTRACTIONS)
 _OTHER_CLAIM = re.compile(r",? (?:or|/|and also|but also) (?=\S+ \S+ \S)", re.IGNORECASE)
 
@@ -41,9 +43,9 @@ class Case:
 
     @cached_property
     def is_copy(self) -> bool:
-        return bool(self.answer.tokens) and any(
-            self.answer.tokens == it.whole.tokens for it in self.key.references
-        )
+        return bool(self.answer.tokens) and self.answer.tokens in [
+            it.whole.tokens for it in self.key.references
+        ]
 
     @cached_property
     def nearest(self) -> Reference:
@@ -56,10 +58,10 @@ class Case:
         words = {term.word for term in self.nearest.whole.terms}
         return len(words.intersection(self.answer.tokens)) >= _NEARLY_ALL * len(words) > 0
 
-    @cached_property
-    def neighbours(self) -> list[tuple[str, str]]:
+    @property
+    def neighbours(self) -> Iterator[tuple[str, str]]:
         """Each token with the next."""
-        return list(pairwise(self.answer.tokens))
+        return pairwise(self.answer.tokens)
 
     @cached_property
     def line(self) -> str:
@@ -101,6 +103,8 @@ class Case:
     def as_written(self, words: Iterable[str]) -> tuple[str, ...]:
         """These words of `text`, in each way that the student spelt them."""
         wanted = dict.fromkeys(words)
+        if not self.misspellings:
+            return tuple(wanted)
         spelt_out = set(_WORD.findall(self.written.lower()))
         corrected = set(self.misspellings.values()) - spelt_out
         misspelt = (written for written, meant in self.misspellings.items() if meant in wanted)
@@ -126,7 +130,7 @@ def cases(batch: Batch) -> list[Case]:
 def _misspellings(written: str, key: Key) -> dict[str, str]:
     words = dict.fromkeys(_WORD.findall(written.lower()))
     strange = (it for it in words if it not in key.tokens and it not in _SMALL and lexicon.is_obscure(it))
-    return {word: meant for word in strange if (meant := meant_by(word, key.tokens))}
+    return {word: meant for word in islice(strange, _MOST_SLIPS) if (meant := meant_by(word, key.tokens))}
 
 
 def _corrected(written: str, misspellings: dict[str, str]) -> str:

@@ -34,17 +34,17 @@ class Stance(NamedTuple):
 
 
 def links(reference: Passage, answer: Passage) -> Links:
-    found = Links({}, {})
-    spare = {root for root in answer.weights if root not in reference.weights}
+    found, given = Links({}, {}), answer.weights
+    spare = {root for root in given if root not in reference.weights}
     for root, _, _, quantity in reference.terms:
         if quantity:
             if number := answer.root_of(quantity):
                 found.same[root] = number
-        elif root in answer.weights:
+        elif root in given:
             found.same[root] = root
-        elif synonyms := lexicon.entry(root).synonyms & spare:
+        elif synonyms := (known := lexicon.entry(root)).synonyms & spare:
             found.same[root] = min(synonyms)
-        elif antonyms := lexicon.entry(root).antonyms & spare:
+        elif antonyms := known.antonyms & spare:
             antonym = min(antonyms)
             is_denied = reference.polarities[root].isdisjoint(answer.polarities[antonym])
             (found.same if is_denied else found.opposite)[root] = antonym

@@ -66,8 +66,7 @@ class QuestionEcho(Doubt):
         is_quoted = is_enough and quoted >= max(0.8 * len(answer.neighbours), _FEW + 1)
         added = answer.weights.keys() - question.weights.keys() - {"answer"}
         denies = answer.negations and not question.negations
-        needs_more = all(it.whole.weights.keys() - question.weights.keys() for it in case.key.references)
-        return is_quoted and needs_more and not (added or denies)
+        return is_quoted and all(case.key.news) and not (added or denies)
 
 
 def _words(case: Case) -> list[str]:
@@ -110,13 +109,12 @@ def _echoes(case: Case) -> bool:
     answer, key = case.answer, case.key
     asked, given = key.question.weights.keys(), answer.weights.keys()
     neighbours = key.question.neighbours
-    copied = [it for it in case.neighbours if it in neighbours]
+    copied = list(filter(neighbours.__contains__, case.neighbours))
     own = given - asked
-    needed = [it.whole.weights.keys() - asked for it in key.references]
     if neighbours and neighbours <= set(copied):
         # A sentence with a gap to fill is rightly given back with the gap filled.
         has_gap = "?" not in key.question_text or key.question.tokens[-1] == "="
-        return not has_gap or not any(it and it <= own for it in needed)
+        return not has_gap or not any(it and it <= own for it in key.news)
     if not key.reference_roots.isdisjoint(own):
         return False
     if len(answer.tokens) < _SHORTEST_QUOTATION:
@@ -124,6 +122,6 @@ def _echoes(case: Case) -> bool:
         return is_ending and not given <= key.reference_roots
     referenced = set().union(*(it.whole.neighbours for it in key.references))
     if len(copied) >= 0.6 * (len(answer.tokens) - 1) and len(own) <= 1 + len(given) / 10:
-        return all(needed) or sum(it not in referenced for it in copied) >= len(copied) / 3
+        return all(key.news) or sum(it not in referenced for it in copied) >= len(copied) / 3
     # An answer without a word of its own can still be right if some reference has none either.
-    return not own and all(needed) and len(given) >= 0.6 * len(asked) > 0
+    return not own and all(key.news) and len(given) >= 0.6 * len(asked) > 0

@@ -108,7 +108,7 @@ def _joins_rivals(at: int, case: Case) -> bool:
 def _adds_choice(case: Case) -> bool:
     """Whether the answer has most of a reference, and an `or` that the references lack."""
     references = [it.whole for it in case.key.references]
-    if not any(_found_share(it, case) >= _MOST for it in references):
+    if _CHOICE.isdisjoint(case.answer.tokens) or all(_found_share(it, case) < _MOST for it in references):
         return False
     offered = {frozenset(pair) for it in references for pair in _choices(it)}
     new = [pair for pair in _choices(case.answer) if frozenset(pair) not in offered]
@@ -124,7 +124,8 @@ def _adds_choice(case: Case) -> bool:
 def _adds_item(reference: Passage, case: Case) -> bool:
     """Whether the answer is the reference with a rival added: "the nucleus and the cytoplasm"."""
     tokens = case.answer.tokens
-    if _found_share(reference, case) < 1 or case.answer.negations > reference.negations:
+    has_all = bool(reference.weights) and reference.weights.keys() <= case.found.keys()
+    if not has_all or case.answer.negations > reference.negations:
         return False
     extra = Counter(tokens) - Counter(reference.tokens)
     if extra.total() == len(tokens) - len(reference.tokens) == 2 and "and" in extra:

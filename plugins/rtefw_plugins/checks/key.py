@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Set
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import chain, pairwise
 
 from rtefw_plugins.checks.lists import ARTICLES, LISTING, lists_in
@@ -15,6 +15,7 @@ from rtefw_plugins.language.reading import Passages
 
 _IDLE = ARTICLES | LISTING
 _MOST_POINTS, _NEAREST_POINTS = 50, 10
+_language_of = lru_cache(512)(foreign_language)
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,6 @@ class Key:
     question_text: str
     question: Passage
     references: tuple[Reference, ...]
-    _languages: dict[tuple[str, ...], dict[str, str]] = field(default_factory=dict, init=False)
 
     @cached_property
     def passages(self) -> list[Passage]:
@@ -67,9 +67,8 @@ class Key:
     @cached_property
     def outlines(self) -> list[Outline]:
         """Those of the references and of their points."""
-        return list(
-            dict.fromkeys(map(outline, [*(it.whole for it in self.references), *self.points.values()]))
-        )
+        originals = [*(it.whole for it in self.references), *self.points.values()]
+        return list(dict.fromkeys(map(outline, originals)))
 
     @cached_property
     def tokens(self) -> dict[str, None]:
@@ -87,6 +86,11 @@ class Key:
     @cached_property
     def reference_roots(self) -> frozenset[str]:
         return frozenset(chain.from_iterable(it.whole.weights for it in self.references))
+
+    @cached_property
+    def news(self) -> list[set[str]]:
+        """The roots that each reference adds to the question."""
+        return [it.whole.weights.keys() - self.question.weights.keys() for it in self.references]
 
     @cached_property
     def roots(self) -> frozenset[str]:
@@ -115,15 +119,10 @@ class Key:
 
     def foreign_languages(self, covered: tuple[str, ...]) -> dict[str, str]:
         """The languages of the references and of the question, where they are not covered."""
-        if covered not in self._languages:
-            first, *others = (it.text for it in self.references)
-            # One reference that the model can read is enough.
-            is_foreign = all(foreign_language(it, covered) for it in others)
-            self._languages[covered] = {
-                "reference": foreign_language(first, covered) if is_foreign else "",
-                "question": foreign_language(self.question_text, covered),
-            }
-        return self._languages[covered]
+        references = [_language_of(it.text, covered) for it in self.references]
+        # One reference that the model can read is enough.
+        reference = references[0] if all(references) else ""
+        return {"reference": reference, "question": _language_of(self.question_text, covered)}
 
 
 def read_key(question: str, references: tuple[str, ...], passages: Passages) -> Key:

@@ -92,10 +92,9 @@ def _is_unjoined(case: Case) -> bool:
 
 def _has_run(case: Case) -> bool:
     """Whether words from all over the key stand in a row somewhere in a longer answer."""
+    borrowed = {it for it in case.answer.tokens if it in case.key.tokens and it.isalnum()} - _SMALL
     for statement in case.statements:
-        runs = groupby(
-            statement.tokens, lambda it: it in case.key.tokens and it not in _SMALL and it.isalnum()
-        )
+        runs = groupby(statement.tokens, borrowed.__contains__)
         for words in (list(run) for is_borrowed, run in runs if is_borrowed):
             gaps = sum(it not in case.key.neighbours for it in pairwise(words))
             stands_alone = len(words) == len(statement.tokens) > _FEWEST_KEYWORDS

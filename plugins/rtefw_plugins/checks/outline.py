@@ -1,6 +1,6 @@
 """What counts when an answer is compared with a reference word by word."""
 
-from itertools import dropwhile, pairwise
+from itertools import dropwhile, filterfalse, pairwise
 
 from rtefw_plugins.checks.conflicts import verdict_of
 from rtefw_plugins.language.passage import Passage
@@ -18,4 +18,4 @@ def outline(passage: Passage) -> Outline:
     if "no" in tokens or "never" in tokens:
         kept = (it for before, it in pairwise(("", *tokens)) if (before, it) != ("no", "longer"))
         tokens = tuple("not" if it in ("no", "never") else it for it in kept)
-    return tuple(it for it in dropwhile(PREAMBLE.__contains__, tokens) if it not in IDLE)
+    return tuple(filterfalse(IDLE.__contains__, dropwhile(PREAMBLE.__contains__, tokens)))

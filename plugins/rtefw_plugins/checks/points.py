@@ -32,7 +32,8 @@ class ReferencePoints(Check):
     enough: float = option(0.3, "The share of a point's terms that meets it.", gt=0, le=1)
 
     def remark(self, case: Case) -> Remarks:
-        closest = max(case.key.references, key=lambda it: _closeness(it, case))
+        references = case.key.references
+        closest = max(references, key=lambda it: _closeness(it, case)) if references[1:] else references[0]
         agreeing = {case.found.get(root) for root in closest.whole.weights}
         matched = [term.word for term in case.answer.terms if term.root in agreeing]
         if not case.is_english:

@@ -21,7 +21,8 @@ _CANNOT_FOLLOW = {
     **dict.fromkeys(_AUXILIARIES, _AUXILIARIES - {"is"}),
 }
 _CANNOT_END = _SURE_ARTICLES | LISTING
-_LONGEST_ITEM = _SHORTEST = 5
+_LONGEST_ITEM = 5
+_SHORTEST, _LONG = 5, 7
 _SCATTERED = 0.6
 _JUMBLED = 3
 """By how many the new joints of a stretch outnumber those that the key has."""
@@ -44,9 +45,8 @@ class Shuffled(Doubt):
         impossible = _impossible_joints(case)
         if impossible >= max(2, len(tokens) / 10):
             return "Its words are in no sensible order."
-        found = any(_is_shuffle(case, it, impossible) for it in case.key.references) or _has_jumble(
-            case, impossible
-        )
+        is_shuffle = any(_is_shuffle(case, it, impossible) for it in case.key.references)
+        found = is_shuffle or _has_jumble(case, impossible)
         return "It has the words of the reference in another order." if found else ""
 
     def is_sure(self, case: Case) -> bool:
@@ -55,10 +55,8 @@ class Shuffled(Doubt):
         if not (is_borrowed and len(tokens) >= _SHORTEST and _is_scattered(case)):
             return False
         is_sentence = sum(it in GRAMMAR or it in ARTICLES for it in tokens) > 2 and not reference.lists
-        is_rearranged = (
-            is_sentence and len(tokens) > _SHORTEST + 1 and sorted(tokens) == sorted(reference.whole.tokens)
-        )
-        return is_rearranged or _impossible_joints(case) > 0
+        is_rearranged = len(tokens) >= _LONG and sorted(tokens) == sorted(reference.whole.tokens)
+        return (is_sentence and is_rearranged) or _impossible_joints(case) > 0
 
 
 def _impossible_joints(case: Case) -> int:
@@ -68,7 +66,8 @@ def _impossible_joints(case: Case) -> int:
 
 
 def _is_scattered(case: Case) -> bool:
-    return sum(it not in case.key.neighbours for it in case.neighbours) >= _SCATTERED * len(case.neighbours)
+    joints = len(case.answer.tokens) - 1
+    return sum(it not in case.key.neighbours for it in case.neighbours) >= _SCATTERED * joints
 
 
 def _is_shuffle(case: Case, reference: Reference, impossible: int) -> bool:
@@ -76,7 +75,7 @@ def _is_shuffle(case: Case, reference: Reference, impossible: int) -> bool:
     if len(tokens) == len(original) and sorted(tokens) == sorted(original):
         return bool(impossible) or not _is_reordered_soundly(tokens, reference)
     fewest = max(0.9 * len(tokens), len(original) / 2)
-    if len(tokens) < _SHORTEST or sum(it in case.key.tokens for it in tokens) < fewest:
+    if len(tokens) < _SHORTEST or sum(map(case.key.tokens.__contains__, tokens)) < fewest:
         return False
     return (
         (bool(impossible) or _is_scattered(case))

@@ -15,7 +15,7 @@ from rtefw_plugins.language.passage import FUNCTION_WORDS
 
 _SMALL = FUNCTION_WORDS | {"no", "not"}
 _ITEMS = re.compile(r"\b(?:\w++[,;] ){2,}\w+")
-_AFTERTHOUGHT = re.compile(r"(?:\. |\()([^.(]+)[.)]*$")
+_AFTERTHOUGHT = re.compile(r"(?:\. |\()([^.(]++)[.)]*$")
 _FEWEST_TERMS = 3
 _MOST, _OVER_HALF, _FEW = 0.7, 0.6, 0.35
 

@@ -53,6 +53,11 @@ class Passage:
         return found
 
     @cached_property
+    def antonyms(self) -> dict[str, frozenset[str]]:
+        """Those of each root that has some."""
+        return {root: found for root in self.weights if (found := lexicon.entry(root).antonyms)}
+
+    @cached_property
     def neighbours(self) -> frozenset[tuple[str, str]]:
         """The tokens that stand side by side."""
         return frozenset(pairwise(self.tokens))
@@ -62,7 +67,7 @@ class Passage:
         """Its negations, less a `no` that is the opposite of `yes`, as in `no, it sinks`."""
         return self.negations - ("no" in self.weights)
 
-    @cached_property
+    @property
     def quantities(self) -> list[Quantity]:
         return [term.quantity for term in self.terms if term.quantity]
 
@@ -73,6 +78,8 @@ class Passage:
 
     def root_of(self, quantity: Quantity) -> str:
         """The root of its first quantity that equals this one, or ""."""
+        if not self._by_amount:
+            return ""
         alike = (it for amount in quantity.amounts for it in self._by_amount.get(amount, {}).items())
         return min((first for own, first in alike if own.equals(quantity)), default=(0, ""))[1]
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import mul
 
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.passage import Passage, weight
@@ -27,24 +28,27 @@ class Comparison:
     @cached_property
     def matches(self) -> dict[str, tuple[str, float]]:
         """For each root of the reference that the answer has in some form: that form, and its credit."""
-        found = {}
+        found, given, spare = {}, self.answer.weights, self._spare
         for root in self.reference.weights:
-            known = lexicon.entry(root)
-            if root in self.answer.weights:
+            if root in given:
                 found[root] = root, 1.0
-            elif self.use_thesaurus and (synonyms := known.synonyms & self._spare):
+                continue
+            known = lexicon.entry(root)
+            antonyms = known.antonyms & spare
+            if self.use_thesaurus and (synonyms := known.synonyms & spare):
                 found[root] = min(synonyms), _SYNONYM
-            elif denied := [it for it in known.antonyms & self._spare if self._polarity_differs(root, it)]:
+            elif antonyms and (denied := [it for it in antonyms if self._polarity_differs(root, it)]):
                 # `not closed` says `open`.
                 found[root] = min(denied), _SYNONYM
-            elif self.use_thesaurus and (relatives := known.relatives & self._spare):
+            elif self.use_thesaurus and (relatives := known.relatives & spare):
                 found[root] = min(relatives), _RELATIVE
         return found
 
     @cached_property
     def met(self) -> dict[str, float]:
         """The credit of each root of the reference."""
-        return {root: self.matches[root][1] if root in self.matches else 0 for root in self.reference.weights}
+        matches = self.matches
+        return {root: matches[root][1] if root in matches else 0 for root in self.reference.weights}
 
     @cached_property
     def used(self) -> dict[str, float]:
@@ -66,10 +70,11 @@ class Comparison:
     @cached_property
     def opposed(self) -> list[str]:
         """The roots of the reference for which the answer has an antonym that the reference lacks."""
+        spare = self._spare
         return [
             root
-            for root in self.reference.weights
-            if not all(self._polarity_differs(root, it) for it in lexicon.entry(root).antonyms & self._spare)
+            for root, antonyms in self.reference.antonyms.items()
+            if (given := antonyms & spare) and not all(self._polarity_differs(root, it) for it in given)
         ]
 
     @cached_property
@@ -98,7 +103,7 @@ def total(roots: Iterable[str]) -> float:
 
 
 def earned(credits: Credits) -> float:
-    return sum(weight(root) * credit for root, credit in credits.items())
+    return sum(map(mul, map(weight, credits), credits.values()))
 
 
 def share(credits: Credits) -> float:

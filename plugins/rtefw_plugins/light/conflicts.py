@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from rtefw_plugins.language import lexicon
 from rtefw_plugins.light.comparison import Comparison, portion, share
 from rtefw_plugins.light.feature import LightFeature
 
@@ -22,11 +21,8 @@ class Antonyms(LightFeature):
 
     def measure(self, pair: Comparison) -> Sequence[float]:
         unmatched = {root for root, credit in pair.used.items() if not credit}
-        unsaid = pair.question.weights.keys() - pair.answer.weights.keys()
-        return (
-            portion(pair.reversed, pair.met),
-            any(lexicon.entry(root).antonyms & unmatched for root in unsaid),
-        )
+        unsaid = (it for root, it in pair.question.antonyms.items() if root not in pair.answer.weights)
+        return portion(pair.reversed, pair.met), not all(map(unmatched.isdisjoint, unsaid))
 
 
 class NegationScope(LightFeature):
@@ -79,7 +75,7 @@ class NearCopy(LightFeature):
         given, wanted = pair.answer.weights.keys(), pair.reference.weights.keys()
         added, dropped = given - wanted, wanted - given
         nearness = (2 * len(given & wanted) / max(len(given) + len(wanted), 1)) ** 4
-        opposes = any(lexicon.entry(root).antonyms & added for root in wanted)
+        opposes = not all(map(added.isdisjoint, pair.reference.antonyms.values()))
         renumbers = bool(dropped & pair.reference.numbers and added & pair.answer.numbers)
         negates = (pair.answer.denials + pair.reference.denials) % 2 == 1
         return (0, nearness) if negates != opposes or renumbers or _swaps_roles(pair) else (nearness, 0)

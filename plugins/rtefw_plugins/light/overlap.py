@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence, Set
+from functools import lru_cache
 from itertools import pairwise, takewhile
 
 from rtefw_plugins.language.passage import Passage, weight
@@ -116,8 +117,13 @@ class Wording(LightFeature):
 
 
 def _letter_runs(passage: Passage) -> set[str]:
-    words = {f" {term.root if term.quantity else term.word} " for term in passage.terms}
-    return {word[at : at + _RUN] for word in words for at in range(max(1, len(word) - _RUN + 1))}
+    return set().union(*(_runs_of(term.root if term.quantity else term.word) for term in passage.terms))
+
+
+@lru_cache(2**14)
+def _runs_of(word: str) -> tuple[str, ...]:
+    spaced = f" {word} "
+    return tuple(spaced[at : at + _RUN] for at in range(max(1, len(spaced) - _RUN + 1)))
 
 
 def _token_pairs(passage: Passage) -> set[tuple[str, str]]:
