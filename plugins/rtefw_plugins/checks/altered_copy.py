@@ -91,6 +91,7 @@ def _change(words: Outline, originals: list[Outline]) -> str:
     from rapidfuzz.distance import LCSseq, Levenshtein
 
     original = max(originals, key=partial(LCSseq.normalized_similarity, words))
+    words = _without_frame(words, original)
     if LCSseq.similarity(words, original) < max(int(_COPIED * len(original)), len(words) / 2):
         return ""
     edits = [it for it in Levenshtein.opcodes(original, words) if it.tag != "equal"]
@@ -109,6 +110,19 @@ def _change(words: Outline, originals: list[Outline]) -> str:
     if denials:
         return "adds a negation" if denials > 0 else "leaves out a negation"
     return next((f"has {quoted(' '.join(new))} for {quoted(' '.join(old))}" for old, new in exchanged), "")
+
+
+def _without_frame(words: Outline, original: Outline) -> Outline:
+    """The stretch of a longer text that follows the original in all but one word, or else the whole text."""
+    from rapidfuzz.distance import Hamming
+
+    if len(original) <= _FEW_WORDS:
+        return words
+    starts = (at for at, word in enumerate(words) if word == original[0])
+    stretches = (words[at : at + len(original)] for at in starts)
+    return next(
+        (it for it in stretches if it[-1] == original[-1] and Hamming.distance(it, original) == 1), words
+    )
 
 
 def _means_same(old: Outline, new: Outline) -> bool:

@@ -13,8 +13,9 @@ _DISOWNS = re.compile(
     | (?:is|are|be|was|that's|it's) \s (?:\w+ly \s | all \s | a \s)?
         (?:false|untrue|wrong|incorrect|myth|lie|mistaken?|nonsense|misconception|impossible)
     | the \s (?:opposite|reverse|contrary) (?:\s of | \s is | $) | no \s way | i \s (?:doubt|deny|disagree)
-    | just \s kidding | fails? \s to | hardly | rarely | seldom | scarcely
-    )\b | ^false \s | \s false$""",
+    | just \s kidding | fails? \s to | unable | i \s reject
+    | barely | hardly | rarely | seldom | scarcely
+    )\b | ^false \s | \s (?:false|wrong)$""",
     re.VERBOSE,
 )
 _DENIES = re.compile(

@@ -10,6 +10,9 @@ from rtefw_plugins.language.word_sets import word_set
 ARTICLES = word_set("a an the")
 LISTING = word_set("and or")
 GRAMMAR = FUNCTION_WORDS - LISTING - ARTICLES
+LIGHT_VERBS = word_set("get gets got")
+"""They carry no meaning, but a list of keywords keeps them."""
+_NO_ITEM = GRAMMAR | word_set("including containing after before under over between through")
 _SHORT_LIST = 5
 _WORD = re.compile(r"\w+")
 _WITH_COMMAS = re.compile(
@@ -20,9 +23,9 @@ _WITH_COMMAS = re.compile(
 def lists_in(text: str, passage: Passage) -> list[set[str]]:
     """The roots of each stretch that only names things: "red, yellow and blue", "salt and water"."""
     tokens = passage.tokens
-    if GRAMMAR.isdisjoint(tokens) and not text.endswith("."):
+    if _NO_ITEM.isdisjoint(tokens) and not text.endswith("."):
         return [set(passage.weights)]
-    stretches = (list(run) for is_grammar, run in groupby(tokens, GRAMMAR.__contains__) if not is_grammar)
+    stretches = (list(run) for is_grammar, run in groupby(tokens, _NO_ITEM.__contains__) if not is_grammar)
     joined = [set(map(lexicon.root, it)) for it in stretches if _is_list(it, text, passage)]
     return joined + [roots_in(it) for it in _WITH_COMMAS.findall(text)]
 

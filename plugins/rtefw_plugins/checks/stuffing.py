@@ -9,11 +9,11 @@ from collections.abc import Iterable, Set
 from itertools import groupby, pairwise
 
 from rtefw_plugins.checks.case import Case
-from rtefw_plugins.checks.lists import ARTICLES, LISTING, roots_in
+from rtefw_plugins.checks.lists import ARTICLES, LIGHT_VERBS, LISTING, roots_in
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.passage import FUNCTION_WORDS
 
-_SMALL = FUNCTION_WORDS | {"no", "not"}
+_SMALL = (FUNCTION_WORDS | {"no", "not"}) - LIGHT_VERBS
 _ITEMS = re.compile(r"\b(?:\w++[,;] ){2,}\w+")
 _AFTERTHOUGHT = re.compile(r"(?:\. |\()([^.(]++)[.)]*$")
 _FEWEST_TERMS = 3
