@@ -5,17 +5,17 @@ import os
 import platform
 import sys
 import textwrap
+import traceback
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from command_cost import FailedError
 from matrix import commands, models
 from programs import LIMITS, PEERS, Program
 from selection import Selection
-from timing import duration, print_header, print_row, timed
+from timing import print_header, print_row, timed
 
 Step = Callable[[Path], None]
 """Prints its figures. It is given an empty folder."""
@@ -65,9 +65,8 @@ def _rows(program: Program, is_full: bool, _folder: Path) -> None:
 def _block(program: Program, is_full: bool, _folder: Path) -> None:
     output = f"Skipped: {reason}\n" if (reason := program.needs.unmet()) else program.output(is_full)
     script, *arguments = program.line(is_full).split()
-    print(
-        textwrap.indent(f"$ {' '.join(['python', f'benchmarks/{script}.py', *arguments])}\n{output}", "    ")
-    )
+    command = " ".join([f"python benchmarks/{script}.py", *arguments])
+    print(textwrap.indent(f"$ {command}\n{output}", "    "))
 
 
 def run(chosen: list[Section]) -> list[str]:
@@ -81,8 +80,8 @@ def run(chosen: list[Section]) -> list[str]:
             with TemporaryDirectory() as folder:
                 try:
                     step(Path(folder))
-                except FailedError as error:
-                    print(f"{name} failed: {error}", file=sys.stderr)
+                except Exception:  # The other steps' figures are still wanted.
+                    traceback.print_exc()
                     failed.append(name)
     return failed
 
@@ -102,10 +101,14 @@ def main() -> None:
     if options.list:
         print(*(name for it in chosen for name in it.steps), sep="\n")
         return
+    for variable in ("RTEFW_DATA", "RTEFW_CACHE"):
+        # The programs run in other folders.
+        if place := os.environ.get(variable):
+            os.environ[variable] = str(Path(place).expanduser().resolve())
     machine = f"{os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}"
     print(f"`{' '.join([parser.prog, *sys.argv[1:]])}` on {machine}:")
     seconds, failed = timed(partial(run, chosen))
-    print(f"\nIn all: {duration(seconds)}.", flush=True)
+    print(f"\nIn all: {seconds / 60:.1f} minutes.", flush=True)
     if failed:
         sys.exit(f"Failed: {', '.join(failed)}")
 

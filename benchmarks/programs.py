@@ -44,11 +44,7 @@ PEERS = [
         "peers.svm_search beetle:3 scientsbank:5",
     ),
     Program("wmf", Needs(("implicit",), ("wordnet", "brown")), "peers.wmf", "peers.wmf --full"),
-    Program(
-        "nli",
-        Needs(("sentence_transformers",), _SEMEVAL),
-        "peers.nli",
-    ),
+    Program("nli", Needs(("sentence_transformers",), _SEMEVAL), "peers.nli"),
     Program("cilin", Needs(("similarities",), ("cilin",)), "peers.cilin"),
     Program("vectors", Needs(("gensim",)), "peers.vectors 100000", "peers.vectors 1000000"),
 ]
