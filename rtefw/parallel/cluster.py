@@ -5,15 +5,16 @@ joblib's Dask backend would scatter the data, which is then gone with its worker
 cluster that has lost them all.
 """
 
+import asyncio
 import logging
 import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import wait
+from concurrent.futures import CancelledError, wait
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from importlib.util import find_spec
-from threading import Event, Lock
+from threading import Event
 from typing import Any
 
 from rtefw.errors import RtefwError
@@ -47,6 +48,8 @@ def connected(address: str) -> Iterator["Cluster"]:
         client = distributed.Client.__new__(distributed.Client)
         stack.callback(_close, client)
         _start(client, address)
+        # The loop is this client's own. A fetch that is given up leaves a task behind on it, which fails.
+        client.loop.asyncio_loop.set_exception_handler(lambda _loop, _context: None)
         cluster = Cluster(client, address)
         stack.callback(cluster.close)
         while not cluster.workers():
@@ -62,7 +65,8 @@ class Cluster:
         self._workers: dict[str, int] = {}
         self._heard_at = self._staffed_at = time.monotonic()
         self._tokens: dict[str, Any] = {}
-        self._submitting, self._closed = Lock(), Event()
+        """A result on each worker, which Dask forgets when this client leaves or dies."""
+        self._closed = Event()
         in_background(self._watch)
 
     def workers(self) -> Mapping[str, int]:
@@ -83,28 +87,41 @@ class Cluster:
     def ask(self, worker: str, request: bytes) -> bytes:
         from distributed import KilledWorker
 
-        lost, place = Lost(f"The worker {worker} was lost."), {"workers": [worker], "pure": False}
+        lost = Lost(f"The worker {worker} was lost.")
         if not (threads := self.workers().get(worker)):
             raise lost
-        with self._submitting:
-            if worker not in self._tokens:
-                self._tokens[worker] = self._client.submit(set, **place)
-            executor = self._client.get_executor(**place)
-            future = executor.submit(_entry(), self._tokens[worker], threads, request)
-        while not future.done():
-            if not wait([future], _SECONDS_BETWEEN_LOOKS).done and worker not in self.workers():
-                future.cancel()
-        if future.cancelled() or future.exception():
+        reply = asyncio.run_coroutine_threadsafe(
+            self._reply(worker, threads, request), self._client.loop.asyncio_loop
+        )
+        try:
+            while not wait([reply], _SECONDS_BETWEEN_LOOKS).done:
+                if reply.cancelled() or worker not in self.workers():
+                    raise lost
+        finally:
+            reply.cancel()
+        try:
+            return reply.result()
+        except Exception as error:
             # If the connection itself has ended, this says so.
             self.workers()
-        if future.cancelled() or isinstance(future.exception(), KilledWorker):
-            raise lost
-        if error := future.exception():
+            if isinstance(error, CancelledError | KilledWorker | OSError):
+                raise lost from error
             raise RtefwError(
                 f"The worker {worker} cannot run rtefw ({type(error).__name__}: {error}). "
                 "Install the same Python, Dask and rtefw on the workers as here, and restart them."
             ) from error
-        return future.result()
+
+    async def _reply(self, worker: str, threads: int, request: bytes) -> bytes:
+        """Dask's own executor would log a traceback if the worker died while its result was fetched."""
+        submit = partial(self._client.submit, workers=[worker], pure=False)
+        if worker not in self._tokens:
+            self._tokens[worker] = submit(int)
+        token = self._tokens[worker]
+        task = submit(_entry(), token, token.key, threads, request)
+        try:
+            return await self._client.gather(task, asynchronous=True)
+        finally:
+            task.release()
 
     def close(self) -> None:
         self._closed.set()
@@ -113,9 +130,9 @@ class Cluster:
         """On a thread of its own, because a frozen scheduler never answers."""
         while not self._closed.is_set():
             with suppress(Exception):  # Whatever the cause, the silence is what counts.
-                known = self._client.scheduler_info(n_workers=-1)["workers"]
-                # A worker that is short of memory pauses, and may never go on.
-                self._workers = {at: it["nthreads"] for at, it in known.items() if it["status"] == "running"}
+                # A worker that is short of memory pauses, and may never go on. `scheduler_info` would tell
+                # too, but it hides a failure behind its last answer.
+                self._workers = self._client.sync(self._client.scheduler.ncores_running)
                 now = time.monotonic()
                 self._staffed_at, self._heard_at = now if self._workers else self._staffed_at, now
             self._closed.wait(_SECONDS_BETWEEN_LOOKS)
@@ -144,11 +161,14 @@ def _close(client: Any) -> None:
     client.status = "closed"
 
 
-def _entry() -> Callable[[set[None], int, bytes], bytes]:
+def _entry() -> Callable[[object, str, int, bytes], bytes]:
     # A nested function travels as code, so the scheduler, which unpacks each task, needs no rtefw.
-    def rtefw(token: set[None], threads: int, request: bytes) -> bytes:
+    def rtefw(_token: object, key: str, threads: int, request: bytes) -> bytes:
+        from distributed import get_worker
+
         from rtefw.parallel.worker import session_of
 
-        return session_of(token, threads).answer(request)
+        tasks = get_worker().state.tasks
+        return session_of(key, threads, lasts=lambda: key in tasks).answer(request)
 
     return rtefw

@@ -1,8 +1,8 @@
 """The worker's side: what it keeps for one client, and its answers to that client's requests."""
 
 import pickle
+import time
 import traceback
-import weakref
 from collections.abc import Callable, Hashable
 from contextlib import nullcontext
 from contextvars import Context
@@ -17,12 +17,14 @@ from rtefw import progress
 from rtefw.errors import RtefwError
 from rtefw.features.extraction import Extraction
 from rtefw.parallel import environment, packing
+from rtefw.parallel.background import in_background
 from rtefw.parallel.holdings import Holdings, Wanted
 from rtefw.parallel.threads import load_blas
 from rtefw.resources.source import finder
 
 Outcome = Literal["done", "wants-work", "wants-data", "failed"]
 
+_SECONDS_BETWEEN_LOOKS = 1
 # Work that was not written for threads runs alone, also when two clients share a worker.
 _turn = Lock()
 
@@ -74,14 +76,21 @@ class _UnknownWork(Exception):
     pass
 
 
-_sessions: dict[int, Session] = {}
+_sessions: dict[str, Session] = {}
 
 
-def session_of(token: set[None], threads: int) -> Session:
-    """It lasts as long as the token, which Dask drops when the client leaves or dies."""
-    if id(token) not in _sessions:
-        weakref.finalize(token, _sessions.pop, id(token), None)
-    return _sessions.setdefault(id(token), Session(threads, shares_disk=False))
+def session_of(client: str, threads: int, lasts: Callable[[], bool]) -> Session:
+    """A cluster's worker drops it, with the texts that it holds, once it no longer `lasts`."""
+
+    def drop_in_time() -> None:
+        while lasts():
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        del _sessions[client]
+
+    session = _sessions.setdefault(client, new := Session(threads, shares_disk=False))
+    if session is new:
+        in_background(drop_in_time)
+    return session
 
 
 @cache

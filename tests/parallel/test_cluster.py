@@ -243,6 +243,19 @@ def test_only_a_named_cluster_gets_work_and_it_keeps_nothing(cluster):
         eventually(lambda: not any(default.run(sessions).values()), 20)
 
 
+def test_a_worker_that_spills_to_disk_keeps_its_model(cluster, requests):
+    def spill(_item):
+        from distributed import Worker
+
+        [data] = (it.data for it in Worker._instances)
+        while data.fast:
+            data.evict()
+        return len(data.slow)
+
+    assert all(on(cluster, spill, range(6)))
+    assert sum(method == "receive" for _, method in requests) == 2
+
+
 def test_a_worker_killed_mid_run_changes_nothing(cluster, own_disk, caplog, monkeypatch):
     write_class(40)
     [victim] = cluster.add_workers(1, preload=own_disk)
