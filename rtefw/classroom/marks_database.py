@@ -81,7 +81,8 @@ def transaction(path: Path, *, writing: bool = False) -> Iterator[sqlite3.Connec
     """
     uri = f"{path.resolve().as_uri()}?mode=rw"
     try:
-        with closing(sqlite3.connect(uri, _SECONDS_TO_WAIT_FOR_A_LOCK, uri=True)) as database, database:
+        database = sqlite3.connect(uri, timeout=_SECONDS_TO_WAIT_FOR_A_LOCK, uri=True)
+        with closing(database), database:
             database.execute("PRAGMA synchronous = EXTRA")
             database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             yield database

@@ -68,7 +68,7 @@ class Store:
     def _transaction(self, work: Callable[[sqlite3.Connection], T], *, may_start_afresh: bool = True) -> T:
         self._file.parent.mkdir(0o700, parents=True, exist_ok=True)
         try:
-            with closing(sqlite3.connect(self._file, _SECONDS_TO_WAIT)) as database, database:
+            with closing(sqlite3.connect(self._file, timeout=_SECONDS_TO_WAIT)) as database, database:
                 # Rows carry checksums, so a power cut can cost work but never give a wrong vector.
                 database.execute("PRAGMA synchronous = OFF")
                 database.execute(_SCHEMA)
