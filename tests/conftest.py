@@ -14,6 +14,19 @@ SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 REAL_DATA = Path(os.environ.get("RTEFW_DATA", SHARED_DATA)).resolve()
 
 
+def pytest_configure(config):
+    if config.getoption("numprocesses"):
+        # The workers fill the cores, so further threads would only wait for one another.
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A folder's tests stay on one worker, so that the models that they share are made once."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+
+
 @pytest.fixture(autouse=True)
 def _isolated(tmp_path, monkeypatch):
     """Each test has its own working folder and cache, and sees real data only if it asks."""

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sys
 from contextlib import suppress
 from dataclasses import replace
@@ -60,9 +61,10 @@ def test_a_files_features_are_cached_until_it_or_the_helper_beside_it_is_edited(
         # Each edit keeps the size and the time of the file.
         write("ideas/mine.py", constant(f"{factor} * VALUE", "from helper import VALUE"))
         write("ideas/helper.py", f"VALUE = {helper}")
+        shutil.rmtree("ideas/__pycache__", ignore_errors=True)
         Path("called").unlink(missing_ok=True)
         options = ["--plugin", "ideas/mine.py", "--out", "out"]
-        done = command("run", "my.yaml", *options, PYTHONDONTWRITEBYTECODE="1")
+        done = command("run", "my.yaml", *options)
         assert done.returncode == 0, done.stderr
         return value_in("out"), Path("called").exists()
 
