@@ -1,3 +1,4 @@
+import logging
 import os
 import sys
 from importlib.metadata import EntryPoint, entry_points
@@ -7,7 +8,7 @@ from types import ModuleType
 
 import pytest
 
-from rtefw import registry
+from rtefw import progress, registry
 from rtefw.plugin import Source, hookimpl
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
@@ -33,6 +34,8 @@ def _isolated(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("RTEFW_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("RTEFW_DATA", raising=False)
+    # A command that ran in this process has set it.
+    progress.log.setLevel(logging.NOTSET)
 
 
 @pytest.fixture(scope="session")

@@ -48,7 +48,7 @@ def test_tensors_go_in_a_safetensors_file_and_come_back_in_order(safetensors, fo
 
 
 @pytest.mark.parametrize(
-    ("damage", "message"), [(Path.unlink, "is missing"), (lambda it: it.write_bytes(b"x"), "does not belong")]
+    ("damage", "message"), [(Path.unlink, "is missing"), (lambda it: it.write_bytes(b"x"), "is damaged")]
 )
 def test_damaged_weights_are_refused(safetensors, folder, damage, message):
     damage(folder / "weights.safetensors")
