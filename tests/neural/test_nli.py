@@ -34,7 +34,8 @@ def through_transformers(nli, inferences):
     positions = {label.lower(): position for position, label in model.config.id2label.items()}
     order = [positions[label] for label in ("entailment", "neutral", "contradiction")]
     with torch.no_grad():
-        logits = [model(**tokenizer(*it, return_tensors="pt")).logits[0] for it in inferences]
+        inputs = (tokenizer(*it, return_tensors="pt", return_token_type_ids=True) for it in inferences)
+        logits = [model(**it).logits[0] for it in inputs]
     return torch.stack(logits).softmax(-1)[:, order].numpy()
 
 

@@ -33,7 +33,7 @@ def visit(browser):
 
         def open_(url):
             page = context.new_page()
-            page.on("pageerror", faults.append)
+            page.on("pageerror", lambda error: faults.append(error))
             page.on("console", lambda it: "Content Security" in it.text and faults.append(it.text))
             page.on(
                 "request", lambda it: it.url.removeprefix("blob:").startswith(url) or faults.append(it.url)
