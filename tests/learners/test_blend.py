@@ -62,7 +62,9 @@ def test_the_inner_learners_search_can_be_cached_and_reused(labelled):
     blend = Blend(learner=Logistic())
     tuned = blend.tune(Training(half_known(features), gold, 2, FOLDS, 0, COLUMNS, ("correct", "incorrect")))
     chosen = json.loads(json.dumps(tuned.options_unlike(blend)))
-    assert chosen == {"learner": {"penalty": Logistic().tune(Training(features[:, :1], gold, 2, FOLDS)).penalty}}
+    assert chosen == {
+        "learner": {"penalty": Logistic().tune(Training(features[:, :1], gold, 2, FOLDS)).penalty}
+    }
     assert blend.with_options(chosen) == tuned
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 import rtefw
+from rtefw.recipe.load import load_recipe
 
 QUESTION = "What happens to the pitch of a string when you tighten it? Explain why."
 PITCH = "The pitch gets higher because a tighter string vibrates faster."
@@ -8,7 +9,10 @@ FILLER = "We tested it in class on Tuesday with a ruler and a box. "
 
 
 @pytest.fixture
-def grader(xsmall):
+def grader(hub_model):
+    for extractor in load_recipe("grader-default").features.values():
+        if hasattr(extractor, "model"):
+            hub_model(extractor.model)
     return rtefw.Grader()
 
 
