@@ -9,6 +9,7 @@ import re
 import shutil
 import zipfile
 from functools import partial
+from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 
@@ -27,6 +28,8 @@ from rtefw.plugin import Source, read_cells
 from rtefw.plugin.base import plain
 from rtefw.recipe.load import load_recipe
 from rtefw.recipe.shipped import shipped_recipes
+from rtefw_plugins.latent.brown import read_brown
+from rtefw_plugins.latent.wiktionary import read_wiktionary
 from rtefw_plugins.readers.pascal import PascalXml
 from rtefw_plugins.readers.semeval import SemevalXml
 from rtefw_plugins.readers.sts import Sts
@@ -82,6 +85,14 @@ WORD_FILES = {
     "text.vec": (EmbeddingCosine, "vectors", VECTORS),
     "binary.vec": (EmbeddingCosine, "vectors", BINARY),
     "text.gz": (EmbeddingCosine, "vectors", gzip.compress(VECTORS, mtime=0)),
+}
+SENSE = (
+    b'{"word": "cat", "lang_code": "en", "senses": [{"glosses": ["A pet."], "examples": [{"text": "x"}]}]}'
+)
+CORPORA = {
+    "ca01": (read_brown, b"\tAdd/vb 1/2/cd cup/nn ./.\n"),
+    "en.jsonl": (read_wiktionary, SENSE),
+    "en.jsonl.gz": (read_wiktionary, gzip.compress(SENSE, mtime=0)),
 }
 
 
@@ -148,6 +159,27 @@ def test_zips():
 def test_thesauri_and_vectors(name):
     backend, option, data = WORD_FILES[name]
     survives(name, damaged(data), lambda _: backend(**{option: Source(name)}).explain("狗", "犬"))
+
+
+@pytest.mark.parametrize("name", ["vectors", "key2row", "strings.json"])
+def test_spacy_vectors(name, skip_without):
+    if not find_spec("spacy"):
+        skip_without("spaCy")
+    import spacy
+
+    pipeline = spacy.blank("xx")
+    for word in "狗犬":
+        pipeline.vocab.set_vector(word, np.ones(2))
+    pipeline.to_disk("pipeline")
+    path = Path("pipeline/vocab", name)
+    backend = partial(EmbeddingCosine, vectors=Source("pipeline"))
+    survives(path, damaged(path.read_bytes()), lambda _: backend().explain("狗", "犬"))
+
+
+@pytest.mark.parametrize("name", CORPORA)
+def test_corpora_of_the_latent_feature(name):
+    read, data = CORPORA[name]
+    survives(name, damaged(data), lambda path: list(read(path)))
 
 
 def test_wordnet():

@@ -37,17 +37,21 @@ class SpacyVectors:
             # As a plain array, whose rows are far quicker to take than a memmap's.
             self._table = np.asarray(np.load(vocab / "vectors", mmap_mode="r", allow_pickle=False))
             state = remembered(index_folder(vocab) / "index.npz", revision, self._build)
-        except (FileNotFoundError, ValueError, EOFError) as error:
+            _, self.width = self._table.shape
+            if not 0 <= state["rows"].min() <= state["rows"].max() < len(self._table):
+                raise ValueError("a word's row is missing")
+        except (RtefwError, PermissionError):
+            raise
+        except Exception as error:  # NumPy and msgpack raise many kinds for a damaged file.
             raise RtefwError(
                 f"{vocab}: the vectors cannot be read ({error}). Download them again."
             ) from error
-        self.width: int = self._table.shape[1]
         self._index, self._rows, self._starts = state["index"], state["rows"], state["starts"]
         self._text: bytes = state["text"].tobytes()
 
     def _build(self) -> State:
         if not find_spec("spacy"):
-            raise RtefwError(f"{self._vocab}: reading these needs spaCy. Run: pip install 'rtefw[spacy]'")
+            raise RtefwError(f'{self._vocab}: reading these needs spaCy. Run: pip install "rtefw[spacy]"')
         with progress.task(f"Indexing {self._vocab.parent.name}"):
             from spacy.strings import get_string_id
             from spacy.symbols import NAMES
