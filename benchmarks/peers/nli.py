@@ -1,6 +1,6 @@
 """NLI on distinct pairs from SciEntsBank, against sentence-transformers' CrossEncoder with the same model.
 
-python benchmarks/nli.py [MODEL [PAIRS]]
+In benchmarks/: python -m peers.nli [MODEL [PAIRS]]
 """
 
 import os

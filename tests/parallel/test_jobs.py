@@ -21,14 +21,16 @@ from rtefw.parallel.pool import workers
 from rtefw.plugin import PairMetric, in_parallel
 
 SLEEPER = """
-import os, pathlib, time
+import os, pathlib, signal, time
 from rtefw.parallel.pool import workers
 from rtefw.plugin import in_parallel
 
 def sleep(_):
     pathlib.Path(f"{os.getpid()}.pid").touch()
-    time.sleep(120)
+    time.sleep(60)
 
+# A shell makes the jobs that it starts in the background ignore Ctrl-C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 print("started")
 try:
     with workers([], 2, is_long=True):
