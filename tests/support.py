@@ -14,11 +14,15 @@ AWKWARD_TEXTS = ["", "   ", "...", "🙂", "¿", "\ufffd", "电路是断开的",
 _WORDS = [f"{part}{number}" for part in ("bulb", "wire", "switch", "cell") for number in range(8)]
 
 
+def batch(pairs, analyzer=None, parser=None):
+    analyze = Analysis((analyzer or English()).analyze)
+    return Batch(pairs, analyze, Analysis(parser.analyze) if parser else analyze)
+
+
 def batch_of(texts, hypotheses, analyzer=None, parser=None):
     """A batch with a row for each text and its hypothesis."""
-    analyze = Analysis((analyzer or English()).analyze)
     pairs = [Pair(text=t, references=(h,)) for t, h in zip(texts, hypotheses, strict=True)]
-    return Batch(pairs, analyze, Analysis(parser.analyze) if parser else analyze)
+    return batch(pairs, analyzer, parser)
 
 
 def answer_rows(questions=6, answers=10, seed=0):

@@ -92,10 +92,11 @@ class Shapes(NamedTuple):
         return cls(Grams.of([it.words for it in several]), np.array([it.negations > 0 for it in several]))
 
     def likeness(self, others: Self) -> Floats:
-        agree = self.negated[:, None] == others.negated
-        return self.grams.likeness(others.grams) * np.where(agree, 1, _ACROSS_NEGATION)
+        return self.grams.likeness(others.grams) * self._agreement(others)
 
     def closeness(self, others: Self) -> Floats:
         """The likeness on a scale from 0 to 1."""
-        scale = np.sqrt(np.outer(self.grams.own_likeness(), others.grams.own_likeness()))
-        return self.likeness(others) / scale
+        return self.grams.closeness(others.grams) * self._agreement(others)
+
+    def _agreement(self, others: Self) -> Floats:
+        return np.where(self.negated[:, None] == others.negated, 1, _ACROSS_NEGATION)

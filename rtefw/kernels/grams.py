@@ -59,6 +59,10 @@ class Grams:
         shared = (own @ rare).toarray() + own[:, is_common].astype(np.float32).toarray() @ common
         return _kernel(shared, np.diff(self.starts)[:, None], np.diff(others.starts))
 
+    def closeness(self, others: Self) -> NDArray[np.float64]:
+        """The likeness on a scale from 0 to 1."""
+        return self.likeness(others) / np.sqrt(np.outer(self.own_likeness(), others.own_likeness()))
+
     def own_likeness(self) -> NDArray[np.float64]:
         """The likeness of each text to itself."""
         sizes = np.diff(self.starts)

@@ -5,17 +5,11 @@ import numpy as np
 import pytest
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import DotProduct
-from support import AWKWARD_TEXTS, answer_rows, small_recipe
+from support import AWKWARD_TEXTS, answer_rows, batch, small_recipe
 
 import rtefw
-from rtefw.plugin import Analysis, Batch, Grams, KernelRidge, Pair, RtefwError, save_state
-from rtefw_plugins.analyzers.english import English
+from rtefw.plugin import Grams, KernelRidge, Pair, RtefwError, save_state
 from rtefw_plugins.peers.graded import GradedPeers
-
-
-def batch(pairs):
-    analyze = Analysis(English().analyze)
-    return Batch(pairs, analyze, analyze)
 
 
 def fitted(pairs, **options):

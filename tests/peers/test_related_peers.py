@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 from sklearn.kernel_ridge import KernelRidge
-from support import answer_rows
+from support import answer_rows, batch
 
-from rtefw.plugin import Analysis, Batch, Grams, Pair, save_state
-from rtefw_plugins.analyzers.english import English
+from rtefw.plugin import Grams, Pair, save_state
 from rtefw_plugins.peers import related
 from rtefw_plugins.peers.related import RelatedPeers
 
@@ -12,11 +11,6 @@ PAIRS = [
     Pair(text=it["answer"], references=(it["reference"],), question=it["question"], gold=it["label"])
     for it in answer_rows(6)
 ]
-
-
-def batch(pairs):
-    analyze = Analysis(English().analyze)
-    return Batch(pairs, analyze, analyze)
 
 
 def fitted(pairs, **options):

@@ -71,8 +71,8 @@ class RelatedPeers(OnGrades):
         for start in range(0, len(cases), _ANSWERS_AT_ONCE):
             block = slice(start, start + _ANSWERS_AT_ONCE)
             asked, numbers = _questions(cases[block])
-            by_reference = _correlation(Grams.of([it.references for it in asked]), references)
-            by_question = _correlation(Grams.of([it.question for it in asked]), questions)
+            by_reference = Grams.of([it.references for it in asked]).closeness(references)
+            by_question = Grams.of([it.question for it in asked]).closeness(questions)
             related = (_KINSHIP + by_reference * (1 + by_question))[:, self.state["questions"]]
             alike = Grams.of([it.answer for it in cases[block]]).likeness(answers)
             yield block, related[numbers] * (OFFSET + alike * (1 + alike))
@@ -97,7 +97,3 @@ def _questions(cases: Sequence[_Case]) -> tuple[list[_Case], np.ndarray]:
     numbers: dict[_Case, int] = {}
     own = np.array([numbers.setdefault(it._replace(answer=""), len(numbers)) for it in cases])
     return list(numbers), own
-
-
-def _correlation(first: Grams, second: Grams) -> Floats:
-    return first.likeness(second) / np.sqrt(np.outer(first.own_likeness(), second.own_likeness()))
