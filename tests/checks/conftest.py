@@ -1,7 +1,7 @@
 import pytest
+from support import batch
 
-from rtefw.plugin import Analysis, Batch, Pair
-from rtefw_plugins.analyzers.english import English
+from rtefw.plugin import Pair
 
 
 @pytest.fixture(scope="session")
@@ -10,10 +10,7 @@ def remarks_of():
 
     def remark(check, answer, references, question=""):
         listed = (references,) if isinstance(references, str) else tuple(references)
-        analysis = Analysis(English().analyze)
-        [remarks] = check.remarks(
-            Batch([Pair(text=answer, references=listed, question=question)], *[analysis] * 2)
-        )
+        [remarks] = check.remarks(batch([Pair(text=answer, references=listed, question=question)]))
         return remarks
 
     return remark

@@ -2,10 +2,10 @@ import time
 
 import numpy as np
 import pytest
+from support import batch
 
-from rtefw.plugin import Analysis, Batch, Pair
+from rtefw.plugin import Pair
 from rtefw_plugins import light
-from rtefw_plugins.analyzers.english import English
 
 FEATURES = []
 light.rtefw_register(lambda *plugins: FEATURES.extend(plugins))
@@ -15,10 +15,9 @@ FILLER = "Musicians tune their guitars before a concert. We saw one in class. Ou
 
 def measured(answer, references, question="", **options):
     references = (references,) if isinstance(references, str) else references
-    analyze = Analysis(English().analyze)
-    batch = Batch([Pair(text=answer, references=references, question=question)], analyze, analyze)
+    rows = batch([Pair(text=answer, references=references, question=question)])
     plugins = [feature(**options) for feature in FEATURES]
-    values = np.hstack([plugin.extract(batch) for plugin in plugins])
+    values = np.hstack([plugin.extract(rows) for plugin in plugins])
     assert (values == values[0]).all()
     return dict(zip((column for it in plugins for column in it.columns), values[0], strict=True))
 

@@ -2,26 +2,24 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import answer_rows, small_recipe
+from support import answer_rows, batch, small_recipe
 
 import rtefw
-from rtefw.plugin import Analysis, Batch, Pair, RtefwError, cache_folder
-from rtefw_plugins.analyzers.english import English
+from rtefw.plugin import Pair, RtefwError, cache_folder
 from rtefw_plugins.neural.fine_tuned import FineTunedNli
 
 ROWS = answer_rows()
 
 
 def graded(gold=lambda row: row["label"]):
-    analyze = Analysis(English().analyze)
     pairs = [
         Pair(text=it["answer"], references=(it["reference"],), gold=gold(it), place="here") for it in ROWS
     ]
-    return Batch(pairs, analyze, analyze)
+    return batch(pairs)
 
 
-def learned(plugin, batch):
-    return plugin.with_state(plugin.fit(batch)).extract(batch)
+def learned(plugin, answers):
+    return plugin.with_state(plugin.fit(answers)).extract(answers)
 
 
 def test_it_learns_labels_and_leaves_the_model_as_it_was(tiny):
@@ -93,7 +91,7 @@ def test_weights_for_another_model_are_refused(tiny_models):
 def test_one_fine_tune_serves_every_task_and_is_saved_as_safetensors(xsmall, monkeypatch):
     fitted_on, fit = [], FineTunedNli.fit
     monkeypatch.setattr(
-        FineTunedNli, "fit", lambda self, batch: fitted_on.append(len(batch)) or fit(self, batch)
+        FineTunedNli, "fit", lambda self, rows: fitted_on.append(len(rows)) or fit(self, rows)
     )
     features = ["word-overlap", "negation", {"name": "fine-tuned-nli", "layers": 1, "epochs": 1}]
     learner = {"name": "blend", "learner": "logistic"}

@@ -4,10 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import answer_rows, batch_of
+from support import answer_rows, batch, batch_of
 
-from rtefw.plugin import Analysis, Batch, Pair, Point, Remarks, RtefwError, cache_folder
-from rtefw_plugins.analyzers.english import English
+from rtefw.plugin import Pair, Point, Remarks, RtefwError, cache_folder
 from rtefw_plugins.neural.embedding import MINILM, SentenceEmbedding
 from rtefw_plugins.neural.nli import Nli
 
@@ -17,10 +16,7 @@ FILLER = "We tested it in class on Tuesday with a ruler and a box. "
 
 
 def batch_for(answers, references, question=""):
-    analyze = Analysis(English().analyze)
-    return Batch(
-        [Pair(text=it, references=references, question=question) for it in answers], analyze, analyze
-    )
+    return batch([Pair(text=it, references=references, question=question) for it in answers])
 
 
 def through_transformers(nli, inferences):
@@ -155,8 +151,8 @@ def test_matching_one_reference_and_contradicting_another_is_doubted(xsmall):
 
 
 def test_a_fragment_is_read_after_the_question(xsmall):
-    batch = batch_for(["nucleus", "the cell wall"], ("the nucleus",), "Which part of a cell holds its DNA?")
-    right, wrong = Nli().extract(batch)[:, 0]
+    rows = batch_for(["nucleus", "the cell wall"], ("the nucleus",), "Which part of a cell holds its DNA?")
+    right, wrong = Nli().extract(rows)[:, 0]
     assert right > 0 > wrong
 
 
@@ -188,9 +184,9 @@ def test_only_the_closest_references_are_read_if_asked(tiny):
 
 
 def test_each_reading_can_be_asked_for_alone(tiny):
-    batch, nothing = batch_of(["bulb1 wire2"], ["cell3. switch1"]), dict.fromkeys(READINGS, False)
-    alone = [Nli(**tiny, **nothing | {it: True}).extract(batch) for it in READINGS]
-    assert np.hstack(alone) == pytest.approx(Nli(**tiny).extract(batch))
+    rows, nothing = batch_of(["bulb1 wire2"], ["cell3. switch1"]), dict.fromkeys(READINGS, False)
+    alone = [Nli(**tiny, **nothing | {it: True}).extract(rows) for it in READINGS]
+    assert np.hstack(alone) == pytest.approx(Nli(**tiny).extract(rows))
     with pytest.raises(RtefwError, match="nothing to ask"):
         Nli(**tiny, **nothing)
 
