@@ -17,6 +17,7 @@ from torch.nn import functional
 from rtefw_plugins.networks.network import Adapt, Network, Tokens, unadapted
 
 _WEIGHTS, _TOKENIZER, _FIRST_NORM = "model.safetensors", "tokenizer.json", "embeddings.LayerNorm.weight"
+_HAS_AVX512 = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
 # transformers puts these settings above what the tokenizer's own file says.
 _NORMALISING = {
     "do_lower_case": "lowercase",
@@ -40,6 +41,13 @@ def plain_tokenizer(folder: Path) -> Any:
         for key in settings.keys() & _NORMALISING.keys():
             setattr(tokenizer.normalizer, _NORMALISING[key], settings[key])
     return tokenizer
+
+
+def _product(states: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    # torch leaves float32 to MKL, which does not use AMD's AVX-512. oneDNN does, and is twice as fast.
+    if _HAS_AVX512 and weight.is_cpu and weight.dtype == torch.float32 and torch.is_inference_mode_enabled():
+        return functional.linear(states.to_mkldnn(), weight, bias).to_dense()
+    return functional.linear(states, weight, bias)
 
 
 class Stack(Network):
@@ -95,7 +103,7 @@ class Stack(Network):
         return self._weights[f"{self._prefix}embeddings.{kind}_embeddings.weight"][numbers].float()
 
     def _linear(self, name: str, states: Tensor, adapt: Adapt) -> Tensor:
-        return adapt(name, states, functional.linear(states, *self.linears[name]))
+        return adapt(name, states, _product(states, *self.linears[name]))
 
     def _normalise(self, name: str, states: Tensor) -> Tensor:
         weight, bias = (self._weights[f"{name}.LayerNorm.{part}"].float() for part in ("weight", "bias"))
