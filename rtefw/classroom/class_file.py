@@ -7,16 +7,20 @@ from functools import cached_property
 from pathlib import Path
 
 from rtefw import progress
-from rtefw.classroom.given_marks import GivenMarks, mark_columns
+from rtefw.classroom.given_marks import PROPOSED, GivenMarks, mark_columns
 from rtefw.classroom.notes import counted, listed
 from rtefw.classroom.questions import Quiz, with_key, without_key
 from rtefw.classroom.recognition import Recognized, recognize
-from rtefw.classroom.roll import Roll
+from rtefw.classroom.roll import ATTEMPT, QUIZ_ATTEMPT, Roll
 from rtefw.classroom.stock import Stock
 from rtefw.errors import RtefwError
 from rtefw.files.digest import revision
 from rtefw.grading.records import Answer, Question
 from rtefw.plugin import Export, Response, Submission
+
+_OF_GRADES = (
+    "These are grades. Points that you changed beside an answer count; changed labels or totals do not."
+)
 
 
 @dataclass(frozen=True)
@@ -93,16 +97,20 @@ def read_class(
     source = recognize(path, reader, sheet)
     wide, unchanged = source.reader.whole_attempts, revision(path)
     with progress.task(f"Reading {path.name}"):
+        export = source.open()
+        has_points = not wide and export.header.has("points")
+        has_grades = has_points and export.header.has(PROPOSED)
+        # Grades number the attempts only if all of them counted.
+        if has_grades and export.header.has(ATTEMPT, QUIZ_ATTEMPT):
+            attempts = attempts or "all"
         roll = Roll(source.submissions(), attempts, whole_attempts=wide)
         if not (items := roll.items(source.submissions)):
             raise RtefwError(" ".join([f"{path}: there are no answers to grade.", *roll.notes()]))
         quiz = (
             with_key(items, path, Path(key), in_order=wide) if key else without_key(items, path, key_folder)
         )
-        export = source.open()
         columns = mark_columns(export.header, named, quiz.ids, wide=wide)
-        has_grades = not wide and export.header.has("points")
-        of_grades = map(export.header.find, ["label", "reason"]) if has_grades else ()
+        of_grades = map(export.header.find, [PROPOSED, "reason"]) if has_points else ()
         given = GivenMarks(columns, export_points, *of_grades)
         if key and (marked := {export.header.names[column] for column in columns.values()}):
             # To a reader, a column of marks may look like one more question.
@@ -117,6 +125,7 @@ def read_class(
         f"{counted(len(quiz.ids), 'question')}, {counted(stock.answers, 'answer')}.",
         *quiz.notes,
         *([f"Columns skipped: {listed(skipped)}."] if skipped else []),
+        *([_OF_GRADES] if has_grades else []),
         *roll.notes(),
         *stock.notes(roll.size, expects_marks=bool(named or export_points)),
     ]

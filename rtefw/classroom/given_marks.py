@@ -8,11 +8,12 @@ from math import isclose
 from rtefw.classroom.notes import quoted
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.table.cells import column_key
-from rtefw.grading.credit import CORRECT, FIVE, PARTIAL
-from rtefw.grading.reasons import MARKED, MARKED_UNEVENLY, SAME_AS_MARKED
+from rtefw.grading.reasons import MARKED
 from rtefw.grading.records import Mark, Question
 from rtefw.plugin import ExportRow, Header, Response, parse_number
 
+PROPOSED = "proposed_points"
+"""The column by which a file of grades, read back as answers, shows which points the teacher changed."""
 _NO_MARK = ("", "-")
 
 
@@ -21,9 +22,8 @@ class GivenMarks:
     columns: Mapping[str, int]
     """The column of marks for each question's id."""
     export_points: bool
-    label: int | None = None
+    proposed: int | None = None
     reason: int | None = None
-    """The columns by which a file of grades, read back as answers, shows which points are the teacher's."""
 
     def of(self, response: Response, question: Question, row: ExportRow) -> Mark | None:
         cell = row[self.columns.get(question.id)]
@@ -40,23 +40,14 @@ class GivenMarks:
 
     def _in_grades(self, response: Response, question: Question, row: ExportRow) -> Mark | None:
         """A mark that the teacher gave before the grades were written, or typed over the grader's points."""
-        label, reason, worth = row[self.label], row[self.reason], response.item.worth
-        if response.points in _NO_MARK or not (reason == MARKED or (reason and worth and label in FIVE)):
+        proposed, is_marked = row[self.proposed], row[self.reason] == MARKED
+        if response.points in _NO_MARK or not (is_marked or self.proposed is not None):
             return None
-        points = parse_number(response.points, row.place)
+        points, worth = parse_number(response.points, row.place), response.item.worth
+        if proposed and not is_marked and isclose(points, parse_number(proposed, row.place)):
+            return None
         out_of = (parse_number(worth, row.place) if worth else None) or question.points
-        if reason != MARKED and _fits(points / out_of, label, reason):
-            return None
         return Mark(rescaled(points, out_of, question.points))
-
-
-def _fits(share: float, label: str, reason: str) -> bool:
-    """Whether the grader could have given this share of the points with this label."""
-    earned = {CORRECT: 1.0, PARTIAL: 0.5}.get(label, 0.0)
-    if reason not in (SAME_AS_MARKED, MARKED_UNEVENLY):
-        return isclose(share, earned)
-    # A mark that is copied from another student's may be any number.
-    return earned == (1 if share >= 1 else 0 if share <= 0 else 0.5)
 
 
 def rescaled(points: float, then: float, now: float) -> float:

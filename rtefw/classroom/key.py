@@ -1,11 +1,12 @@
 """The answer key: reading one, deriving one from an export, and writing one to fill in."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from rtefw.classroom.gist import gist
+from rtefw.classroom.gist import gist, names_nothing
 from rtefw.classroom.notes import listed
 from rtefw.classroom.recognition import check_input
 from rtefw.data.cleaning import clean
@@ -22,6 +23,7 @@ _TEXT = ("question", "question text", "prompt")
 _POINTS = ("points", "max_points", "marks", "out of", "point", "max marks", "max score", "worth")
 _REFERENCE = r"(reference|(reference|model|correct|right)[\s_-]*answer)s?[\s_.-]*\d*"
 _WRONG = r"(known[\s_-]*)?(wrong|incorrect)[\s_-]*answers?[\s_.-]*\d*"
+_LEFT_EMPTY = re.compile(r"[-–—]*|n/a", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -106,6 +108,8 @@ def _entry_of_each_row(table: Export) -> Iterator[Entry]:
     entries: dict[tuple[str, str], Entry] = {}
     entry = None
     for row in table:
+        if row[points] and _is_sum([row[column] for column in (id_, text, *references, *wrong)]):
+            continue
         name = (row[id_].casefold(), "") if row[id_] else ("", gist(row[text]))
         # A row without an id continues the question above it, unless it asks something else.
         if row[id_] or (row[text] and not (entry and gist(entry.text) == name[1])):
@@ -118,11 +122,20 @@ def _entry_of_each_row(table: Export) -> Iterator[Entry]:
                 "Give each question an id of its own, and one wording."
             )
         entry.text = entry.text or row[text]
-        entry.references += [row[column] for column in references if clean(row[column])]
-        entry.wrong_answers += [row[column] for column in wrong if clean(row[column])]
+        entry.references += _filled(row[column] for column in references)
+        entry.wrong_answers += _filled(row[column] for column in wrong)
         if row[points]:
             _set_points(entry, parse_number(row[points], row.place), row.place)
         yield entry
+
+
+def _is_sum(cells: Sequence[str]) -> bool:
+    """Whether the cells beside some points are empty, or say no more than `Total`."""
+    return sum(map(bool, cells)) <= 1 and all(map(names_nothing, cells))
+
+
+def _filled(cells: Iterable[str]) -> list[str]:
+    return [cell for cell in cells if not _LEFT_EMPTY.fullmatch(clean(cell))]
 
 
 def _set_points(entry: Entry, points: float, place: str) -> None:

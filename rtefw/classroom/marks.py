@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from rtefw.classroom.marked_questions import Texts, matched
+from rtefw.classroom.marked_questions import Record, Texts, matched
 from rtefw.classroom.marks_database import prepare, read_records, transaction
 from rtefw.data.cleaning import clean
 from rtefw.errors import RtefwError
@@ -39,14 +39,20 @@ def marks_path(answers: Path) -> Path:
     return answers.with_name(f"{_DOWNLOAD_NUMBER.sub('', answers.stem)}{_SUFFIX}")
 
 
-def marks_elsewhere(path: Path, questions: Iterable[Question]) -> list[str]:
-    """If `path` has no marks for these questions, a note on each file beside it that has."""
-    unseen: Texts = {question: set() for question in questions}
-    fitting = []
+def marks_elsewhere(path: Path, answers: Iterable[Answer]) -> list[str]:
+    """If `path` has no marks for these answers' questions, a note on each file beside it that has."""
+    stored = {}
     for file in sorted(path.parent.glob(f"*{_SUFFIX}")):
         with suppress(RtefwError, OSError):
-            if file.stat().st_size and any(MarkStore(file).points(unseen).values()):
-                fitting.append(file)
+            if file.stat().st_size:
+                stored[file] = MarkStore(file).records()
+    if stored.keys() <= {path}:
+        return []
+    marked = {text for records in stored.values() for record in records for text in record.marks}
+    texts: defaultdict[Question, set[str]] = defaultdict(set)
+    for answer in answers:
+        texts[answer.question] |= marked & {clean(answer.text)}
+    fitting = [it for it in stored if any(record.marks for record in matched(stored[it], texts).values())]
     if path in fitting:
         return []
     return [
@@ -84,16 +90,18 @@ class MarkStore:
         self.path = path
         prepare(path)
 
+    def records(self) -> list[Record]:
+        with transaction(self.path) as database:
+            return read_records(database)
+
     def points(self, texts: Texts) -> dict[Question, dict[str, float]]:
         """For each question, the points of the answers that have a mark."""
-        with transaction(self.path) as database:
-            records = matched(read_records(database), texts)
+        records = matched(self.records(), texts)
         return {question: record.points(question.points) for question, record in records.items()}
 
     def lookup(self, answers: Iterable[Answer]) -> SavedMarks:
         """The marks of a whole class. It is read once, and only marked texts are held in memory."""
-        with transaction(self.path) as database:
-            stored = read_records(database)
+        stored = self.records()
         marked = {text for record in stored for text in record.marks}
         texts: defaultdict[Question, set[str]] = defaultdict(set)
         exported: Counter[tuple[Question, str, float]] = Counter()

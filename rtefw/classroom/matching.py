@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rtefw.classroom.gist import gist
+from rtefw.classroom.gist import gist, share_no_topic
 from rtefw.classroom.key import Entry
 from rtefw.classroom.notes import counted, listed, quoted
 from rtefw.data.cleaning import clean
@@ -26,6 +26,7 @@ def match(items: Sequence[Item], key: Sequence[Entry], path: Path, *, in_order: 
     """The key's entry for each item that has one. `in_order`: whether the items are the quiz's columns."""
     matches = dict(_by_text(items, key, path))
     matches |= _by_id([item for item in items if item not in matches], key, matches)
+    _check_wordings(matches, path)
     if not in_order:
         _check_one_id_each(matches, path)
     elif not matches:
@@ -46,8 +47,13 @@ def name(item: Item) -> str:
 
 def is_question(item: Item) -> bool:
     """Whether it is surely a question. A bare heading may as well be `Class` or `Date`."""
-    is_sentence = item.text.endswith(("?", "？")) or len(item.text.split()) >= _WORDS_OF_A_QUESTION
-    return bool(item.worth.strip("0.,") if item.worth else item.id or item.position or is_sentence)
+    return bool(
+        item.worth.strip("0.,") if item.worth else item.id or item.position or _is_sentence(item.text)
+    )
+
+
+def _is_sentence(text: str) -> bool:
+    return text.endswith(("?", "？")) or len(text.split()) >= _WORDS_OF_A_QUESTION
 
 
 def _by_text(items: Sequence[Item], key: Sequence[Entry], path: Path) -> Iterator[tuple[Item, Match]]:
@@ -106,6 +112,17 @@ def _by_id(items: Sequence[Item], key: Sequence[Entry], earlier: dict[Item, Matc
         if entry:
             matches[item] = Match(entry, "id")
     return matches
+
+
+def _check_wordings(matches: dict[Item, Match], path: Path) -> None:
+    """Every quiz has a `q1`, so an id alone does not make two questions one."""
+    for item, (entry, _) in matches.items():
+        are_questions = entry.references and _is_sentence(item.text) and _is_sentence(entry.text)
+        if are_questions and share_no_topic(item.text, entry.text):
+            raise RtefwError(
+                f"{entry.place}: '{entry.id}' is {quoted(entry.text)} here, but {quoted(item.text)} in "
+                f"{path}. Check that the key is this quiz's. If they are one question, give it one wording."
+            )
 
 
 def _check_one_id_each(matches: dict[Item, Match], path: Path) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rtefw.classroom.class_file import ClassFile
+from rtefw.classroom.given_marks import PROPOSED
 from rtefw.classroom.gradebooks import CANVAS_IDS, MOODLE_IDS, Row, canvas_rows, moodle_rows
 from rtefw.classroom.notes import counted, listed
 from rtefw.classroom.totals import Total, Totals
@@ -75,6 +76,11 @@ def obstacle(class_file: ClassFile, name: str) -> str:
             f"{name.title()} finds a student by email address, username or id, and the answers have none. "
             "Add a column `email` to them."
         )
+    if shared := class_file.roll.students.shared_ids:
+        return (
+            f"{name.title()} could not tell apart the students who share {listed(shared)}. Give each their "
+            "own email or id in the answers."
+        )
     if class_file.quiz.missing:
         return (
             f"The totals would lack {listed(class_file.quiz.missing)}, which the key does not have. Add a "
@@ -88,7 +94,7 @@ def checked_format(out: Path, class_file: ClassFile, name: str | None) -> str:
     name = choose_format(out, name)
     check_output(out, class_file.inputs)
     if reason := obstacle(class_file, name):
-        raise RtefwError(reason)
+        raise RtefwError(f"{class_file.source.path}: {reason}")
     return name
 
 
@@ -106,9 +112,12 @@ def write_grades(
 
     def counting() -> Iterator[tuple[Answer, Grade]]:
         nonlocal flagged
+        grade = None
         for answer, grade in graded:
             flagged += grade.review
             yield answer, grade
+        if grade is None:
+            raise RtefwError(f"{out}: there are no grades to write. A `zip` can be gone through only once.")
 
     title = assignment or class_file.source.path.stem
     notes = _write(out, class_file, counting(), name, title)
@@ -139,7 +148,7 @@ def _write(out: Path, class_file: ClassFile, graded: Graded, name: str, title: s
 
 
 def _answer_rows(graded: Graded, fields: Sequence[str]) -> Iterator[Row]:
-    yield [*_COLUMNS, "max_points", *fields]
+    yield [*_COLUMNS, "max_points", PROPOSED, *fields]
     for answer, grade in graded:
         yield [
             answer.student,
@@ -152,6 +161,7 @@ def _answer_rows(graded: Graded, fields: Sequence[str]) -> Iterator[Row]:
             "yes" if grade.review else "no",
             grade.reason,
             _plain(answer.question.points),
+            None if grade.by_teacher else _plain(grade.points),
             *(answer.identity.get(field, "") for field in fields),
         ]
 

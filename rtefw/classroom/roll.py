@@ -1,24 +1,21 @@
 """Who took the quiz, and which of their attempts count."""
 
 import math
-import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from rtefw.classroom.gist import names_nothing
 from rtefw.classroom.notes import counted, listed
+from rtefw.classroom.students import Students, id_of, name_of
 from rtefw.errors import RtefwError, suggest
-from rtefw.plugin import IdentityField, Item, Submission
+from rtefw.plugin import Item, Submission
 
 Number = TypeVar("Number", int, float)
 
 ATTEMPT, QUIZ_ATTEMPT = "attempt", "quiz_attempt"
 """The fields that number the attempts at one question, and those at the whole quiz."""
-_UNIQUE: tuple[IdentityField, ...] = ("canvas_id", "email", "username", "id_number")
-# What stands in the place of a name in a row of sums, or in one of decoration.
-_NOBODY = re.compile(r"((overall|class|grand) )?(total|sum|average|mean)s?:?|\W*", re.IGNORECASE)
-_DIGIT = re.compile(r"\d")
 _RULES = {
     "last": "the last one counts",
     "first": "the first one counts",
@@ -36,11 +33,7 @@ class Roll:
         if rule is not None and rule not in _RULES:
             raise RtefwError(f"'{rule}' is no rule for repeated attempts. {suggest(rule, _RULES)}")
         self.rule = rule or "last"
-        self._expects_namesakes = rule is None
-        self._bearers: Counter[object] = Counter()
-        self._namesakes: dict[int, str] = {}
-        """What is added to the name in a row, such as ` (2)`."""
-        self._shared_names: dict[str, None] = {}
+        self.students = Students(expects_namesakes=rule is None)
         self._items: dict[Item, None] = {}
         self.fields: set[str] = set()
         self._names: dict[str, str] = {}
@@ -71,19 +64,14 @@ class Roll:
         """Of the same submissions again, those that count, with the student and the attempt's number."""
         for row, submission in enumerate(submissions):
             if not _excuse(submission) and row not in self._superseded:
-                key = _key(submission, row) + self._namesakes.get(row, "")
+                key = self.students.key(submission, row)
                 if (number := submission.quiz_attempt) is None:
                     yield submission, self._names[key], self._attempts.get(row, 1)
                 elif number not in self._passed_over(sorted(self._quiz_attempts[key])):
                     yield submission, self._names[key], number
 
     def notes(self) -> Iterator[str]:
-        if self._shared_names:
-            yield (
-                f"Several rows have the name {listed(self._shared_names)}, and no email or id. They are "
-                "graded as different students, the second with (2) after the name. If they are one student's "
-                "attempts, add --attempts last."
-            )
+        yield from self.students.notes()
         if names := list(map(self._every_name, self._repeaters)):
             yield (
                 f"Repeated attempts by {counted(len(names), 'student')} ({listed(names)}): "
@@ -93,7 +81,7 @@ class Roll:
             yield f"{counted(len(names), 'row')} left out ({excuse}): {listed(names)}."
 
     def _every_name(self, key: str) -> str:
-        """Different names under one id may be different students, so the teacher sees them all."""
+        """Similar names under one id may yet be different students, so the teacher sees them all."""
         first = self._names[key]
         others = (it for it in self._repeaters[key] if it.casefold() not in first.casefold())
         return " = ".join([first, *sorted(others)])
@@ -104,17 +92,13 @@ class Roll:
         orders = array("d")
         for row, submission in enumerate(submissions):
             orders.append(math.nan if submission.order is None else submission.order)
-            key, name = _key(submission, row), _name(submission)
             if excuse := _excuse(submission):
-                self._excused[excuse].append(name or key)
+                self._excused[excuse].append(name_of(submission) or self.students.key(submission, row))
                 continue
             item = submission.responses[0].item
             task = None if whole_attempts else (item.id.casefold() or item.text, submission.quiz_attempt)
-            # A row with one answer numbers its attempt. Elsewhere, the order may be a mere time.
-            if suffix := self._namesake(submission, (key, task, task and submission.order)):
-                self._namesakes[row], self._shared_names[name] = suffix, None
-                key, name = key + suffix, name + suffix
-            self._names.setdefault(key, name or _unique(submission) or key)
+            key, name = self.students.enrol(submission, row, task, first_rows[task])
+            self._names.setdefault(key, name)
             self.fields.update(submission.identity)
             self._items.update((response.item, None) for response in submission.responses)
             if (first := first_rows[task].setdefault(key, row)) != row:
@@ -135,33 +119,10 @@ class Roll:
         """Of some attempts in their order, those that do not count."""
         return {"last": attempts[:-1], "first": attempts[1:], "all": []}[self.rule]
 
-    def _namesake(self, submission: Submission, slot: object) -> str:
-        """What tells a student from an earlier one of that name. A name with a digit in it is an id."""
-        name = _name(submission)
-        if not self._expects_namesakes or not name or _unique(submission) or _DIGIT.search(name):
-            return ""
-        self._bearers[slot] += 1
-        return f" ({self._bearers[slot]})" if self._bearers[slot] > 1 else ""
-
 
 def _excuse(submission: Submission) -> str:
     if submission.excuse or any(response.text for response in submission.responses):
         return submission.excuse
-    if _NOBODY.fullmatch(_name(submission)) and _NOBODY.fullmatch(_unique(submission)):
+    if names_nothing(name_of(submission)) and names_nothing(id_of(submission)):
         return "no student and no answer"
     return "" if submission.responses else "given no question"
-
-
-def _key(submission: Submission, row: int) -> str:
-    return (_unique(submission) or _name(submission)).casefold() or f"Anonymous {row + 1}"
-
-
-def _unique(submission: Submission) -> str:
-    return next(filter(None, map(submission.identity.get, _UNIQUE)), "")
-
-
-def _name(submission: Submission) -> str:
-    field = submission.identity.get
-    # A `name` beside a last name alone is a first name.
-    first = field("first_name") or field("name", "")
-    return " ".join(f"{first} {field('last_name', '')}".split())

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from rtefw.classroom.notes import counted, listed
+from rtefw.files.spreadsheet import is_error
 from rtefw.grading.pictures import has_picture
 from rtefw.grading.records import Answer
 
@@ -13,6 +14,7 @@ class Stock:
         self._by_question: Counter[str] = Counter()
         self._answered: set[str] = set()
         self._with_pictures: dict[str, None] = {}
+        self._lost: dict[str, None] = {}
         self._out_of_range: dict[str, None] = {}
         self.marks = 0
         for answer in answers:
@@ -25,6 +27,8 @@ class Stock:
                     self._out_of_range[f"{answer.student}, {answer.question.id}"] = None
             elif has_picture(answer.text):
                 self._with_pictures[f"{answer.student}, {answer.question.id}"] = None
+            elif is_error(answer.text) and answer.text not in answer.question.references:
+                self._lost[f"{answer.student}, {answer.question.id}"] = None
 
     @property
     def answers(self) -> int:
@@ -44,3 +48,8 @@ class Stock:
             yield f"Marks below 0 or above the question's points, kept too: {listed(self._out_of_range)}."
         if self._with_pictures:
             yield f"The grader cannot see the pictures in these answers: {listed(self._with_pictures)}."
+        if self._lost:
+            yield (
+                f"A spreadsheet put an error such as #NAME? in the place of answers: {listed(self._lost)}. "
+                "Use the export as it was downloaded, or type them in after an apostrophe."
+            )

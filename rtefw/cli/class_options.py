@@ -71,7 +71,7 @@ class ClassOptions:
     def unused_marks(self, class_file: "ClassFile") -> list[str]:
         from rtefw.classroom.marks import marks_elsewhere
 
-        return [] if self.marks_db else marks_elsewhere(self.database, class_file.questions)
+        return [] if self.marks_db else marks_elsewhere(self.database, class_file.stream())
 
 
 def taking_a_class(command: Callable[..., None]) -> Callable[..., None]:

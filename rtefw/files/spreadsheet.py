@@ -20,6 +20,8 @@ _INNER_FORMULA = r"""(?=['"]*(?:=|[+\-@][^;\r\n]*[(|]))"""
 _INNER_START = re.compile(rf"(?<=[;\r\n]){_INNER_FORMULA}")
 _INNER_ESCAPE = re.compile(rf"(?<=[;\r\n])'{_INNER_FORMULA}")
 _NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
+# Excel translates the names, as in `#NOM?` and `#¿NOMBRE?`. LibreOffice also has numbers.
+_ERROR = re.compile(r"#[¿¡]?[^\W\da-z]+(/0)?[?!]|#N/A|Err:5\d\d")
 _ROWS_AT_ONCE = 5_000
 
 
@@ -50,6 +52,11 @@ def unescape(cell: str) -> str:
     if "'" not in cell:
         return cell
     return _INNER_ESCAPE.sub("", cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell)
+
+
+def is_error(cell: str) -> bool:
+    """Whether it is what a spreadsheet shows for a formula that failed, such as a typed `- boil it`."""
+    return bool(_ERROR.fullmatch(cell))
 
 
 def _escape(value: object) -> object:

@@ -6,6 +6,7 @@ import numpy as np
 
 from rtefw.data.cleaning import clean
 from rtefw.data.pair import MOST_CHARACTERS
+from rtefw.files.spreadsheet import is_error
 from rtefw.grading import reasons
 from rtefw.grading.credit import CORRECT, IRRELEVANT, NON_DOMAIN
 from rtefw.grading.records import Grade, Question
@@ -14,8 +15,9 @@ from rtefw.plugin import Analyzer, Floats, Integers, Remarks
 
 _BLANK = Grade(NON_DOMAIN, 0.0, 0.0, 1.0, False, reasons.BLANK)
 _KNOWN_WRONG = Grade(IRRELEVANT, 0.0, 0.0, 1.0, False, reasons.KNOWN_WRONG)
-_TOO_LONG = Grade(
-    NON_DOMAIN, 0.0, 0.0, 0.0, True, reasons.TOO_LONG, remarks=Remarks(unreadable=reasons.TOO_LONG)
+_TOO_LONG, _LOST = (
+    Grade(NON_DOMAIN, 0.0, 0.0, 0.0, True, reason, remarks=Remarks(unreadable=reason))
+    for reason in (reasons.TOO_LONG, reasons.LOST)
 )
 # In the training data, an answer less close than this to a wrong one is no likelier to be wrong itself.
 _UNRELATED = 0.4
@@ -33,12 +35,12 @@ class Key:
         self._loose = dict.fromkeys(rights - wrongs, right) | dict.fromkeys(wrongs - rights, _KNOWN_WRONG)
 
     def grade(self, text: str) -> Grade | None:
-        """The grade of a cleaned text that is blank, too long, a reference or a known wrong answer."""
+        """The grade of a cleaned text that is blank, too long, lost, a reference or a known wrong answer."""
         if not text:
             return _BLANK
         if len(text) > MOST_CHARACTERS:
             return _TOO_LONG
-        return self._exact.get(text) or self._loose.get(_plain(text))
+        return self._exact.get(text) or self._loose.get(_plain(text)) or (_LOST if is_error(text) else None)
 
     def pulls(self, texts: Sequence[str], analyzer: Analyzer) -> tuple[Floats, Integers]:
         """For each text: how far, up to 1, the nearest known wrong answer draws it to no credit; and which.

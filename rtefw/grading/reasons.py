@@ -16,6 +16,7 @@ RAISED = "The teacher's marks on other answers raised the grade."
 LOWERED = "The teacher's marks on other answers lowered the grade."
 FORFEITED = "Its words alone would have earned points."
 TOO_LONG = f"It has more than {MOST_CHARACTERS:,} characters, which is too long to judge."
+LOST = "A spreadsheet took the answer for a formula, and shows an error in its place."
 PICTURE = "It has a picture, which the grader cannot see."
 
 _HEADINGS = {

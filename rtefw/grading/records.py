@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from numbers import Real
 
 from rtefw.data.cleaning import clean
 from rtefw.errors import RtefwError, suggest
@@ -24,10 +25,12 @@ class Question:
         place = self.place
         if isinstance(self.references, str) or isinstance(self.wrong_answers, str):
             raise RtefwError(f"{place}: give the references and the wrong answers as tuples of strings.")
+        if not all(isinstance(it, str) for it in (self.text, *self.references, *self.wrong_answers)):
+            raise RtefwError(f"{place}: give its text, references and wrong answers as strings.")
         if not self.references or not all(map(clean, self.references)):
             raise RtefwError(f"{place} lacks a reference, or has a blank one. Give a correct answer.")
-        if not 0 < self.points < math.inf:
-            raise RtefwError(f"{place} is worth {self.points} points. Give a number above 0.")
+        if not (isinstance(self.points, Real) and 0 < self.points < math.inf):
+            raise RtefwError(f"{place} is worth {self.points!r} points. Give a number above 0.")
         if both := set(map(clean, self.references)) & set(map(clean, self.wrong_answers)):
             raise RtefwError(f"{place} has '{min(both)}' as a reference and as a wrong answer. Remove one.")
 
@@ -44,8 +47,8 @@ class Mark:
     label: str | None = None
 
     def __post_init__(self) -> None:
-        if not math.isfinite(self.points):
-            raise RtefwError(f"A mark of {self.points} points is not a number. Give one.")
+        if not (isinstance(self.points, Real) and math.isfinite(self.points)):
+            raise RtefwError(f"A mark of {self.points!r} points is not a number. Give one.")
         if self.label not in (None, *LABELS[5]):
             raise RtefwError(f"A mark has the unknown label '{self.label}'. {suggest(self.label, LABELS[5])}")
 
@@ -64,6 +67,12 @@ class Answer:
     """What else the export says of the student, such as an email address. Only gradebooks read it."""
 
     def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise RtefwError(
+                f"The answer of {self.student!r} is {self.text!r}. Give a string, and '' for a blank."
+            )
+        if not (self.mark is None or isinstance(self.mark, Mark)):
+            raise RtefwError(f"The mark of {self.student!r} is {self.mark!r}. Give `Mark(points)`, or None.")
         if "<" in self.text:
             object.__setattr__(self, "text", name_pictures(self.text))
 

@@ -134,8 +134,45 @@ def test_students_who_have_no_id_are_not_one_student(no_id):
     assert triples(small_class(rows)) == [("A", "q1", "x"), ("B", "q1", "y")]
 
 
-def test_different_names_under_one_id_are_shown():
-    assert "('A = B'): the last one counts" in notes(small_class("name,student id,q1\nA,7,x\nB,7,y\n"))
+@pytest.mark.parametrize("attempts", [None, "last", "all"])
+@pytest.mark.parametrize("id_", ["7", "TBD", "2.02401E+11", "parent@example.org"])
+@pytest.mark.parametrize("names", [("Ann Lee", "Bob Lee"), ("Student 1", "Student 12"), ("张三", "张四")])
+def test_different_names_under_one_id_are_different_students(names, id_, attempts):
+    read = small_class(f"name,student id,q1\n{names[0]},{id_},x\n{names[1]},{id_},y\n", attempts=attempts)
+    assert triples(read) == [(names[0], "q1", "x"), (names[1], "q1", "y")]
+    assert f"share the email or id '{id_.casefold()}'" in notes(read)
+
+
+def test_numbers_may_start_again_in_each_section():
+    assert [it.text for it in small_class("student no,section,q1\n1,7A,x\n1,7B,y\n").answers] == ["x", "y"]
+
+
+@pytest.mark.parametrize("retyped", ["ann lee", "Lee, Ann", "Annie Lee", "A. Lee", "Ann", "Ann Leee", ""])
+def test_a_name_retyped_under_one_id_is_one_student(retyped):
+    read = small_class([["name", "email", "q1"], ["Ann Lee", "a@x.org", "old"], [retyped, "a@x.org", "new"]])
+    assert triples(read) == [("Ann Lee", "q1", "new")]
+
+
+def test_an_id_may_be_typed_on_a_students_first_row_alone():
+    rows = "name,email,question_id,answer\nSam,a@x.org,q1,1\nSam,,q2,2\nSam,b@x.org,q1,3\nSam,,q2,4\n"
+    students = [it.student for it in small_class(rows).answers]
+    assert students == ["Sam (a@x.org)"] * 2 + ["Sam (b@x.org)"] * 2
+
+
+def test_a_namesake_without_an_id_takes_no_answer_from_one_who_has_it():
+    rows = "name,email,question_id,answer\nSam,a@x.org,q1,1\nSam,,q1,2\nSam,,q2,3\nSam,a@x.org,q2,4\n"
+    read = small_class(rows)
+    assert [it.text for it in read.answers if it.student == "Sam (a@x.org)"] == ["1", "4"]
+    assert "Some rows of 'Sam' have an email or id, and some have none" in notes(read)
+
+
+def test_beside_the_questions_id_a_plain_id_is_the_students():
+    assert triples(small_class("id,question_id,answer\n101,q1,x\n101,q2,y\n"))[1] == ("101", "q2", "y")
+
+
+@pytest.mark.parametrize("top", ["Name:,Week 3 quiz,Date:,9 March\nname,q1,q2", "Name:,q1,Why is it hot:"])
+def test_a_title_of_labels_is_no_header(top):
+    assert triples(small_class(f"{top}\nSam,x,y\n")) == [("Sam", "q1", "x"), ("Sam", "q2", "y")]
 
 
 def test_googles_attempts_go_by_time_in_a_sorted_file():

@@ -127,6 +127,13 @@ def test_a_picture_is_flagged_and_gets_no_other_pictures_mark(grade):
     assert (other["review"], other["reason"]) == ("yes", "It has a picture, which the grader cannot see.")
 
 
+@pytest.mark.parametrize("error", ["#NAME?", "#¿NOMBRE?", "#VALUE!", "#DIV/0!", "Err:509"])
+def test_an_answer_that_a_spreadsheet_lost_is_flagged(grade, error):
+    [row] = grade(saved([["name", "q1"], ["A", error]]))
+    assert (row["review"], row["confidence"]) == ("yes", "0.0")
+    assert "in the place of answers: 'A, q1'" in "".join(read_class("quiz.csv", KEY).notes)
+
+
 def test_batches_give_the_grades_of_the_whole_class(grade, monkeypatch):
     answers = with_marks({0: "0", 4: "2", 17: "0", 21: "1"})
     whole = grade(answers, "--marks", "mine")

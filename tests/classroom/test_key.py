@@ -168,23 +168,48 @@ def test_only_a_named_column_gives_marks():
 
 
 @pytest.mark.parametrize(
-    ("label", "points", "reason", "mark"),
+    ("proposed", "points", "reason", "mark"),
     [
-        ("correct", 4, "It seems to agree.", None),
-        ("partially_correct_incomplete", 2, "It seems to give a part.", None),
-        ("irrelevant", 0, "It does not.", None),
-        ("partially_correct_incomplete", 1, SAME_AS_MARKED, None),
-        ("correct", 5, SAME_AS_MARKED, None),
-        ("correct", 0, "It seems to agree.", Mark(0)),
-        ("partially_correct_incomplete", 3, "It seems to give a part.", Mark(1.5)),
-        ("non_domain", 4, "No answer.", Mark(2)),
-        ("correct", 1, SAME_AS_MARKED, Mark(0.5)),
+        (4, 4, "It seems to agree.", None),
+        (1.5, "1,50", SAME_AS_MARKED, None),
+        (4, "", "It seems to agree.", None),
+        (4, 0, "It seems to agree.", Mark(0)),
+        (0, 4, "My own note.", Mark(2)),
+        (2, 3, SAME_AS_MARKED, Mark(1.5)),
+        ("", 2, "My own note.", Mark(1)),
     ],
 )
-def test_points_typed_over_the_graders_are_marks(label, points, reason, mark):
-    header = ["student", "question_id", "answer", "label", "points", "reason", "max_points"]
-    [answer] = small_class([header, ["Student 01", "q1", "x", label, points, reason, 4]]).answers
+def test_points_typed_over_the_graders_are_marks(proposed, points, reason, mark):
+    header = ["student", "question_id", "answer", "points", "reason", "max_points", "proposed_points"]
+    [answer] = small_class([header, ["Student 01", "q1", "x", points, reason, 4, proposed]]).answers
     assert answer.mark == mark
+
+
+@pytest.mark.parametrize("last_row", [",,Total,6", "Total:,,,6", ",,,6", ",Grand total,,6"])
+def test_a_keys_row_of_sums_is_no_part_of_a_question(last_row):
+    key = f"question_id,question,reference_answer,points\nq1,Why?,It is open.,\n{last_row}\n"
+    assert small_class("name,Answer 1\nSam,x\n", key).questions == [Question("q1", "Why?", ("It is open.",))]
+
+
+@pytest.mark.parametrize("dash", ["-", "—", "N/A"])
+def test_a_dash_in_the_key_is_an_empty_cell(dash):
+    key = f"question_id,reference_answer,wrong_answer\nq1,{dash},\nq2,Total,{dash}\n"
+    assert small_class("name,q1,q2\nSam,x,y\n", key).questions == [Question("q2", "", ("Total",))]
+
+
+@pytest.mark.parametrize(
+    "asked", ["What is the capital of France?", "Explain why this happens to ice.", "水为什么结冰？"]
+)
+def test_an_id_does_not_match_another_quizs_question(asked):
+    with pytest.raises(RtefwError, match=r"key.csv, line 2: 'q1' is 'Why is it dark\?' here, but"):
+        small_class(f"name,question_id,question,answer\nSam,q1,{asked},x\n")
+
+
+@pytest.mark.parametrize("asked", ["Explain the darkness in the room.", "Circuits", "Why is that?"])
+def test_an_id_matches_a_question_in_other_words(asked):
+    assert triples(small_class(f"name,question_id,question,answer\nSam,q1,{asked},x\n")) == [
+        ("Sam", "q1", "x")
+    ]
 
 
 def test_in_a_wide_table_a_column_of_marks_names_its_question():

@@ -92,11 +92,11 @@ def test_the_teacher_hears_that_marks_were_given_under_other_references(store):
 def test_marks_under_another_name_are_pointed_out_until_the_class_has_its_own(store):
     Path("junk.marks.sqlite").write_text("no database " * 20)
     own = Path("quiz-2.marks.sqlite")
-    [note] = marks_elsewhere(own, [BULB, SALT])
+    [note] = marks_elsewhere(own, class_of(replace(BULB, references=("It has a gap.",))))
     assert note.endswith(f'--marks-db "{store.path}"')
-    assert not marks_elsewhere(own, [SALT])
+    assert not marks_elsewhere(own, class_of()[2:])
     MarkStore(own).save(BULB, [Change(GAP, 1, None)], texts_of(class_of()))
-    assert not marks_elsewhere(own, [BULB, SALT])
+    assert not marks_elsewhere(own, class_of())
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs file modes")

@@ -128,6 +128,19 @@ def test_all_attempts_read_back_give_the_totals_of_the_export(answers, rule):
     assert again["Feedback: Quiz"] == direct["Feedback: Quiz"]
 
 
+def test_grades_of_all_attempts_are_read_back_under_that_rule():
+    write("all.xlsx", small_class("email,q1\na@example.org,2\na@example.org,0\n", attempts="all"))
+    write("totals.csv", read_class("all.xlsx", "key.csv"), lambda it: int(it.text), format="moodle")
+    assert read_rows("totals.csv")[0]["all"] == "2.00"
+
+
+def test_no_grades_never_replace_a_file():
+    Path("out.csv").write_text("earlier")
+    with pytest.raises(RtefwError, match="no grades to write"):
+        write_grades("out.csv", small_class("name,q1\nA,x\n"), iter([]))
+    assert Path("out.csv").read_text() == "earlier"
+
+
 def test_a_question_never_given_is_not_in_the_total():
     read = small_class(
         "student,question_id,answer\na@example.org,q1,x\na@example.org,q2,x\nb@example.org,q2,y\n"
@@ -143,6 +156,7 @@ def test_a_question_never_given_is_not_in_the_total():
         ("name,q1\nA,x\n", "out.csv", "moodle", "Add a column `email`"),
         ("name,email,q1\nA,a@example.org,x\nB,,y\n", "out.csv", "canvas", "could not find 'B'"),
         ("name,email,q1\nA,a@example.org,x\nB,,y\n", "out.csv", "moodle", "could not find 'B'"),
+        ("name,email,q1\nA,a@x.org,x\nB,a@x.org,y\n", "out.csv", "moodle", "who share 'a@x.org'"),
         ("name,q1\nA,x\n", "out.txt", None, "end the name in .csv"),
         ("name,q1\nA,x\n", "out.xlsx", "canvas", "ends in .csv"),
         ("name,q1\nA,x\n", "out.csv", "moodel", "Did you mean 'moodle'"),

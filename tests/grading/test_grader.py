@@ -68,6 +68,21 @@ def test_models_that_give_no_credit_are_refused(scripted):
         scripted(labels=("spam", "ham"))
 
 
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: Answer("A", ICE, "It melts.", 0),
+        lambda: Answer("A", ICE, None),
+        lambda: Mark(None),
+        lambda: replace(ICE, points="2"),
+        lambda: replace(ICE, text=None),
+    ],
+)
+def test_a_value_of_the_wrong_type_is_refused(make):
+    with pytest.raises(RtefwError, match=r"[Gg]ive"):
+        make()
+
+
 def test_the_key_settles_answers_without_the_model(scripted):
     grader = scripted(otherwise=SURE)
     question = replace(ICE, wrong_answers=("It freezes.",))

@@ -74,7 +74,7 @@ class WideTable(ExportReader):
     specificity = 0
 
     def recognizes(self, header: Header) -> bool:
-        return bool(_students(header) and _questions(header))
+        return bool(_students(header) and _questions(header)) and not _is_title(header)
 
     def submissions(self, export: Export) -> Iterator[Submission]:
         students, items = _students(export.header), _questions(export.header)
@@ -86,9 +86,17 @@ class WideTable(ExportReader):
 def _students(header: Header) -> dict[IdentityField, int]:
     columns = identity_columns(header)
     if columns.keys() <= {"section"}:
-        # Beside a name, `id` may as well number the rows.
-        return {} if (id_ := header.find("id")) is None or header.has(*_ANSWER) else {"id_number": id_}
+        # Beside a name, `id` may as well number the rows; beside one answer, it may be the question's.
+        is_students = header.has(*_QUESTION_ID) or not header.has(*_ANSWER)
+        return {"id_number": id_} if is_students and (id_ := header.find("id")) is not None else {}
     return columns
+
+
+def _is_title(header: Header) -> bool:
+    """Whether the row is labels and what was filled in, as in `Name:`, `Week 3 quiz`, `Date:`, `9 March`."""
+    labels, values = header.names[::2], header.names[1::2]
+    has_questions = header.matching(_NUMBERED) or any(it.endswith((":", "?")) for it in values)
+    return len(labels) > 1 and all(it.endswith(":") for it in labels) and not has_questions
 
 
 def _questions(header: Header) -> dict[int, Item]:

@@ -44,7 +44,7 @@ def check_width(row: Cells, width: int, is_sheet: bool) -> None:
         advice = "" if is_sheet else ", or put quotes around a cell that contains the delimiter"
         raise RtefwError(
             f"{row.place}: the row has {len(row.values)} cells, but the header has {width}. "
-            f"Give every column a name{advice}."
+            f"Give every column a name{advice}. If this row is the header, delete the title above it."
         )
 
 
