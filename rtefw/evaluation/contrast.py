@@ -76,7 +76,9 @@ def _changes(baseline: Outcome, outcome: Outcome, seed: int) -> dict[str, _Chang
     units = resampling.resampling_units(baseline)
     count = int(units.max()) + 1
     # The two systems are scored as one sample, so that weights can pick either's predictions for each unit.
-    score_both = baseline.scorer(np.tile(baseline.gold, 2), predicted, np.concatenate([units, units + count]))
+    score_both = baseline.scorer(
+        np.tile(baseline.gold, 2), predicted, np.concatenate([units, units + count]), systems=2
+    )
 
     def change(kept: Floats, swapped: Floats) -> dict[str, Floats]:
         first, second = score_both(np.hstack([kept, swapped])), score_both(np.hstack([swapped, kept]))

@@ -52,26 +52,31 @@ class NumberScorer:
 
     Kappa is 1 - E(g - p)² / E(g - p')², with p' independent of g. On whole marks that is Cohen's kappa with
     quadratic weights, and it needs no rounding of half marks or of predictions.
+
+    The rows may be those of several `systems` in turn, which know the same pairs. For the correlations each
+    is first freed of its own scale, so that a weighting can mix them.
     """
 
-    def __init__(self, gold: Floats, predicted: Floats, groups: Integers) -> None:
+    def __init__(self, gold: Floats, predicted: Floats, groups: Integers, systems: int = 1) -> None:
         known = ~np.isnan(predicted)
         self._groups = groups[known]
         gold, predicted = gold[known], predicted[known]
-        self._rankings = _Ranking(gold), _Ranking(predicted)
+        each = np.split(predicted, systems)
+        self._rankings = _Ranking(gold), _Ranking(np.concatenate(list(map(_mid_ranks, each))))
         # Centred, so that no digits are lost when a squared mean is taken from a mean square.
         g, p = (values - (np.median(values) if len(values) else 0) for values in (gold, predicted))
-        terms = [np.ones(len(g)), g, p, g * g, p * p, g * p, (gold - predicted) ** 2]
+        z = np.concatenate(list(map(_standardised, each)))
+        terms = [np.ones(len(g)), g, p, z, g * g, z * z, g * p, g * z, (gold - predicted) ** 2]
         self._sums = np.array([np.bincount(self._groups, term, groups.max() + 1) for term in terms])
 
     def __call__(self, weights: Floats) -> dict[str, Floats]:
         totals = self._sums @ weights.T
         with np.errstate(invalid="ignore", divide="ignore"):
-            _, g, p, gg, pp, gp, squared_error = totals / totals[0]
-            spreads = _variance(g, gg) * _variance(p, pp)
+            _, g, p, z, gg, zz, gp, gz, squared_error = totals / totals[0]
+            spreads = _variance(g, gg) * _variance(z, zz)
             covariance = (gp - g * p) * (spreads > 0)
             return {
-                "pearson": covariance / np.sqrt(spreads),
+                "pearson": (gz - g * z) * (spreads > 0) / np.sqrt(spreads),
                 "spearman": np.where(spreads > 0, self._spearman(weights), np.nan),
                 "rmse": np.sqrt(squared_error),
                 "kappa": 2 * covariance / (squared_error + 2 * covariance),
@@ -83,6 +88,17 @@ class NumberScorer:
         return np.einsum("ij,ij,ij->j", by_group[self._groups], gold, predicted) / np.sqrt(
             gold_spread * spread
         )
+
+
+def _standardised(values: Floats) -> Floats:
+    if len(np.unique(values)) < 2:
+        return np.zeros(len(values))
+    return (values - values.mean()) / values.std()
+
+
+def _mid_ranks(values: Floats) -> Floats:
+    _, tie, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    return (sizes.cumsum() - sizes / 2)[tie]
 
 
 def _variance(mean: Floats, mean_square: Floats) -> Floats:

@@ -50,8 +50,10 @@ class Outcome:
         ways = {"ways": self.target.ways} if self.target.ways else {}
         return {"corpus": self.test_set.corpus, **ways, "split": self.test_set.split}
 
-    def scorer(self, gold: NDArray[Any], predicted: NDArray[Any], groups: Integers) -> Scorer:
+    def scorer(
+        self, gold: NDArray[Any], predicted: NDArray[Any], groups: Integers, systems: int = 1
+    ) -> Scorer:
         """A scorer with this test set's rules."""
         if self.target.has_labels:
             return LabelScorer(gold, predicted, groups, self.macro_f1_without)
-        return NumberScorer(gold, predicted, groups)
+        return NumberScorer(gold, predicted, groups, systems)

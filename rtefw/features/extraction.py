@@ -174,7 +174,9 @@ def _without_gold(pairs: Sequence[Pair]) -> list[Pair]:
 
 
 def _digest(pairs: Sequence[Pair]) -> str:
-    return digest_value([(it.id, it.group, it.question, it.text, it.references, it.gold) for it in pairs])
+    return digest_value(
+        [(it.id, it.group, it.domain, it.question, it.text, it.references, it.gold) for it in pairs]
+    )
 
 
 def _undeclared_parser(_texts: Sequence[str]) -> NoReturn:

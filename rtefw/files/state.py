@@ -27,14 +27,34 @@ def save_state(state: State, path: Path) -> None:
         if isinstance(value, np.generic):
             return value.item()
         if not isinstance(value, np.ndarray) or value.dtype.hasobject:
-            raise TypeError(f"a state holds arrays of numbers and JSON values, not {type(value).__name__}")
+            raise _unsaveable(f"a {type(value).__name__}")
         arrays[key := str(len(arrays))] = value
         return {_ARRAY: key}
 
+    _check_keys(state)
     outline = json.dumps(dict(state), default=set_aside).encode()
     arrays[_OUTLINE] = np.frombuffer(outline, np.uint8)
     with staged(path) as stage, stage.open("wb") as file:
         np.savez(file, **arrays)
+
+
+def _check_keys(value: object) -> None:
+    """JSON would turn the key 1 into '1', and the plugin would no longer find it."""
+    if isinstance(value, Mapping):
+        for key in value:
+            if not isinstance(key, str):
+                raise _unsaveable(f"the key {key!r}")
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        for part in value:
+            if isinstance(part, dict | list | tuple):
+                _check_keys(part)
+
+
+def _unsaveable(what: str) -> RtefwError:
+    return RtefwError(
+        f"A plugin's state has {what}. Let `fit` return arrays of numbers and JSON values, with string keys."
+    )
 
 
 def load_state(path: Path) -> State:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rtefw.errors import RtefwError
+from rtefw.files.table.cells import column_key
 from rtefw.model.model import pairs_of
 from rtefw.plugin import Pair
 
@@ -14,11 +15,9 @@ _COLUMNS = ("answer", "reference", "question")
 
 
 def pairs_in(X: Any, y: Any, *, needs_questions: bool) -> list[Pair]:
-    """A frame's columns are taken by name if it has `answer` and `reference`, and else by position."""
+    """A frame's columns are taken by name, or by position if they have none."""
     if hasattr(X, "columns"):
-        named = [name for name in _COLUMNS if name in X.columns]
-        columns = named if named[:2] == ["answer", "reference"] else X.columns
-        X = zip(*(X[name] for name in columns), strict=True)
+        X = zip(*(X[name] for name in _columns_of(X)), strict=True)
     rows = list(X) if isinstance(X, Iterable) else [X]
     widths = (3,) if needs_questions else (2, 3)
     for index, row in enumerate(rows):
@@ -38,3 +37,15 @@ def pairs_in(X: Any, y: Any, *, needs_questions: bool) -> list[Pair]:
         replace(pair, gold=value, group=pair.question or pair.references[0])
         for pair, value in zip(pairs, gold, strict=True)
     ]
+
+
+def _columns_of(frame: Any) -> list[object]:
+    names = {column_key(name): name for name in frame.columns if isinstance(name, str)}
+    if not names:
+        return list(frame.columns)
+    # Taken by position, a column of labels could pass for the questions.
+    if missing := [name for name in _COLUMNS[:2] if name not in names]:
+        raise RtefwError(
+            f"The frame has no column '{missing[0]}'. Rename one of {', '.join(names.values())}."
+        )
+    return [names[name] for name in _COLUMNS if name in names]

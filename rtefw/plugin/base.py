@@ -47,7 +47,10 @@ class Plugin:
     def state(self) -> State:
         """What `fit` returned."""
         if "_state" not in vars(self):
-            raise RtefwError(f"'{self.name}' is not fitted. Use `plugin.with_state(plugin.fit(...))`.")
+            raise RtefwError(
+                f"'{self.name}' is not fitted. An extractor that learns must set `learns_from`. To fit one "
+                "yourself, use `plugin.with_state(plugin.fit(...))`."
+            )
         return vars(self)["_state"]
 
     def with_state(self, state: State) -> Self:

@@ -30,7 +30,9 @@ class Corpus:
 
     def __post_init__(self) -> None:
         if (self.source is None) == (not self.splits):
-            raise RtefwError("give either `source`, or `splits` with a file for each split.")
+            raise RtefwError(
+                "give either `source`, or `splits` with a file for each split. Set an inherited one to null."
+            )
         if self.trained_on and self.validate:
             raise Conflict("validate", f"this corpus only tests. Validate '{self.trained_on}' instead.")
 
@@ -186,9 +188,10 @@ class Recipe:
     def _check_learner(self) -> None:
         name = self.learner.name
         wanted = "labels" if self.targets[0].has_labels else "scores"
-        if wanted not in self.learner.predicts:
-            problem = f"the task '{self.task}' has {wanted}, which '{name}' does not predict."
-            raise Conflict("learner", f"{problem} Change the task or the learner.")
+        for part in self.learner.parts():
+            if isinstance(part, Learner) and wanted not in part.predicts:
+                problem = f"the task '{self.task}' has {wanted}, which '{part.name}' does not predict."
+                raise Conflict("learner", f"{problem} Change the task or the learner.")
         for label, extractor in self.features.items():
             is_fitted_once = extractor.costly and extractor.learns_from == LearnsFrom.LABELS
             if is_fitted_once and not self.learner.accepts_unknown:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from rtefw.evaluation.outcome import IN_SAMPLE
 from rtefw.evaluation.summary import Figures
 from rtefw.plugin import Table
 from rtefw.recipe.schema import Recipe
@@ -12,8 +13,10 @@ SIGNIFICANCE = 0.05
 
 
 def ablation_method(recipe: Recipe) -> str:
+    is_in_sample = any(IN_SAMPLE in corpus.validate for corpus in recipe.data.values())
     scored = {
-        "training": "Scored by cross-validation on the training data.",
+        "training": "Scored by cross-validation on the training data."
+        + f" Rows marked {IN_SAMPLE} are not: they are scored on what they were trained on." * is_in_sample,
         "test": "Scored on the test splits, so do not choose features by it.",
     }
     searched = {

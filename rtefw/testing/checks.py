@@ -91,14 +91,14 @@ def check_gold_is_not_read(subject: ExtractorSubject) -> None:
 
 def check_saving_and_loading(subject: Subject[Any]) -> None:
     """All that it learns is in its state, which is the same after a trip to the disk."""
-    remedy = "Keep all that is learned in the state, as arrays and JSON values. Keys come back as strings."
+    remedy = "Keep all that is learned in the state, as arrays and JSON values."
     check_results(subject)
     with TemporaryDirectory() as folder:
         try:
             save_state(subject.fitted.state, Path(folder, "state.npz"))
             state = load_state(Path(folder, "state.npz"))
-        except TypeError as error:
-            subject.require(False, f"cannot be saved: {error}. {remedy}")
+        except RtefwError as error:
+            subject.require(False, f"cannot be saved. {error}")
     # Whatever `fit` keeps outside the state is now overwritten.
     subject.fit(share=2 / 3)
     subject.require_same(

@@ -49,11 +49,13 @@ def features(model: Model, first: Sequence[str], second: Sequence[str]) -> Float
 
 def top_score(model: Model) -> float:
     """What the learner gives a word and itself: 1, unless it predicts on the scale of its ratings."""
-    row = [
-        np.ones((1, 1)) if isinstance(it, Similarity) else _values(model, it, ["word"], ["word"])
+    # A feature that counts tokens or characters depends on the script.
+    words = ["word", "词语"]
+    rows = [
+        np.ones((len(words), 1)) if isinstance(it, Similarity) else _values(model, it, words, words)
         for it in model.extractors.values()
     ]
-    [top] = _predicted(model, np.hstack(row))
+    top = np.fmax.reduce(_predicted(model, np.hstack(rows)))
     if not top > 0:
         raise RtefwError(
             f"The model gives a word and itself {top:.3g}, so its scores are no similarities. "

@@ -199,14 +199,14 @@ BROKEN = {
         (Length, {"fit": lambda self, batch: {"mean": len({it.gold for it in batch.pairs})}}, "with gold"),
     ],
     "check_saving_and_loading": [
-        (Length, {"fit": lambda self, batch: {"mean": 2, "seen": set(batch.texts)}}, "not set"),
+        (Length, {"fit": lambda self, batch: {"mean": 2, "seen": set(batch.texts)}}, "has a set"),
         (
             Length,
             {
                 "fit": lambda self, batch: {"known": dict.fromkeys(map(len, batch.texts), 1)},
                 "extract": lambda self, batch: [self.state["known"].get(len(it), 0) for it in batch.texts],
             },
-            "once loaded",
+            "has the key",
         ),
         (Length, {"fit": stashing, "extract": lambda self, batch: lengths(batch) / STASH["mean"]}, "loaded"),
     ],

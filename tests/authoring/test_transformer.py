@@ -64,7 +64,8 @@ def test_it_gives_the_matrix_and_the_names_that_a_run_exports():
         [("a gap", ["bananas", "the gap"], "Why?")],
         iter([("a gap", "the gap")]),
         pandas.DataFrame({"id": [1], "reference": ["the gap"], "answer": ["a gap"]}),
-        pandas.DataFrame({"t": ["a gap"], "h": ["the gap"]}),
+        pandas.DataFrame({"Label": ["a gap"], "Reference": ["the gap"], "Answer": ["a gap"]}),
+        pandas.DataFrame([["a gap", "the gap"]]),
     ],
 )
 def test_the_forms_of_x(rows):
@@ -197,6 +198,7 @@ def test_no_text_reaches_the_disk():
         ({}, ["an answer"], None, r"item 0: give rows of \(answer, reference\)"),
         ({}, [("a", "b"), (np.nan, "b")], None, "item 1: give strings"),
         ({"text": "question+answer"}, [("a", "b")], None, r"rows of \(answer, reference, question\)"),
+        ({}, pandas.DataFrame({"text": ["a"], "reference": ["b"], "y": ["c"]}), None, "no column 'answer'"),
         ({}, None, None, "item 0: give rows of"),
         ({}, X, [*Y[1:], None], "item 59: y is None"),
         ({}, X[:2], [1, np.nan], "item 1: y is nan"),

@@ -141,6 +141,7 @@ def test_a_second_extraction_comes_from_the_cache():
         {"extractor": Counted(factor=2)},
         {"pairs": [replace(PAIRS[0], text="gap"), PAIRS[1]]},
         {"pairs": [replace(PAIRS[0], references=("gap",)), PAIRS[1]]},
+        {"pairs": [replace(PAIRS[0], domain="physics"), PAIRS[1]]},
         {"preparation": replace(PLAIN, analyzer=English(drop_stop_words=True))},
         {"preparation": replace(PLAIN, text="question+answer")},
         {"preparation": replace(PLAIN, references="min")},

@@ -51,6 +51,7 @@ def test_features_may_be_names_mappings_and_groups():
         ("learner:", "lerner:", "line 9: lerner: unknown key. Did you mean 'learner'?"),
         ("search:", "serch:", "line 9: learner.serch: unknown key. Did you mean 'search'?"),
         ("full", "ful", "line 9: learner.search: 'ful' is not a choice. Did you mean 'full'?"),
+        ("svm, search: full", "blend, learner: ridge", "has labels, which 'ridge' does not predict"),
         ("name: svm", "name: svn", "line 9: learner: no learner is named 'svn'. Did you mean 'svm'?"),
         (
             "- word-overlap",

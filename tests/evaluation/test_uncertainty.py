@@ -72,6 +72,22 @@ def test_systems_with_different_coverage_are_compared_on_the_pairs_both_know():
     assert (row["count"], row["baseline"], row["delta"]) == (7, 1, 0)
 
 
+def test_the_tests_of_correlations_ignore_a_systems_scale():
+    gold, noise = np.random.default_rng(0).normal(size=(2, 80))
+    good = replace(
+        outcome([True] * 80, [""] * 80), target=Target("words"), gold=gold, predicted=gold + noise / 2
+    )
+
+    def p_values(predicted):
+        rows = contrast([good], [replace(good, predicted=predicted)], seed=0)
+        return {row["metric"]: row["p_value"] for row in rows}
+
+    poor = gold + noise[::-1] * 1.5
+    plain, rescaled = p_values(poor), p_values(10 * poor + 50)
+    assert plain["pearson"] == rescaled["pearson"] < 0.01
+    assert plain["spearman"] == rescaled["spearman"] == p_values(np.exp(poor))["spearman"] < 0.01
+
+
 def test_holm_correction():
     rows = [{"p_uncorrected": p} for p in (0.04, 0.005, None, 0.03, 0.01, 0.9)]
     correct_for_number(rows)

@@ -31,6 +31,12 @@ def test_the_usual_columns_are_used_if_present(read):
     assert (second.group, second.split) == ("Why not?", "train")
 
 
+def test_a_question_is_one_group_however_its_rows_name_it(read):
+    rows = ["q1,Why?", "Q1,Why?", ",why?", ",How  so?", ",how so?"]
+    pairs = read("question_id,question,answer,reference,label\n" + "".join(f"{it},a,b,c\n" for it in rows))
+    assert [pair.group for pair in pairs] == ["q1"] * 3 + ["how so?"] * 2
+
+
 def test_named_columns(read):
     (pair,) = read(
         "t,h1,h2,h3,topic\na,b,,c,x\n", text="t", references=("h1", "h2", "h3"), gold=None, group="topic"
@@ -62,6 +68,11 @@ def test_a_folder_without_a_table(folder):
         (PLAIN, {"where": ("label=wrong",)}, "no row has label=wrong"),
         (PLAIN + "off, ,correct\n", {}, "line 3: the reference is blank"),
         ("answer,reference,label,split\na,b,c,\n", {}, "line 2: 'split' is blank"),
+        (
+            "question_id,question,answer,reference,label\n1,Why,a,b,c\n2,Why,a,b,c\n,Why,a,b,c\n",
+            {},
+            "line 4: ",
+        ),
         ("answer,reference,label\n", {}, "no row below it"),
     ],
 )

@@ -60,6 +60,17 @@ def test_predictions_on_the_scale_of_the_ratings_are_scaled_down_and_not_cut_off
     assert np.corrcoef(scores, predicted)[0, 1] > 0.999
 
 
+def test_a_word_and_itself_are_measured_in_the_script_that_was_trained_on():
+    Path("rated.tsv").write_text("医生 医生 4\n老师 老师 4\n医生 医师 0\n老师 老人 0\n" * 3, "utf-8")
+    data = {"rated": {"reader": "word-pairs", "source": "rated.tsv", "validate": "in-sample"}}
+    run = rtefw.run({"task": "words", "data": data, "features": ["match-count"], "learner": "ridge"})
+    assert (
+        WordScorer(run.folder).similarity("学生", "学校")
+        < 0.1
+        < WordScorer(run.folder).similarity("学生", "生学")
+    )
+
+
 def test_an_explanation_adds_up_and_finds_the_senses_in_the_models_own_thesaurus(trained):
     scorer = WordScorer(trained("similarity-blend").folder)
     lines = scorer.explain("狗", "猫")

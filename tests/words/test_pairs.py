@@ -16,6 +16,12 @@ LAYOUTS = {
     "named columns": "Score,Word 2,Word 1\n4,犬,狗\n0.5,美元,NA\n",
     "titles": "My word list,,\n实验一,,\nword1,word2,score\n狗,犬,4\nNA,美元,0.5\n",
     "a title over any header": "实验一\none\tother\trating\n狗\t犬\t4\nNA\t美元\t0.5\n",
+    "spaces and decimal commas": "狗 犬 4,0\nNA 美元 0,5\n",
+    "an id before the rating": "word1,word2,id,rating\n狗,犬,7,4\nNA,美元,8,0.5\n",
+    "one other column": "id,mean,word1,word2\n7,4,狗,犬\n8,0.5,NA,美元\n",
+    "numbered rows": "1,狗,犬,4\n2,NA,美元,0.5\n",
+    "numbered rows and any header": "nr,one,other,mean\n1,狗,犬,4\n2,NA,美元,0.5\n",
+    "a repeated header": "word1,word2,score\n狗,犬,4\nword1,word2,score\nNA,美元,0.5\n",
     "SimLex-999": "word1\tword2\tPOS\tSimLex999\n狗\t犬\tN\t4\nNA\t美元\tN\t0.5\n",
     "PKU-500": "ID\tword1\tword2\tscore\n3322\t狗\t犬\t4\n6773\tNA\t美元\t0.5\n",
     "COS960": "狗 犬 4.0 4 4 4\nNA 美元 0.5 0 1 0.5\n",
@@ -30,7 +36,9 @@ def read(source):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_gives_the_same_pairs(layout, write):
-    assert read(write("pairs.tsv", LAYOUTS[layout])) == EXPECTED
+    source = write("pairs.tsv", LAYOUTS[layout])
+    assert read(source) == EXPECTED
+    assert list(WordPairs(scores=False).words(source.locate())) == [pair[:2] for pair in EXPECTED]
 
 
 @pytest.mark.parametrize("header", ["", "word1\tword2\n", "词语1\t词语2\n"])
@@ -43,6 +51,7 @@ def test_scores_may_be_absent(header, write):
     ("text", "message"),
     [
         ("", "empty"),
+        ("word1,word2,mean,sd\n狗,犬,4,1\n", "line 1: several columns could be the rating"),
         ("狗\t犬\t4\n猫\n", "line 2: there are not two words"),
         ("狗\t犬\t4\n猫\t\t3\n", "line 2: there are not two words"),
         ("狗\t犬\t4x\n", "line 1: '4x' is not a number"),

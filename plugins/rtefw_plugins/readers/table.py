@@ -1,7 +1,9 @@
 """A researcher's own labelled pairs, in a table."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from rtefw.plugin import TRAIN, Pair, Reader, Row, RtefwError, members, option, read_table
@@ -48,7 +50,7 @@ class PairTable(Reader):
             raise RtefwError(f"{path}: no row has {conditions}. Change the reader's `where`.")
         if not pairs:
             raise RtefwError(f"{path}: there is a header, but no row below it. Add the pairs.")
-        return pairs
+        return _grouped(pairs)
 
     def _chosen_rows(self, file: Path) -> Iterator[Row]:
         allowed = self._allowed_values()
@@ -91,12 +93,32 @@ class PairTable(Reader):
             references=references,
             question=row[question],
             id=row[id_],
-            group=row[group] or " ".join(row[question].split()),
+            group=row[group],
             domain=row[domain].casefold(),
             gold=row[self.gold] or None if self.gold else None,
             split=unicodedata.normalize("NFKC", row[split] or default_split).lower().rstrip("."),
             place=row.place,
         )
+
+
+def _grouped(pairs: list[Pair]) -> list[Pair]:
+    """One group for each question, whatever its letter case and whichever of its rows give its id."""
+    wordings = [" ".join(pair.question.split()) for pair in pairs]
+    ids = defaultdict(set)
+    for pair, wording in zip(pairs, wordings, strict=True):
+        if pair.group and wording:
+            ids[wording.casefold()].add(pair.group.casefold())
+    names = sorted({pair.group or wording for pair, wording in zip(pairs, wordings, strict=True)})
+    spellings = {name.casefold(): name for name in names}
+
+    def group(pair: Pair, wording: str) -> str:
+        first, *others = [pair.group] if pair.group else ids.get(wording.casefold(), [wording])
+        if others:
+            raise RtefwError(f"{pair.place}: the question has no id, and several have its text. Fill it in.")
+        return spellings[first.casefold()]
+
+    groups = map(group, pairs, wordings)
+    return [it if it.group == own else replace(it, group=own) for it, own in zip(pairs, groups, strict=True)]
 
 
 def _tables_in(folder: Path) -> list[Path]:

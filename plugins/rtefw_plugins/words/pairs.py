@@ -1,5 +1,6 @@
 """Tables of word pairs, and the rated sets that can be downloaded."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -56,11 +57,15 @@ _WORD_COLUMNS = [
     ("worda", "wordb"),
     ("词1", "词2"),
     ("词语1", "词语2"),
+    ("词语a", "词语b"),
     ("词一", "词二"),
     ("词语一", "词语二"),
 ]
-_SCORE_COLUMNS = ("score", "gold", "similarity", "simlex999", "相似度")
+_SCORE_COLUMNS = ("score", "gold", "rating", "similarity", "simlex999", "相似度", "评分")
+_ID_COLUMNS = ("id", "no", "index", "序号", "编号")
 _NO_RATING = ("na", "nan", "none", "null", "inf")
+_CUT_IN_ITS_RATING = re.compile(r"\S+\s+\S+\s+\d+")
+"""What stands before the decimal comma in a line that spaces divide."""
 _ROWS_WITH_HEADER = 20
 _CONCEPTICON_COLUMNS = ("SIMLEX_IDS", "CHINESE_IN_SOURCE", "CHINESE_SCORE")
 
@@ -73,8 +78,8 @@ class WordPairs(WordReader):
 
     Cells are separated by tabs, commas or spaces, and any after the score are ignored. A header that names
     `word1` and `word2` may put them anywhere and have titles above it; the score is then `score`, `gold`,
-    `similarity` or the column after the words. A table without scores is known to have a header only by such
-    names. PKU-500, COS960 and Concepticon's Multi-SimLex (its Mandarin part) are read as published.
+    `rating`, `similarity` or the only other column. A table without scores is known to have a header only by
+    such names. PKU-500, COS960 and Concepticon's Multi-SimLex (its Mandarin part) are read as published.
     """
 
     name = "word-pairs"
@@ -109,8 +114,10 @@ class WordPairs(WordReader):
                 f"{top[0].place}: this line is not divided like the rest. If it is a title, remove it, or "
                 "put the header word1, word2 below it."
             )
-        last = max(first, second)
-        for number, (values, place) in enumerate(chain(top[start:], map(_cut_at_spaces, rows)), start=1):
+        last, header = max(first, second), top[start - 1].values if start else None
+        # Tables that were joined repeat their header.
+        below = (row for row in chain(top[start:], map(_cut_at_spaces, rows)) if row.values != header)
+        for number, (values, place) in enumerate(below, start=1):
             if len(values) <= last or not (values[first] and values[second]):
                 raise RtefwError(
                     f"{place}: there are not two words. Separate them with a tab, comma or space."
@@ -119,8 +126,13 @@ class WordPairs(WordReader):
 
 
 def _cut_at_spaces(row: Cells) -> Cells:
-    # A Chinese keyboard writes the full-width comma.
-    return row if len(row.values) > 1 else Cells(row.values[0].replace("，", " ").split(), row.place)
+    values = row.values
+    if len(values) == 1:
+        # A Chinese keyboard writes the full-width comma.
+        return Cells(values[0].replace("，", " ").split(), row.place)
+    if len(values) == 2 and values[1].isdigit() and _CUT_IN_ITS_RATING.fullmatch(values[0]):
+        return Cells(".".join(values).split(), row.place)
+    return row
 
 
 def _layout(top: list[Cells], has_scores: bool) -> tuple[int, tuple[int, int, int]]:
@@ -130,13 +142,25 @@ def _layout(top: list[Cells], has_scores: bool) -> tuple[int, tuple[int, int, in
         for first, second in _WORD_COLUMNS:
             if first in names and second in names:
                 words = names.index(first), names.index(second)
-                named = (names.index(it) for it in _SCORE_COLUMNS if it in names)
-                return row + 1, (*words, next(named, max(words) + 1))
+                return row + 1, (*words, _score_column(names, words, top[row].place) if has_scores else 0)
     # A word in place of a score marks a header, and lone cells above one are titles.
     start = next((row for row, names in enumerate(headings) if sum(map(bool, names)) > 1), 0)
-    third = "".join(headings[start][2:3])
-    is_header = (third.isalpha() and third not in _NO_RATING) if has_scores else third in _SCORE_COLUMNS
-    return start + 1 if is_header else 0, (0, 1, 2)
+    below = headings[start + 1 :] or headings[start:]
+    first = int(all(len(it) > 2 and it[0].isdigit() and not it[2].isdigit() for it in below))
+    heading, *scores = ("".join(it[first + 2 : first + 3]) for it in (headings[start], *below))
+    is_rated = has_scores or heading in _SCORE_COLUMNS or all(map(str.isdigit, scores))
+    is_header = (is_rated and heading.isalpha() and heading not in _NO_RATING) or (
+        first and not headings[start][0].isdigit()
+    )
+    return start + 1 if is_header else 0, (first, first + 1, first + 2)
+
+
+def _score_column(names: list[str], words: tuple[int, int], place: str) -> int:
+    others = [at for at, name in enumerate(names) if name and at not in words and name not in _ID_COLUMNS]
+    found = [names.index(name) for name in _SCORE_COLUMNS if name in names][:1] or others
+    if len(found) > 1:
+        raise RtefwError(f"{place}: several columns could be the rating. Head the right one `score`.")
+    return found[0] if found else len(names)
 
 
 def _multisimlex(path: Path) -> Iterator[_Row]:
