@@ -143,16 +143,20 @@ def _layout(top: list[Cells], has_scores: bool) -> tuple[int, tuple[int, int, in
             if first in names and second in names:
                 words = names.index(first), names.index(second)
                 return row + 1, (*words, _score_column(names, words, top[row].place) if has_scores else 0)
-    # A word in place of a score marks a header, and lone cells above one are titles.
-    start = next((row for row, names in enumerate(headings) if sum(map(bool, names)) > 1), 0)
-    below = headings[start + 1 :] or headings[start:]
-    first = int(all(len(it) > 2 and it[0].isdigit() and not it[2].isdigit() for it in below))
-    heading, *scores = ("".join(it[first + 2 : first + 3]) for it in (headings[start], *below))
+    return _unnamed_layout(headings, has_scores)
+
+
+def _unnamed_layout(rows: list[list[str]], has_scores: bool) -> tuple[int, tuple[int, int, int]]:
+    """A word in place of a score or a row's number marks a header, and lone cells above one are titles."""
+    start = next((row for row, cells in enumerate(rows) if sum(map(bool, cells)) > 1), 0)
+    below = rows[start + 1 :] or rows[start:]
+    is_numbered = all(len(it) > 2 and it[0].isdigit() and not it[2].isdigit() for it in below)
+    columns = (1, 2, 3) if is_numbered else (0, 1, 2)
+    heading, *scores = ("".join(it[columns[2] : columns[2] + 1]) for it in (rows[start], *below))
     is_rated = has_scores or heading in _SCORE_COLUMNS or all(map(str.isdigit, scores))
-    is_header = (is_rated and heading.isalpha() and heading not in _NO_RATING) or (
-        first and not headings[start][0].isdigit()
-    )
-    return start + 1 if is_header else 0, (first, first + 1, first + 2)
+    heads_scores = is_rated and heading.isalpha() and heading not in _NO_RATING
+    heads_numbers = is_numbered and not rows[start][0].isdigit()
+    return start + 1 if heads_scores or heads_numbers else 0, columns
 
 
 def _score_column(names: list[str], words: tuple[int, int], place: str) -> int:
