@@ -21,6 +21,7 @@ from rtefw.plugin import Export, Response, Submission
 _OF_GRADES = (
     "These are grades. Points that you changed beside an answer count; changed labels or totals do not."
 )
+_NO_PROPOSALS = f"NOT USED: any points that you typed over. Only the column {PROPOSED} would show which."
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,7 @@ def read_class(
         *quiz.notes,
         *([f"Columns skipped: {listed(skipped)}."] if skipped else []),
         *([_OF_GRADES] if has_grades else []),
+        *([_NO_PROPOSALS] if has_points and not has_grades and export.header.has("reason") else []),
         *roll.notes(),
         *stock.notes(roll.size, expects_marks=bool(named or export_points)),
     ]

@@ -1,4 +1,4 @@
-"""What the wording of a question, or of a cell, comes down to."""
+"""Comparing the wording of questions."""
 
 import re
 import unicodedata
@@ -8,12 +8,11 @@ from rtefw.data.cleaning import clean
 _LEADING_NUMBER = re.compile(r"^(?:q(?:uestion)? ?)?\d{1,3}[.):] ")
 # Signs, and points between digits, stay: `5 + 3` is not `5 - 3`, nor `1.5` `15`.
 _TYPOGRAPHY = re.compile(r"""[\s"'‘’“”_?。]|[.,:;!](?!\d)|\*$""")
-_NOTHING = re.compile(r"((overall|class|grand) )?(total|sum|average|mean)s?:?|\W*", re.IGNORECASE)
-# The start of a word stands for its stem. Chinese has no spaces, so there each character counts.
-_TOPIC = re.compile(r"[\u3400-\u9fff]|\d+|\b[^\W\d]{3,4}")
+# The start of a word stands for its stem. In Chinese, Japanese and Korean, each character counts.
+_TOPIC = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|\b[^\W\d]{3,4}")
 _OF_ANY_QUESTION = re.compile(
     r"\b(what|which|when|where|who|why|how|explain|describe|happens?)\b|[的是什么为请]"
-    r"|\b(does|did|are|was|were|can|will|the|and|for|that|this|with|from|your?|give|name)\b"
+    r"|\b(does|did|are|was|were|can|will|the|and|for|that|this|with|from|your?|give|name|question|short|answer)\b"
 )
 
 
@@ -29,8 +28,3 @@ def share_no_topic(question: str, other: str) -> bool:
         set(_TOPIC.findall(_OF_ANY_QUESTION.sub(" ", clean(it).casefold()))) for it in (question, other)
     )
     return bool(own and others) and own.isdisjoint(others)
-
-
-def names_nothing(cell: str) -> bool:
-    """Whether it is what stands in the place of a name in a row of sums, or in one of decoration."""
-    return bool(_NOTHING.fullmatch(cell))

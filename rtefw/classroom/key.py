@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from rtefw.classroom.gist import gist, names_nothing
+from rtefw.classroom.gist import gist
 from rtefw.classroom.notes import listed
 from rtefw.classroom.recognition import check_input
 from rtefw.data.cleaning import clean
@@ -23,6 +23,7 @@ _TEXT = ("question", "question text", "prompt")
 _POINTS = ("points", "max_points", "marks", "out of", "point", "max marks", "max score", "worth")
 _REFERENCE = r"(reference|(reference|model|correct|right)[\s_-]*answer)s?[\s_.-]*\d*"
 _WRONG = r"(known[\s_-]*)?(wrong|incorrect)[\s_-]*answers?[\s_.-]*\d*"
+_TOTAL = re.compile(r"((grand )?total( points| marks)?:?)?", re.IGNORECASE)
 _LEFT_EMPTY = re.compile(r"[-–—]*|n/a", re.IGNORECASE)
 
 
@@ -51,6 +52,9 @@ def read_key(path: Path) -> tuple[list[Entry], list[str]]:
     """The questions in their order, and notes on what was not read."""
     table = _table(path)
     entries = list(dict.fromkeys(_entry_of_each_row(table)))
+    for entry in entries:
+        if not _filled(entry.references):
+            entry.references.clear()
     if not any(entry.references for entry in entries):
         raise RtefwError(f"{path}: no question has a reference. Write a correct answer under {COLUMNS[2]}.")
     _number(entries)
@@ -108,7 +112,7 @@ def _entry_of_each_row(table: Export) -> Iterator[Entry]:
     entries: dict[tuple[str, str], Entry] = {}
     entry = None
     for row in table:
-        if row[points] and _is_sum([row[column] for column in (id_, text, *references, *wrong)]):
+        if row[points] and _TOTAL.fullmatch("".join(row[it] for it in (id_, text, *references, *wrong))):
             continue
         name = (row[id_].casefold(), "") if row[id_] else ("", gist(row[text]))
         # A row without an id continues the question above it, unless it asks something else.
@@ -122,16 +126,13 @@ def _entry_of_each_row(table: Export) -> Iterator[Entry]:
                 "Give each question an id of its own, and one wording."
             )
         entry.text = entry.text or row[text]
-        entry.references += _filled(row[column] for column in references)
+        # A dash in a row of its own may be a second answer, as for the sign of a charge.
+        given = [row[column] for column in references if clean(row[column])]
+        entry.references += _filled(given) or given
         entry.wrong_answers += _filled(row[column] for column in wrong)
         if row[points]:
             _set_points(entry, parse_number(row[points], row.place), row.place)
         yield entry
-
-
-def _is_sum(cells: Sequence[str]) -> bool:
-    """Whether the cells beside some points are empty, or say no more than `Total`."""
-    return sum(map(bool, cells)) <= 1 and all(map(names_nothing, cells))
 
 
 def _filled(cells: Iterable[str]) -> list[str]:

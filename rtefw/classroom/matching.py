@@ -116,11 +116,14 @@ def _by_id(items: Sequence[Item], key: Sequence[Entry], earlier: dict[Item, Matc
 
 def _check_wordings(matches: dict[Item, Match], path: Path) -> None:
     """Every quiz has a `q1`, so an id alone does not make two questions one."""
+    wordings = defaultdict(list)
     for item, (entry, _) in matches.items():
-        are_questions = entry.references and _is_sentence(item.text) and _is_sentence(entry.text)
-        if are_questions and share_no_topic(item.text, entry.text):
+        if entry.references and _is_sentence(item.text) and _is_sentence(entry.text):
+            wordings[entry].append(item.text)
+    for entry, asked in wordings.items():
+        if all(share_no_topic(text, entry.text) for text in asked):
             raise RtefwError(
-                f"{entry.place}: '{entry.id}' is {quoted(entry.text)} here, but {quoted(item.text)} in "
+                f"{entry.place}: '{entry.id}' is {quoted(entry.text)} here, but {quoted(asked[0])} in "
                 f"{path}. Check that the key is this quiz's. If they are one question, give it one wording."
             )
 

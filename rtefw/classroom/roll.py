@@ -1,12 +1,12 @@
 """Who took the quiz, and which of their attempts count."""
 
 import math
+import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from rtefw.classroom.gist import names_nothing
 from rtefw.classroom.notes import counted, listed
 from rtefw.classroom.students import Students, id_of, name_of
 from rtefw.errors import RtefwError, suggest
@@ -16,6 +16,8 @@ Number = TypeVar("Number", int, float)
 
 ATTEMPT, QUIZ_ATTEMPT = "attempt", "quiz_attempt"
 """The fields that number the attempts at one question, and those at the whole quiz."""
+# What stands in the place of a name in a row of sums, or in one of decoration.
+_NOBODY = re.compile(r"((overall|class|grand) )?(total|sum|average|mean)s?:?|\W*", re.IGNORECASE)
 _RULES = {
     "last": "the last one counts",
     "first": "the first one counts",
@@ -123,6 +125,6 @@ class Roll:
 def _excuse(submission: Submission) -> str:
     if submission.excuse or any(response.text for response in submission.responses):
         return submission.excuse
-    if names_nothing(name_of(submission)) and names_nothing(id_of(submission)):
+    if _NOBODY.fullmatch(name_of(submission)) and _NOBODY.fullmatch(id_of(submission)):
         return "no student and no answer"
     return "" if submission.responses else "given no question"

@@ -1,6 +1,7 @@
 """Which rows are one student's."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from itertools import islice
@@ -10,7 +11,9 @@ from rtefw.plugin import IdentityField, Submission
 
 _UNIQUE: tuple[IdentityField, ...] = ("canvas_id", "email", "username", "id_number")
 _DIGIT = re.compile(r"\d")
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(r"[^\s.,;()'’-]+")
+_ACCENT = re.compile(r"[\u0300-\u036f]")
+_PLACE_IN_REGISTER = re.compile(r"\d{1,3}")
 _SHORTEST_MISTYPED = 4
 # A filler such as `TBD` may be the id of any number of students.
 _MOST_COMPARED = 10
@@ -23,32 +26,35 @@ class Students:
         self._expects_namesakes = expects_namesakes
         self._unusual_keys: dict[int, str] = {}
         self._first_bearers: dict[str, str] = {}
-        """For each id, the name beside it or, for want of one, the section."""
+        self._first_sections: dict[str, str] = {}
         self._other_bearers: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        self.shared_ids: dict[str, None] = {}
+        """Those that several students give."""
         self._latest_with_id: dict[str, str] = {}
         self._without_id: dict[str, str] = {}
         self._rows_in_slot: Counter[object] = Counter()
+        self._numbered: set[object] = set()
         self._namesakes: dict[str, None] = {}
-
-    @property
-    def shared_ids(self) -> list[str]:
-        return list(self._other_bearers)
 
     def enrol(self, submission: Submission, row: int, task: object, done: Container[str]) -> tuple[str, str]:
         """The key and the name of a new row. `done` has the keys of those who have done its task before."""
         usual, name = _usual_key(submission, row), name_of(submission)
         key = usual
         if id_of(submission):
-            key = self._bearer(usual, name or submission.identity.get("section", ""))
+            key = self._bearer(self._in_section(usual, submission), name)
+            if key != usual:
+                self.shared_ids[usual] = None
             if name:
                 self._latest_with_id[name.casefold()] = key
-        elif name and task and (earlier := self._continued(usual, submission, done)):
+        elif name and task and (earlier := self._continued(usual, task, submission.order, done)):
             key = earlier
         elif name:
             self._without_id.setdefault(usual, name)
             # A row with one answer numbers its attempt. Elsewhere, the order may be a mere time.
             suffix = self._namesake(name, (usual, task, task and submission.order))
             key, name = usual + suffix, name + suffix
+        if task and submission.order is not None:
+            self._numbered.add((key, task, submission.order))
         if key != usual:
             self._unusual_keys[row] = key
         return key, name or id_of(submission) or key
@@ -64,7 +70,7 @@ class Students:
                 "graded as different students, the second with (2) after the name. If they are one student's "
                 "attempts, add --attempts last."
             )
-        if self._other_bearers:
+        if self.shared_ids:
             yield (
                 f"Different names or sections share the email or id {listed(self.shared_ids)}. They are "
                 "graded as different students. If they are one student's attempts, make the rows agree."
@@ -74,6 +80,13 @@ class Students:
                 f"Some rows of {listed(mixed)} have an email or id, and some have none. They are graded as "
                 "different students. If they are one, fill it in on every row."
             )
+
+    def _in_section(self, id_: str, submission: Submission) -> str:
+        """Small numbers start again in each section."""
+        section = submission.identity.get("section", "").casefold()
+        if not section or not _PLACE_IN_REGISTER.fullmatch(id_):
+            return id_
+        return id_ if self._first_sections.setdefault(id_, section) == section else f"{id_}, {section}"
 
     def _bearer(self, id_: str, name: str) -> str:
         """The key of one of those who give this id, such as siblings with a parent's email."""
@@ -85,10 +98,11 @@ class Students:
             others[name] = None
         return f"{id_}, {name}"
 
-    def _continued(self, name: str, submission: Submission, done: Container[str]) -> str:
+    def _continued(self, name: str, task: object, attempt: float | None, done: Container[str]) -> str:
         """The student, if any, of an earlier row with this name and an id: people often type that once."""
         earlier = "" if name in self._without_id else self._latest_with_id.get(name, "")
-        return earlier if earlier not in done or submission.order is not None else ""
+        has_answered = earlier in done if attempt is None else (earlier, task, attempt) in self._numbered
+        return "" if has_answered else earlier
 
     def _namesake(self, name: str, slot: object) -> str:
         """What tells a student from an earlier one of that name. A name with a digit in it is an id."""
@@ -120,7 +134,7 @@ def _are_alike(name: str, other: str) -> bool:
     """Whether one may be the other retyped: in another order, shortened, or with a slip."""
     if name == other:
         return True
-    fewer, more = sorted(map(_WORD.findall, (name, other)), key=len)
+    fewer, more = sorted(map(_words, (name, other)), key=len)
     for word in sorted(fewer, key=len, reverse=True):
         if (twin := next((it for it in more if _is_retyped(word, it)), None)) is None:
             return False
@@ -128,10 +142,17 @@ def _are_alike(name: str, other: str) -> bool:
     return True
 
 
+def _words(name: str) -> list[str]:
+    return _WORD.findall(unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", name))))
+
+
 def _is_retyped(word: str, other: str) -> bool:
     from rapidfuzz.distance import OSA
 
     short, long = sorted((word, other), key=len)
-    if not (short.isalpha() and long.isalpha()):
+    if _DIGIT.search(short + long):
         return short == long
-    return long.startswith(short) or (len(long) >= _SHORTEST_MISTYPED and OSA.distance(short, long) == 1)
+    is_shortened = long.startswith(short) or (len(short) > 1 and long.endswith(short))
+    # One letter for another is no slip: Maria and Mario may be twins.
+    is_slip = OSA.distance(short, long) == 1 and (len(short) < len(long) or sorted(short) == sorted(long))
+    return is_shortened or (is_slip and len(long) >= _SHORTEST_MISTYPED)

@@ -136,7 +136,9 @@ def test_students_who_have_no_id_are_not_one_student(no_id):
 
 @pytest.mark.parametrize("attempts", [None, "last", "all"])
 @pytest.mark.parametrize("id_", ["7", "TBD", "2.02401E+11", "parent@example.org"])
-@pytest.mark.parametrize("names", [("Ann Lee", "Bob Lee"), ("Student 1", "Student 12"), ("张三", "张四")])
+@pytest.mark.parametrize(
+    "names", [("Ann Lee", "Bob Lee"), ("Student 1", "Student 12"), ("山田太郎", "山田次郎"), ("राम", "रीमा")]
+)
 def test_different_names_under_one_id_are_different_students(names, id_, attempts):
     read = small_class(f"name,student id,q1\n{names[0]},{id_},x\n{names[1]},{id_},y\n", attempts=attempts)
     assert triples(read) == [(names[0], "q1", "x"), (names[1], "q1", "y")]
@@ -147,10 +149,26 @@ def test_numbers_may_start_again_in_each_section():
     assert [it.text for it in small_class("student no,section,q1\n1,7A,x\n1,7B,y\n").answers] == ["x", "y"]
 
 
-@pytest.mark.parametrize("retyped", ["ann lee", "Lee, Ann", "Annie Lee", "A. Lee", "Ann", "Ann Leee", ""])
+@pytest.mark.parametrize(
+    "retyped", ["ann lee", "Lee, Ann", "Annie Lee", "A. Lee", "Ann", "Ann Lee Jr", "Anne Lee", ""]
+)
 def test_a_name_retyped_under_one_id_is_one_student(retyped):
     read = small_class([["name", "email", "q1"], ["Ann Lee", "a@x.org", "old"], [retyped, "a@x.org", "new"]])
     assert triples(read) == [("Ann Lee", "q1", "new")]
+
+
+@pytest.mark.parametrize(
+    "names", [("Zoë Núñez", "Zoe Nunez"), ("Michael", "Micheal"), ("张小明", "小明"), ("김민수", "민수")]
+)
+def test_a_name_is_retyped_in_any_script(names):
+    read = small_class(f"name,email,section,q1\n{names[0]},a@x.org,7A,old\n{names[1]},a@x.org,7 a,new\n")
+    assert triples(read) == [(names[0], "q1", "new")]
+
+
+@pytest.mark.parametrize(("attempt", "texts"), [(1, ["x", "y"]), (2, ["y"])])
+def test_a_row_without_an_id_is_another_attempt_only_if_its_number_is_new(attempt, texts):
+    rows = f"name,email,question_id,attempt,answer\nSam,a@x.org,q1,1,x\nSam,,q1,{attempt},y\n"
+    assert [it.text for it in small_class(rows).answers] == texts
 
 
 def test_an_id_may_be_typed_on_a_students_first_row_alone():

@@ -191,6 +191,12 @@ def test_a_keys_row_of_sums_is_no_part_of_a_question(last_row):
     assert small_class("name,Answer 1\nSam,x\n", key).questions == [Question("q1", "Why?", ("It is open.",))]
 
 
+def test_further_references_are_neither_sums_nor_empty():
+    key = "question_id,reference_answer,reference 2,points\nq1,negative,-,1\n,-,,1\n,mean,,1\nq2,open,-,1\n"
+    references = [it.references for it in small_class("name,q1,q2\nSam,x,y\n", key).questions]
+    assert references == [("negative", "-", "mean"), ("open",)]
+
+
 @pytest.mark.parametrize("dash", ["-", "—", "N/A"])
 def test_a_dash_in_the_key_is_an_empty_cell(dash):
     key = f"question_id,reference_answer,wrong_answer\nq1,{dash},\nq2,Total,{dash}\n"
@@ -205,7 +211,9 @@ def test_an_id_does_not_match_another_quizs_question(asked):
         small_class(f"name,question_id,question,answer\nSam,q1,{asked},x\n")
 
 
-@pytest.mark.parametrize("asked", ["Explain the darkness in the room.", "Circuits", "Why is that?"])
+@pytest.mark.parametrize(
+    "asked", ["Explain the darkness in the room.", "Circuits", "Question 1 (short answer)"]
+)
 def test_an_id_matches_a_question_in_other_words(asked):
     assert triples(small_class(f"name,question_id,question,answer\nSam,q1,{asked},x\n")) == [
         ("Sam", "q1", "x")

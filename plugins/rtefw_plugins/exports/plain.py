@@ -96,7 +96,7 @@ def _is_title(header: Header) -> bool:
     """Whether the row is labels and what was filled in, as in `Name:`, `Week 3 quiz`, `Date:`, `9 March`."""
     labels, values = header.names[::2], header.names[1::2]
     has_questions = header.matching(_NUMBERED) or any(it.endswith((":", "?")) for it in values)
-    return len(labels) > 1 and all(it.endswith(":") for it in labels) and not has_questions
+    return len(labels) > 1 and all(it.endswith(":") and " " not in it for it in labels) and not has_questions
 
 
 def _questions(header: Header) -> dict[int, Item]:

@@ -61,7 +61,18 @@ _WORD_COLUMNS = [
     ("词一", "词二"),
     ("词语一", "词语二"),
 ]
-_SCORE_COLUMNS = ("score", "gold", "rating", "similarity", "simlex999", "相似度", "评分")
+_SCORE_COLUMNS = (
+    "score",
+    "gold",
+    "rating",
+    "similarity",
+    "sim",
+    "mean",
+    "humanmean",
+    "simlex999",
+    "相似度",
+    "评分",
+)
 _ID_COLUMNS = ("id", "no", "index", "序号", "编号")
 _NO_RATING = ("na", "nan", "none", "null", "inf")
 _CUT_IN_ITS_RATING = re.compile(r"\S+\s+\S+\s+\d+")
