@@ -9,5 +9,7 @@ features:
     question_tokens: 16
 learner:
   name: blend
+  # A grader's confidence is in the points, and not in the label.
+  soften: false
   # As in grader-light. The penalty is doubled because each pair stands twice in the training data.
   learner: {name: boosting, rounds: 150, temperature: 1, penalty: 60}

@@ -45,6 +45,22 @@ def test_it_recovers_the_true_probabilities_from_folded_labels(labelled):
     assert np.abs(blend.predict(features).probabilities - truth).mean() < 0.04
 
 
+def test_a_pool_that_is_too_sure_is_softened_to_its_accuracy_with_the_same_labels():
+    generator = np.random.default_rng(0)
+    gold = generator.integers(3, size=ROWS)
+    # So few pairs are held out that the prior keeps the weight of this brash voice near 1.
+    opinion = log_softmax(1.6 * (np.eye(3)[gold] + generator.normal(size=(ROWS, 3))), axis=1)
+    known = np.where(np.arange(ROWS)[:, None] < 100, opinion, np.nan)
+    training = Training(known, gold, 3, FOLDS, 0, COLUMNS[1:], ("correct", "contradictory", "irrelevant"))
+    plain, soft = (
+        fitted(Blend(learner=Logistic(), soften=it), training).predict(opinion[:100]) for it in (False, True)
+    )
+    accuracy = np.mean(soft.values == gold[:100])
+    assert (plain.values == soft.values).all()
+    assert plain.probabilities.max(axis=1).mean() > accuracy + 0.02
+    assert soft.probabilities.max(axis=1).mean() == pytest.approx(accuracy, abs=0.001)
+
+
 def test_either_voice_can_stand_alone(labelled):
     features, gold, _ = labelled
     cheap = Training(features[:, :1], gold, 2, FOLDS)

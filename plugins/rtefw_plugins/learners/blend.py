@@ -12,6 +12,7 @@ from rtefw.plugin import Estimate, Exhibit, Floats, Learner, RtefwError, State, 
 _LEAST_PROBABILITY = 1e-6
 # A pull towards equal weights, as the held-out pairs come from few questions.
 _PRIOR = 50
+_SOFTEST = 0.5
 
 
 class Blend(Learner):
@@ -33,6 +34,9 @@ class Blend(Learner):
     learner: Learner = field(metadata={"description": "The learner for all other features."})
     seen: str = option(
         "peers-evidence", "A column that is 0 for a new question. Without it, all count as new."
+    )
+    soften: bool = option(
+        True, "Scale the weights down if the pool is surer of its held-out labels than it is right."
     )
 
     def tune(self, training: Training) -> Self:
@@ -57,10 +61,12 @@ class Blend(Learner):
                 return state | {"weights": np.ones((2, 1))}
             opinions.insert(0, _out_of_fold(self.learner, own)[held])
         is_seen = held < training.seen_rows
-        weights = [
-            _weights([it[rows] for it in opinions], training.target[held][rows])
-            for rows in (~is_seen, is_seen)
-        ]
+        weights = []
+        for rows in (~is_seen, is_seen):
+            own_opinions, gold = [it[rows] for it in opinions], training.target[held][rows]
+            weights.append(_weights(own_opinions, gold))
+            if self.soften and training.classes and len(gold):
+                weights[-1] *= _softening(own_opinions, weights[-1], gold)
         return state | {"weights": np.array(weights)}
 
     def predict(self, features: Floats) -> Estimate:
@@ -164,3 +170,11 @@ def _weights(opinions: list[Floats], gold: np.ndarray) -> Floats:
         return misfit + _PRIOR * ((weights - equal) ** 2).sum()
 
     return minimize(loss, equal, bounds=[(1e-3, 3)] * len(equal)).x
+
+
+def _softening(opinions: list[Floats], weights: Floats, gold: np.ndarray) -> float:
+    """The factor, up to 1, at which the mean confidence equals the accuracy. It changes no label."""
+    accuracy = np.mean(_pooled(opinions, weights).argmax(axis=1) == gold)
+    factors = np.linspace(_SOFTEST, 1, 11)
+    confidences = [np.exp(_pooled(opinions, weights * it).max(axis=1)).mean() for it in factors]
+    return float(np.interp(accuracy, confidences, factors))
