@@ -35,7 +35,8 @@ class Roll:
         if rule is not None and rule not in _RULES:
             raise RtefwError(f"'{rule}' is no rule for repeated attempts. {suggest(rule, _RULES)}")
         self.rule = rule or "last"
-        self.students = Students(expects_namesakes=rule is None)
+        self._orders = array("d")
+        self.students = Students(self._orders, expects_namesakes=rule is None)
         self._items: dict[Item, None] = {}
         self.fields: set[str] = set()
         self._names: dict[str, str] = {}
@@ -91,7 +92,7 @@ class Roll:
     def _take(self, submissions: Iterable[Submission], whole_attempts: bool) -> None:
         first_rows: defaultdict[object, dict[str, int]] = defaultdict(dict)
         later_rows: defaultdict[int, list[int]] = defaultdict(list)
-        orders = array("d")
+        orders = self._orders
         for row, submission in enumerate(submissions):
             orders.append(math.nan if submission.order is None else submission.order)
             if excuse := _excuse(submission):

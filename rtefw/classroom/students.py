@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from rtefw.classroom.notes import listed
@@ -22,8 +22,9 @@ _MOST_COMPARED = 10
 class Students:
     """Gives each row the key of its student. A doubt keeps two rows apart, which loses no answer."""
 
-    def __init__(self, *, expects_namesakes: bool) -> None:
-        self._expects_namesakes = expects_namesakes
+    def __init__(self, orders: Sequence[float], *, expects_namesakes: bool) -> None:
+        """`orders` grows by each row's `Submission.order` as the rows are enrolled."""
+        self._orders, self._expects_namesakes = orders, expects_namesakes
         self._unusual_keys: dict[int, str] = {}
         self._first_bearers: dict[str, str] = {}
         self._first_sections: dict[str, str] = {}
@@ -33,11 +34,12 @@ class Students:
         self._latest_with_id: dict[str, str] = {}
         self._without_id: dict[str, str] = {}
         self._rows_in_slot: Counter[object] = Counter()
-        self._numbered: set[object] = set()
         self._namesakes: dict[str, None] = {}
 
-    def enrol(self, submission: Submission, row: int, task: object, done: Container[str]) -> tuple[str, str]:
-        """The key and the name of a new row. `done` has the keys of those who have done its task before."""
+    def enrol(
+        self, submission: Submission, row: int, task: object, done: Mapping[str, int]
+    ) -> tuple[str, str]:
+        """The key and the name of a new row. `done` has each student's first row with the same task."""
         usual, name = _usual_key(submission, row), name_of(submission)
         key = usual
         if id_of(submission):
@@ -46,15 +48,13 @@ class Students:
                 self.shared_ids[usual] = None
             if name:
                 self._latest_with_id[name.casefold()] = key
-        elif name and task and (earlier := self._continued(usual, task, submission.order, done)):
+        elif name and task and (earlier := self._continued(usual, submission.order, done)):
             key = earlier
         elif name:
             self._without_id.setdefault(usual, name)
             # A row with one answer numbers its attempt. Elsewhere, the order may be a mere time.
             suffix = self._namesake(name, (usual, task, task and submission.order))
             key, name = usual + suffix, name + suffix
-        if task and submission.order is not None:
-            self._numbered.add((key, task, submission.order))
         if key != usual:
             self._unusual_keys[row] = key
         return key, name or id_of(submission) or key
@@ -98,10 +98,10 @@ class Students:
             others[name] = None
         return f"{id_}, {name}"
 
-    def _continued(self, name: str, task: object, attempt: float | None, done: Container[str]) -> str:
+    def _continued(self, name: str, attempt: float | None, done: Mapping[str, int]) -> str:
         """The student, if any, of an earlier row with this name and an id: people often type that once."""
         earlier = "" if name in self._without_id else self._latest_with_id.get(name, "")
-        has_answered = earlier in done if attempt is None else (earlier, task, attempt) in self._numbered
+        has_answered = earlier in done and attempt in (None, self._orders[done[earlier]])
         return "" if has_answered else earlier
 
     def _namesake(self, name: str, slot: object) -> str:
