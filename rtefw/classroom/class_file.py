@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from rtefw import progress
-from rtefw.classroom.given_marks import PROPOSED, GivenMarks, mark_columns
+from rtefw.classroom.given_marks import GivenMarks, grade_columns, mark_columns
 from rtefw.classroom.notes import counted, listed
 from rtefw.classroom.questions import Quiz, with_key, without_key
 from rtefw.classroom.recognition import Recognized, recognize
@@ -17,11 +17,6 @@ from rtefw.errors import RtefwError
 from rtefw.files.digest import revision
 from rtefw.grading.records import Answer, Question
 from rtefw.plugin import Export, Response, Submission
-
-_OF_GRADES = (
-    "These are grades. Points that you changed beside an answer count; changed labels or totals do not."
-)
-_NO_PROPOSALS = f"NOT USED: any points that you typed over. Only the column {PROPOSED} would show which."
 
 
 @dataclass(frozen=True)
@@ -99,20 +94,19 @@ def read_class(
     wide, unchanged = source.reader.whole_attempts, revision(path)
     with progress.task(f"Reading {path.name}"):
         export = source.open()
-        has_points = not wide and export.header.has("points")
-        has_grades = has_points and export.header.has(PROPOSED)
+        proposed, reason = grade_columns(export.header, wide=wide)
         # Grades number the attempts only if all of them counted.
-        if has_grades and export.header.has(ATTEMPT, QUIZ_ATTEMPT):
+        if proposed is not None and export.header.has(ATTEMPT, QUIZ_ATTEMPT):
             attempts = attempts or "all"
-        roll = Roll(source.submissions(), attempts, whole_attempts=wide)
+        roll = Roll(source.reader.submissions(export), attempts, whole_attempts=wide)
         if not (items := roll.items(source.submissions)):
             raise RtefwError(" ".join([f"{path}: there are no answers to grade.", *roll.notes()]))
         quiz = (
             with_key(items, path, Path(key), in_order=wide) if key else without_key(items, path, key_folder)
         )
+        export = source.open()
         columns = mark_columns(export.header, named, quiz.ids, wide=wide)
-        of_grades = map(export.header.find, [PROPOSED, "reason"]) if has_points else ()
-        given = GivenMarks(columns, export_points, *of_grades)
+        given = GivenMarks(columns, export_points, proposed, reason)
         if key and (marked := {export.header.names[column] for column in columns.values()}):
             # To a reader, a column of marks may look like one more question.
             quiz = with_key([it for it in items if it.text not in marked], path, Path(key), in_order=wide)
@@ -126,8 +120,7 @@ def read_class(
         f"{counted(len(quiz.ids), 'question')}, {counted(stock.answers, 'answer')}.",
         *quiz.notes,
         *([f"Columns skipped: {listed(skipped)}."] if skipped else []),
-        *([_OF_GRADES] if has_grades else []),
-        *([_NO_PROPOSALS] if has_points and not has_grades and export.header.has("reason") else []),
+        *given.notes(),
         *roll.notes(),
         *stock.notes(roll.size, expects_marks=bool(named or export_points)),
     ]

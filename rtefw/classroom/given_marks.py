@@ -1,7 +1,7 @@
 """The teacher's marks that a file of answers holds."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import isclose
 
@@ -38,6 +38,15 @@ class GivenMarks:
                 )
         return None if cell in _NO_MARK else Mark(parse_number(cell, row.place))
 
+    def notes(self) -> Iterator[str]:
+        if self.proposed is not None:
+            yield (
+                "These are grades. Points that you changed beside an answer count; changed labels or totals "
+                "do not."
+            )
+        elif self.reason is not None:
+            yield f"NOT USED: any points that you typed over. Only the column {PROPOSED} would show which."
+
     def _in_grades(self, response: Response, question: Question, row: ExportRow) -> Mark | None:
         """A mark that the teacher gave before the grades were written, or typed over the grader's points."""
         proposed, is_marked = row[self.proposed], row[self.reason] == MARKED
@@ -53,6 +62,13 @@ class GivenMarks:
 def rescaled(points: float, then: float, now: float) -> float:
     """A mark keeps its share when the question's points change."""
     return points if then == now else now if points == then else round(points / then * now, 2)
+
+
+def grade_columns(header: Header, *, wide: bool) -> tuple[int | None, int | None]:
+    """Those of the proposed points and of the reason, if the file may be grades that are read back."""
+    if wide or not header.has("points"):
+        return None, None
+    return header.find(PROPOSED), header.find("reason")
 
 
 def mark_columns(header: Header, names: Sequence[str], ids: Sequence[str], *, wide: bool) -> dict[str, int]:

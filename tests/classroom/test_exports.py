@@ -145,6 +145,11 @@ def test_different_names_under_one_id_are_different_students(names, id_, attempt
     assert f"share the email or id '{id_.casefold()}'" in notes(read)
 
 
+def test_similar_names_under_one_id_are_shown():
+    read = small_class("name,student id,q1\nDaniel,7,x\nDaniela,7,y\n")
+    assert "('Daniel = Daniela'): the last one counts" in notes(read)
+
+
 def test_numbers_may_start_again_in_each_section():
     assert [it.text for it in small_class("student no,section,q1\n1,7A,x\n1,7B,y\n").answers] == ["x", "y"]
 

@@ -185,6 +185,13 @@ def test_points_typed_over_the_graders_are_marks(proposed, points, reason, mark)
     assert answer.mark == mark
 
 
+@pytest.mark.parametrize(
+    ("column", "note"), [("proposed_points", "These are grades"), ("reason", "NOT USED")]
+)
+def test_the_teacher_hears_whether_typed_over_points_count(column, note):
+    assert note in notes(small_class(f"name,question_id,answer,points,{column}\nSam,q1,x,1,1\n"))
+
+
 @pytest.mark.parametrize("last_row", [",,Total,6", "Total:,,,6", ",,,6", ",Grand total,,6"])
 def test_a_keys_row_of_sums_is_no_part_of_a_question(last_row):
     key = f"question_id,question,reference_answer,points\nq1,Why?,It is open.,\n{last_row}\n"
