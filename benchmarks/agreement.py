@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rtefw.evaluation.calibration import Calibration
-from rtefw.evaluation.resampling import bootstrap, interval
+from rtefw.experiment.evaluation.calibration import Calibration
+from rtefw.experiment.evaluation.resampling import bootstrap, interval
 
 
 def true_points(label: object) -> float:

@@ -13,8 +13,8 @@ from fooling_answers import KINDS
 from fooling_material import Material, misspelt
 
 from rtefw import Answer, Grade, Grader, Question, RtefwError
+from rtefw.engine.recipe.load import RecipeLike, load_recipe
 from rtefw.experiment.corpus import read_splits
-from rtefw.recipe.load import RecipeLike, load_recipe
 
 Labelled = tuple[Answer, str]
 Sampler = Callable[[list], list]

@@ -9,11 +9,11 @@ import numpy as np
 from agreement import calibration_error, true_points, with_interval
 
 from rtefw import Answer, Grader, Question
-from rtefw.evaluation.folds import number_groups
-from rtefw.evaluation.target import Target
+from rtefw.engine.folds import number_groups
+from rtefw.engine.recipe.load import load_recipe
+from rtefw.engine.target import Target
 from rtefw.experiment.study import plan_studies
 from rtefw.plugin import Pair
-from rtefw.recipe.load import load_recipe
 
 
 def report(grader: Grader, name: str, pairs: list[Pair]) -> None:

@@ -5,9 +5,9 @@ import sys
 import time
 
 from rtefw import Grader
-from rtefw.data.pair import MOST_CHARACTERS
+from rtefw.engine.recipe.load import load_recipe
 from rtefw.plugin import Analysis, Batch, Extractor, Pair, Source, read_table
-from rtefw.recipe.load import load_recipe
+from rtefw.plugin.pair import MOST_CHARACTERS
 
 LENGTHS = (200, 2_000, 20_000, MOST_CHARACTERS)
 SLOWEST_SHOWN = 7

@@ -4,7 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import rtefw
-from rtefw.recipe.load import load_recipe
+from rtefw.engine.recipe.load import load_recipe
 
 RECIPE = "grader-light-cv"
 

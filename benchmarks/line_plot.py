@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from itertools import chain
 
-from rtefw.report.axis import Axis
+from rtefw.experiment.report.axis import Axis
 
 _STROKES = ['stroke="#1f5fbf"', 'stroke="#b45309" stroke-dasharray="6 4"']
 

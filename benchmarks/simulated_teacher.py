@@ -18,9 +18,9 @@ from agreement import calibration_error, true_points, with_interval
 from line_plot import line_plot
 
 from rtefw import Answer, Grader, Mark, Question
-from rtefw.data.cleaning import clean
 from rtefw.grading.sheet import Sheet
 from rtefw.plugin import Source
+from rtefw.plugin.cleaning import clean
 from rtefw_plugins.readers.semeval import SemevalXml
 
 PERCENTS = (0, 2, 5, 10, 15, 20, 25, 30, 35, 40)

@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING
 from rtefw.errors import RtefwError
 
 if TYPE_CHECKING:
-    from rtefw.authoring.loose import register, register_file
-    from rtefw.classroom.batches import grade_to_file
-    from rtefw.classroom.class_file import read_class
-    from rtefw.classroom.output import write_grades
+    from rtefw.engine.model.model import Model
+    from rtefw.engine.model.storage import load
+    from rtefw.engine.model.transformer import PairFeatures
+    from rtefw.engine.plugin_files import register, register_file
+    from rtefw.engine.words.scorer import WordScorer
     from rtefw.experiment.ablate import Ablation, ablate
     from rtefw.experiment.compare import compare
+    from rtefw.experiment.report.rows import Rows
     from rtefw.experiment.run import Run, run
+    from rtefw.grading.classroom.batches import grade_to_file
+    from rtefw.grading.classroom.class_file import read_class
+    from rtefw.grading.classroom.output import write_grades
     from rtefw.grading.grader import Grader
     from rtefw.grading.records import Answer, Grade, Mark, Question
-    from rtefw.model.model import Model
-    from rtefw.model.storage import load
-    from rtefw.model.transformer import PairFeatures
-    from rtefw.report.rows import Rows
-    from rtefw.words.scorer import WordScorer
 
 __all__ = [
     "Ablation",
@@ -53,20 +53,20 @@ _MODULES = {
     "Grader": "grading.grader",
     "Mark": "grading.records",
     "Question": "grading.records",
-    "Model": "model.model",
-    "PairFeatures": "model.transformer",
-    "Rows": "report.rows",
+    "Model": "engine.model.model",
+    "PairFeatures": "engine.model.transformer",
+    "Rows": "experiment.report.rows",
     "Run": "experiment.run",
-    "WordScorer": "words.scorer",
+    "WordScorer": "engine.words.scorer",
     "ablate": "experiment.ablate",
     "compare": "experiment.compare",
-    "grade_to_file": "classroom.batches",
-    "load": "model.storage",
-    "register": "authoring.loose",
-    "register_file": "authoring.loose",
-    "read_class": "classroom.class_file",
+    "grade_to_file": "grading.classroom.batches",
+    "load": "engine.model.storage",
+    "register": "engine.plugin_files",
+    "register_file": "engine.plugin_files",
+    "read_class": "grading.classroom.class_file",
     "run": "experiment.run",
-    "write_grades": "classroom.output",
+    "write_grades": "grading.classroom.output",
 }
 
 if not TYPE_CHECKING:

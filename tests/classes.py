@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from rtefw.classroom.class_file import read_class
+from rtefw.grading.classroom.class_file import read_class
 
 EXPORTS = Path(__file__).parent / "classroom" / "exports"
 KEY = EXPORTS / "key.csv"

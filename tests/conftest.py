@@ -8,8 +8,8 @@ from types import ModuleType
 
 import pytest
 
-from rtefw import progress, registry
-from rtefw.plugin import Source, hookimpl
+from rtefw import progress
+from rtefw.plugin import Source, hookimpl, registry
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 REAL_DATA = Path(os.environ.get("RTEFW_DATA", SHARED_DATA)).resolve()

@@ -7,7 +7,7 @@ from pathlib import Path
 from support import answer_rows, write_rows
 
 import rtefw
-from rtefw.recipe.load import load_recipe
+from rtefw.engine.recipe.load import load_recipe
 
 
 def write_class(students=12):

@@ -11,9 +11,9 @@ from typing import Generic, NamedTuple, TypeVar
 from classes import spliced
 
 from rtefw import Answer, Question
+from rtefw.engine.recipe.load import load_recipe
 from rtefw.experiment.study import plan_studies
 from rtefw.plugin import Pair, Source
-from rtefw.recipe.load import load_recipe
 from rtefw_plugins.analyzers.english import tokenize
 from rtefw_plugins.words.cilin.measures import CilinPeng
 from rtefw_plugins.words.pairs import WordPairs

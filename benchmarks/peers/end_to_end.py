@@ -16,11 +16,11 @@ from tempfile import TemporaryDirectory
 from command_cost import measured, measured_command
 from timing import duration, report
 
-from rtefw.evaluation.folds import assign_folds
+from rtefw.engine.folds import assign_folds
+from rtefw.engine.recipe.load import load_recipe
 from rtefw.experiment.study import plan_studies
 from rtefw.files.spreadsheet import write_rows
 from rtefw.plugin import Source, cache_folder, read_table
-from rtefw.recipe.load import load_recipe
 from rtefw_plugins.learners.svm import C_VALUES, GAMMA_VALUES
 from rtefw_plugins.readers.semeval_layout import question_files
 

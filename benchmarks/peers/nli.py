@@ -11,8 +11,8 @@ import numpy as np
 from sentence_transformers import CrossEncoder
 from timing import report, timed
 
+from rtefw.engine.recipe.load import load_recipe
 from rtefw.experiment.study import plan_studies
-from rtefw.recipe.load import load_recipe
 from rtefw_plugins.networks.hub import locate_model
 from rtefw_plugins.neural.base import XSMALL
 from rtefw_plugins.neural.nli import Nli

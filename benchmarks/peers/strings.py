@@ -4,11 +4,11 @@ import numpy as np
 from timing import report, timed
 
 from peers.plain_strings import string_features
+from rtefw.engine.features.extraction import Extraction, column_names
+from rtefw.engine.recipe.load import load_recipe
+from rtefw.engine.recipe.schema import Recipe
 from rtefw.experiment.study import plan_studies
-from rtefw.features.extraction import Extraction, column_names
 from rtefw.plugin import Pair
-from rtefw.recipe.load import load_recipe
-from rtefw.recipe.schema import Recipe
 
 
 def in_batches(recipe: Recipe, pairs: list[Pair]) -> np.ndarray:

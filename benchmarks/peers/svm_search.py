@@ -11,9 +11,9 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 from timing import report, timed
 
+from rtefw.engine.recipe.load import load_recipe
 from rtefw.experiment.lesson import Lesson
 from rtefw.experiment.workbench import workbench
-from rtefw.recipe.load import load_recipe
 from rtefw_plugins.learners.svm import C_VALUES, GAMMA_VALUES
 
 

@@ -5,11 +5,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from rtefw import registry
 from rtefw.authoring.schema import recipe_schema
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.atomic import staged
-from rtefw.plugin import Plugin, reference
+from rtefw.plugin import Plugin, reference, registry
 
 PAGE = "reference.md"
 SCHEMA = "recipe.schema.json"

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from rtefw import registry
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.atomic import staged
+from rtefw.plugin import registry
 from rtefw.plugin.reference import NAME
 
 _YAML_CONSTANTS = ("true", "false", "null")

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
+from rtefw.engine.recipe.schema import Recipe
+from rtefw.engine.recipe.shipped import shipped_recipes
 from rtefw.plugin import Extractor, Plugin, Source, reference
 from rtefw.plugin.base import plain
-from rtefw.recipe.schema import Recipe
-from rtefw.recipe.shipped import shipped_recipes
-from rtefw.registry import ROLES
+from rtefw.plugin.registry import ROLES
 
 Schema = dict[str, Any]
 

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 def _register_files(files: list[Path] | None) -> None:
     for file in files or ():
-        from rtefw.authoring.loose import register_file
+        from rtefw.engine.plugin_files import register_file
 
         register_file(file)
 

@@ -12,7 +12,7 @@ from typer import Argument, Option
 import rtefw
 
 if TYPE_CHECKING:
-    from rtefw.classroom.class_file import ClassFile
+    from rtefw.grading.classroom.class_file import ClassFile
 
 _LIGHT = "Or use --model light, which is less accurate but needs nothing more, not even the network."
 
@@ -52,7 +52,7 @@ class ClassOptions:
 
     @property
     def database(self) -> Path:
-        from rtefw.classroom.marks import marks_path
+        from rtefw.grading.classroom.marks import marks_path
 
         return self.marks_db or marks_path(self.answers)
 
@@ -69,7 +69,7 @@ class ClassOptions:
         )
 
     def unused_marks(self, class_file: "ClassFile") -> list[str]:
-        from rtefw.classroom.marks import marks_elsewhere
+        from rtefw.grading.classroom.marks import marks_elsewhere
 
         return [] if self.marks_db else marks_elsewhere(self.database, class_file.stream())
 

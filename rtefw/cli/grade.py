@@ -32,10 +32,10 @@ def grade(
     _plugin_files: PluginFiles = None,
 ) -> None:
     """Grade a class's short answers. To try it: rtefw sample-class"""
-    from rtefw.classroom.batches import grade_to_file
-    from rtefw.classroom.marks import MarkStore
-    from rtefw.classroom.output import checked_format, choose_format
-    from rtefw.parallel.pool import check_reachable
+    from rtefw.engine.parallel.pool import check_reachable
+    from rtefw.grading.classroom.batches import grade_to_file
+    from rtefw.grading.classroom.marks import MarkStore
+    from rtefw.grading.classroom.output import checked_format, choose_format
 
     format_ = choose_format(out, format_)
     database = options.database

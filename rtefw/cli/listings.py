@@ -13,8 +13,7 @@ def plugins(
     _plugin_files: PluginFiles = None,
 ) -> None:
     """List the installed plugins."""
-    from rtefw import registry
-    from rtefw.plugin import reference
+    from rtefw.plugin import reference, registry
 
     known = registry.installed()
     group = None if name in known.entries(*registry.ROLES) else known.groups().get(name or "")
@@ -43,8 +42,8 @@ def recipes(
     """List the recipes that ship with rtefw."""
     from pathlib import Path
 
+    from rtefw.engine.recipe.shipped import find_recipe, read_recipe, shipped_recipes
     from rtefw.files.text import decode
-    from rtefw.recipe.shipped import find_recipe, read_recipe, shipped_recipes
 
     if name:
         path = find_recipe(name, Path())

@@ -21,7 +21,7 @@ def _root(context: Context, _plugin_files: PluginFiles = None) -> None:
 @app.command("list")
 def list_all(_plugin_files: PluginFiles = None) -> None:
     """Show each resource, and where it is on this machine."""
-    from rtefw import registry
+    from rtefw.plugin import registry
 
     resources = [entry.component for entry in registry.installed().entries(registry.RESOURCE).values()]
     rows = [[it.name, str(it.find() or "not here"), it.description] for it in resources]
@@ -33,9 +33,8 @@ def fetch(
     names: Annotated[list[str], Argument(metavar="NAME...")], _plugin_files: PluginFiles = None
 ) -> None:
     """Download resources that are not on this machine yet."""
-    from rtefw import registry
-    from rtefw.plugin import Source
-    from rtefw.requirements import locate_all
+    from rtefw.engine.requirements import locate_all
+    from rtefw.plugin import Source, registry
 
     sources = [Source(registry.installed().find(name, registry.RESOURCE).component.name) for name in names]
     with showing_progress():
@@ -49,7 +48,7 @@ def add(
     name: str, paths: Annotated[list[Path], Argument(metavar="PATH...")], _plugin_files: PluginFiles = None
 ) -> None:
     """Copy a resource into the cache from local files or a folder."""
-    from rtefw import registry
+    from rtefw.plugin import registry
 
     resource = registry.installed().find(name, registry.RESOURCE).component
     print(f"{name}: {resource.add(*paths)}")

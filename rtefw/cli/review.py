@@ -23,7 +23,7 @@ def review(
     """Check and mark a class's answers in your browser."""
     import webbrowser
 
-    from rtefw.classroom.marks import MarkStore
+    from rtefw.grading.classroom.marks import MarkStore
     from rtefw.web.listener import listening
     from rtefw.web.review.app import review_app
     from rtefw.web.review.desk import Desk

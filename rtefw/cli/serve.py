@@ -28,10 +28,10 @@ def serve(
     _plugin_files: PluginFiles = None,
 ) -> None:
     """Grade answers and score word pairs over HTTP."""
+    from rtefw.engine.words.loading import DEFAULT_MODEL
     from rtefw.web.listener import listening
     from rtefw.web.service.app import service
     from rtefw.web.service.models import load_listed, scorer_now, scorer_on_first_use, warmed
-    from rtefw.words.loading import DEFAULT_MODEL
 
     with listening(host, port, allow_host or ()) as listener:
         with showing_progress():

@@ -84,7 +84,7 @@ def _score_pair(first: str, second: str, model: str | None, explain: bool) -> No
 def _score_table(pairs: Path, out: Path, model: str | None, jobs: int | None, scheduler: str | None) -> None:
     import numpy as np
 
-    from rtefw.parallel.pool import check_reachable
+    from rtefw.engine.parallel.pool import check_reachable
 
     check_reachable(jobs, scheduler)
     with _scorer(model) as scorer:

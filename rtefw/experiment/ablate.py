@@ -12,26 +12,26 @@ from joblib import Parallel, delayed
 from numpy.typing import NDArray
 
 from rtefw import progress
+from rtefw.engine.features.cache import Cache
+from rtefw.engine.model.predictor import Judgements
+from rtefw.engine.recipe.load import RecipeLike, Settings, load_recipe, name_of
+from rtefw.engine.recipe.schema import Recipe
+from rtefw.engine.target import Target
 from rtefw.errors import RtefwError
-from rtefw.evaluation.contrast import contrast, correct_for_number
-from rtefw.evaluation.outcome import MEAN
-from rtefw.evaluation.summary import Figures
-from rtefw.evaluation.target import Target
 from rtefw.experiment.design import Design
+from rtefw.experiment.evaluation.contrast import contrast, correct_for_number
+from rtefw.experiment.evaluation.outcome import MEAN
+from rtefw.experiment.evaluation.summary import Figures
 from rtefw.experiment.folder import ResultsFolder
 from rtefw.experiment.lesson import Lesson, guess_blindly
+from rtefw.experiment.report.change_tables import ablation_families, ablation_table
+from rtefw.experiment.report.pages import ablation_page
+from rtefw.experiment.report.rows import Rows, html_of
 from rtefw.experiment.tally import Tally
 from rtefw.experiment.variants import Series, Variant, plan_series
 from rtefw.experiment.workbench import Workbench, workbench
-from rtefw.features.cache import Cache
 from rtefw.files.spreadsheet import write_csv
-from rtefw.model.predictor import Judgements
 from rtefw.plugin import Floats, Learner, Table, digest_value, in_parallel
-from rtefw.recipe.load import RecipeLike, Settings, load_recipe, name_of
-from rtefw.recipe.schema import Recipe
-from rtefw.report.change_tables import ablation_families, ablation_table
-from rtefw.report.pages import ablation_page
-from rtefw.report.rows import Rows, html_of
 
 
 @dataclass(frozen=True, repr=False)

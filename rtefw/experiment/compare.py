@@ -9,17 +9,17 @@ from typing import Any
 
 import numpy as np
 
+from rtefw.engine.target import Target
 from rtefw.errors import RtefwError
-from rtefw.evaluation.contrast import contrast, correct_for_number
-from rtefw.evaluation.outcome import Outcome, TestSet
-from rtefw.evaluation.summary import Figures
-from rtefw.evaluation.target import Target
+from rtefw.experiment.evaluation.contrast import contrast, correct_for_number
+from rtefw.experiment.evaluation.outcome import Outcome, TestSet
+from rtefw.experiment.evaluation.summary import Figures
 from rtefw.experiment.predictions import PREDICTIONS
+from rtefw.experiment.report.rows import Rows
 from rtefw.experiment.run import METRICS
 from rtefw.experiment.their_predictions import HEADING, WORDS, TheirPredictions, value_in
 from rtefw.files.spreadsheet import unescape
 from rtefw.plugin import Pair, Row, read_table
-from rtefw.report.rows import Rows
 
 
 def compare(baseline: str | os.PathLike[str], other: str | os.PathLike[str]) -> Rows:

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import chain
 
+from rtefw.engine.recipe.schema import Corpus
+from rtefw.engine.target import Target
 from rtefw.errors import RtefwError, suggest
-from rtefw.evaluation.outcome import VALIDATION_SPLITS
-from rtefw.evaluation.target import Target
+from rtefw.experiment.evaluation.outcome import VALIDATION_SPLITS
 from rtefw.plugin import TRAIN, Pair
-from rtefw.recipe.schema import Corpus
 
 Splits = dict[str, list[Pair]]
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rtefw.evaluation.folds import FoldRule, assign_folds, has_questions
+from rtefw.engine.features.extraction import Columns, Extraction
+from rtefw.engine.features.out_of_fold import out_of_fold
+from rtefw.engine.folds import FoldRule, assign_folds, has_questions
+from rtefw.engine.model.predictor import feature_matrix
+from rtefw.engine.recipe.schema import Recipe
 from rtefw.experiment.held_out import fitted_once, held_out_parts
 from rtefw.experiment.study import Study, Trial
-from rtefw.features.extraction import Columns, Extraction
-from rtefw.features.out_of_fold import out_of_fold
-from rtefw.model.predictor import feature_matrix
 from rtefw.plugin import Extractor, Floats, LearnsFrom, Pair
-from rtefw.recipe.schema import Recipe
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from rtefw.evaluation.outcome import TestSet
+from rtefw.engine.features.extraction import column_names
 from rtefw.experiment.design import Design
+from rtefw.experiment.evaluation.outcome import TestSet
 from rtefw.experiment.lesson import gold_of
 from rtefw.experiment.study import Study
-from rtefw.features.extraction import column_names
 from rtefw.files.spreadsheet import write_csv
 from rtefw.plugin import TRAIN, Floats, Pair
 

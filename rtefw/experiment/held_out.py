@@ -6,8 +6,8 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from rtefw.evaluation.folds import FoldRule, assign_folds
-from rtefw.features.extraction import Extraction
+from rtefw.engine.features.extraction import Extraction
+from rtefw.engine.folds import FoldRule, assign_folds
 from rtefw.plugin import Extractor, Floats, Pair
 
 # A fourteenth for each of two rules leaves 86% to train on.

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rtefw.engine.features.cache import Cache
+from rtefw.engine.features.extraction import column_names
+from rtefw.engine.folds import assign_folds, number_groups
+from rtefw.engine.model.predictor import Predictor
+from rtefw.engine.target import Target
 from rtefw.errors import RtefwError
-from rtefw.evaluation.folds import assign_folds, number_groups
-from rtefw.evaluation.target import Target
 from rtefw.experiment.design import Design
-from rtefw.features.cache import Cache
-from rtefw.features.extraction import column_names
 from rtefw.files.digest import digest_value
-from rtefw.model.predictor import Predictor
 from rtefw.plugin import Learner, Pair, Training
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rtefw.evaluation.outcome import Outcome
-from rtefw.evaluation.summary import figure
+from rtefw.experiment.evaluation.outcome import Outcome
+from rtefw.experiment.evaluation.summary import figure
 from rtefw.files.spreadsheet import write_csv
 
 PREDICTIONS = "predictions.csv"

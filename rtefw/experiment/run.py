@@ -8,27 +8,27 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rtefw import progress
-from rtefw.evaluation import summary
-from rtefw.evaluation.folds import stratified_share
-from rtefw.evaluation.outcome import IN_SAMPLE, Outcome
-from rtefw.evaluation.summary import Figures
-from rtefw.evaluation.target import Target
+from rtefw.engine.folds import stratified_share
+from rtefw.engine.model.model import Model
+from rtefw.engine.model.storage import save
+from rtefw.engine.recipe.load import RecipeLike, Settings, load_recipe, name_of
+from rtefw.engine.target import Target
 from rtefw.experiment.design import Design
+from rtefw.experiment.evaluation import summary
+from rtefw.experiment.evaluation.outcome import IN_SAMPLE, Outcome
+from rtefw.experiment.evaluation.summary import Figures
 from rtefw.experiment.export import export_features
 from rtefw.experiment.folder import ResultsFolder
 from rtefw.experiment.lesson import Lesson, guess_blindly
 from rtefw.experiment.predictions import PREDICTIONS, prediction_rows, write_predictions
+from rtefw.experiment.report.pages import run_page
+from rtefw.experiment.report.rows import Rows, html_of
+from rtefw.experiment.report.run_tables import results_table
 from rtefw.experiment.study import Study, Trial
 from rtefw.experiment.tally import Tally
 from rtefw.experiment.workbench import Workbench, workbench
 from rtefw.files.spreadsheet import write_csv
-from rtefw.model.model import Model
-from rtefw.model.storage import save
 from rtefw.plugin import Learner
-from rtefw.recipe.load import RecipeLike, Settings, load_recipe, name_of
-from rtefw.report.pages import run_page
-from rtefw.report.rows import Rows, html_of
-from rtefw.report.run_tables import results_table
 
 METRICS = "metrics.json"
 

@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
+from rtefw.engine.recipe.schema import Recipe
 from rtefw.errors import RtefwError, suggest
-from rtefw.evaluation.outcome import TestSet
 from rtefw.experiment.corpus import Splits, keep_questions_apart, read_splits
+from rtefw.experiment.evaluation.outcome import TestSet
 from rtefw.experiment.validation import Validator
 from rtefw.plugin import TRAIN, Integers, LearnsFrom, Pair
-from rtefw.recipe.schema import Recipe
 
 
 @dataclass(frozen=True)

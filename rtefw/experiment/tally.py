@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rtefw.evaluation.outcome import Outcome, TestSet
-from rtefw.evaluation.target import Target
+from rtefw.engine.model.predictor import Judgements
+from rtefw.engine.recipe.schema import Recipe
+from rtefw.engine.target import Target
+from rtefw.experiment.evaluation.outcome import Outcome, TestSet
 from rtefw.experiment.lesson import gold_of
 from rtefw.experiment.study import Study, Trial
-from rtefw.model.predictor import Judgements
-from rtefw.recipe.schema import Recipe
 
 _ROWS, _PREDICTED, _CONFIDENCE = range(3)
 

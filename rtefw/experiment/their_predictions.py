@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from rtefw.engine.target import Target
 from rtefw.errors import RtefwError, suggest
-from rtefw.evaluation.outcome import Outcome
-from rtefw.evaluation.target import Target
+from rtefw.experiment.evaluation.outcome import Outcome
 from rtefw.files.spreadsheet import unescape
 from rtefw.plugin import Pair, Row, parse_number, read_table
 

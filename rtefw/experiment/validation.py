@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from rtefw.engine.folds import assign_folds, has_domains, has_questions, number_groups
+from rtefw.engine.recipe.schema import Recipe, Validation
 from rtefw.errors import RtefwError
-from rtefw.evaluation.folds import assign_folds, has_domains, has_questions, number_groups
-from rtefw.evaluation.outcome import IN_SAMPLE, VALIDATION_SPLITS, TestSet
+from rtefw.experiment.evaluation.outcome import IN_SAMPLE, VALIDATION_SPLITS, TestSet
 from rtefw.plugin import Integers, Pair
-from rtefw.recipe.schema import Recipe, Validation
 
 
 class Validator:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from rtefw import registry
+from rtefw.engine.recipe.layers import labels_matching
+from rtefw.engine.recipe.schema import Recipe
 from rtefw.errors import RtefwError
-from rtefw.recipe.layers import labels_matching
-from rtefw.recipe.schema import Recipe
+from rtefw.plugin import registry
 
 
 @dataclass(frozen=True)

@@ -8,17 +8,17 @@ from typing import Any
 
 import joblib
 
+from rtefw.engine.features.cache import Cache
+from rtefw.engine.features.extraction import Extraction
+from rtefw.engine.parallel.pool import workers
+from rtefw.engine.parallel.threads import load_blas
+from rtefw.engine.recipe import yaml_text
+from rtefw.engine.recipe.schema import Recipe
+from rtefw.engine.requirements import library_versions, locate_all
 from rtefw.experiment.design import Designer
 from rtefw.experiment.study import Study, plan_studies
-from rtefw.features.cache import Cache
-from rtefw.features.extraction import Extraction
 from rtefw.files.digest import digest_path
-from rtefw.parallel.pool import workers
-from rtefw.parallel.threads import load_blas
 from rtefw.plugin.base import plain
-from rtefw.recipe import yaml_text
-from rtefw.recipe.schema import Recipe
-from rtefw.requirements import library_versions, locate_all
 
 
 @dataclass(frozen=True)

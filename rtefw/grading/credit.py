@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rtefw.engine.model.model import Model
+from rtefw.engine.model.predictor import Judgements
+from rtefw.engine.target import LABELS
 from rtefw.errors import RtefwError
-from rtefw.evaluation.target import LABELS
-from rtefw.model.model import Model
-from rtefw.model.predictor import Judgements
 from rtefw.plugin import Floats, Integers
 
 FIVE = LABELS[5]

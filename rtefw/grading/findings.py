@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
+from rtefw.engine.model.model import Model
 from rtefw.grading import reasons
 from rtefw.grading.credit import FIVE, NO_CREDIT, awarded, beliefs, levels
 from rtefw.grading.key import Key
-from rtefw.grading.pictures import has_picture
-from rtefw.model.model import Model
+from rtefw.grading.unreadable import has_picture
 from rtefw.plugin import Floats, Pair, Remarks
 
 ANSWERS_AT_ONCE = 2000

@@ -4,15 +4,15 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from rtefw.data.cleaning import clean
+from rtefw.engine.model.model import Model
+from rtefw.engine.model.storage import load
 from rtefw.errors import RtefwError
 from rtefw.grading.credit import check_gives_credit
 from rtefw.grading.findings import ANSWERS_AT_ONCE, examine
 from rtefw.grading.key import Key
 from rtefw.grading.records import Answer, Grade, Mark, Question
 from rtefw.grading.sheet import Sheet
-from rtefw.model.model import Model
-from rtefw.model.storage import load
+from rtefw.plugin.cleaning import clean
 
 MIN_CONFIDENCE = 0.8
 

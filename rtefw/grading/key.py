@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rtefw.data.cleaning import clean
-from rtefw.data.pair import MOST_CHARACTERS
 from rtefw.files.spreadsheet import is_error
 from rtefw.grading import reasons
 from rtefw.grading.credit import CORRECT, IRRELEVANT, NON_DOMAIN
 from rtefw.grading.records import Grade, Question
 from rtefw.grading.wording import Shapes, uncapitalised, wordings
 from rtefw.plugin import Analyzer, Floats, Integers, Remarks
+from rtefw.plugin.cleaning import clean
+from rtefw.plugin.pair import MOST_CHARACTERS
 
 _BLANK = Grade(NON_DOMAIN, 0.0, 0.0, 1.0, False, reasons.BLANK)
 _KNOWN_WRONG = Grade(IRRELEVANT, 0.0, 0.0, 1.0, False, reasons.KNOWN_WRONG)

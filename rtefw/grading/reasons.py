@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from rtefw.data.pair import MOST_CHARACTERS
 from rtefw.grading.credit import CONTRADICTORY, CORRECT, PARTIAL
 from rtefw.plugin import Point, Remarks
+from rtefw.plugin.pair import MOST_CHARACTERS
 
 BLANK = "No answer."
 REFERENCE = "It is a reference answer, word for word."

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Real
 
-from rtefw.data.cleaning import clean
+from rtefw.engine.target import LABELS
 from rtefw.errors import RtefwError, suggest
-from rtefw.evaluation.target import LABELS
-from rtefw.grading.pictures import name_pictures
+from rtefw.grading.unreadable import name_pictures
 from rtefw.plugin import Remarks
+from rtefw.plugin.cleaning import clean
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rtefw.data.cleaning import clean
 from rtefw.errors import RtefwError
 from rtefw.grading import reasons
 from rtefw.grading.credit import ALL_CREDIT, FIVE, HALF_CREDIT, NO_CREDIT, SHARES, awarded, label_of
@@ -17,6 +16,7 @@ from rtefw.grading.key import Key
 from rtefw.grading.records import Answer, Grade, Mark, Question
 from rtefw.grading.wording import Wording, wordings
 from rtefw.plugin import Analyzer, Floats
+from rtefw.plugin.cleaning import clean
 
 if TYPE_CHECKING:
     from rtefw.grading.teaching import Teaching

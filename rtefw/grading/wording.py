@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 
-from rtefw.data.cleaning import clean
 from rtefw.grading.records import Question
 from rtefw.plugin import Analysis, Analyzer, Floats, Grams
+from rtefw.plugin.cleaning import clean
 
 # No preposition or conjunction: answers turn on them ("from A to B", "A or B").
 _FILLER = frozenset(

@@ -1,9 +1,6 @@
 """Everything that a plugin needs. The built-in plugins import nothing else from rtefw."""
 
 from rtefw import progress
-from rtefw.data.batch import Analysis, Batch
-from rtefw.data.document import Arc, Document
-from rtefw.data.pair import TRAIN, Pair
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.archive import Member, members
 from rtefw.files.atomic import staged, sweep
@@ -12,14 +9,21 @@ from rtefw.files.locations import cache_folder
 from rtefw.files.state import State, load_state, save_state
 from rtefw.files.table import Cells, Export, ExportRow, Header, Row, parse_number, read_cells, read_table
 from rtefw.files.text import decode, decode_lines
-from rtefw.kernels.blas import single_threaded_blas
-from rtefw.kernels.grams import Grams
-from rtefw.kernels.regression import KernelRidge
 from rtefw.plugin.base import Plugin, option
+from rtefw.plugin.batch import Analysis, Batch
+from rtefw.plugin.document import Arc, Document
 from rtefw.plugin.exhibits import Curves, Exhibit, Table
 from rtefw.plugin.exports import ExportReader, IdentityField, Item, Response, Submission
+from rtefw.plugin.kernels.blas import single_threaded_blas
+from rtefw.plugin.kernels.grams import Grams
+from rtefw.plugin.kernels.regression import KernelRidge
+from rtefw.plugin.pair import TRAIN, Pair
 from rtefw.plugin.parallel import in_parallel
+from rtefw.plugin.registry import Register, hookimpl
 from rtefw.plugin.remarks import Point, Remarks, Verdict
+from rtefw.plugin.resources.download import Download
+from rtefw.plugin.resources.resource import Resource
+from rtefw.plugin.resources.source import Source
 from rtefw.plugin.roles import (
     Analyzer,
     Estimate,
@@ -34,10 +38,6 @@ from rtefw.plugin.roles import (
     Training,
 )
 from rtefw.plugin.words import WordReader
-from rtefw.registry import Register, hookimpl
-from rtefw.resources.download import Download
-from rtefw.resources.resource import Resource
-from rtefw.resources.source import Source
 
 __all__ = [
     "TRAIN",

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 from rtefw.errors import RtefwError
 from rtefw.files.state import State
 from rtefw.plugin.exhibits import Exhibit
-from rtefw.resources.source import Source
+from rtefw.plugin.resources.source import Source
 
 T = TypeVar("T")
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
 
-from rtefw.data.pair import Pair
 from rtefw.errors import RtefwError
 from rtefw.files.table import Export, ExportRow, Header, find_exports
+from rtefw.plugin.pair import Pair
 from rtefw.plugin.roles import Reader
 
 IdentityField = Literal[

@@ -1,4 +1,4 @@
-"""The one way to share out work. `rtefw.parallel` decides where it runs."""
+"""The one way to share out work. `rtefw.engine.parallel` decides where it runs."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar

@@ -7,7 +7,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from rtefw.plugin.base import Plugin, plain
-from rtefw.resources.source import Source
+from rtefw.plugin.resources.source import Source
 
 NAME = r"[a-z][a-z0-9]*(-[a-z0-9]+)*"
 """The form of a plugin's name."""

@@ -10,11 +10,11 @@ from typing import Any, ClassVar, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rtefw.data.batch import Batch
-from rtefw.data.document import Document
-from rtefw.data.pair import Pair
 from rtefw.files.state import State
 from rtefw.plugin.base import Plugin
+from rtefw.plugin.batch import Batch
+from rtefw.plugin.document import Document
+from rtefw.plugin.pair import Pair
 from rtefw.plugin.remarks import Remarks
 
 Floats = NDArray[np.float64]

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
+from rtefw.engine.recipe.convert import Converter
+from rtefw.engine.recipe.tree import Node, Place
 from rtefw.errors import RtefwError
 from rtefw.plugin import LearnsFrom, load_state, reference, save_state
-from rtefw.recipe.convert import Converter
-from rtefw.recipe.tree import Node, Place
 from rtefw.testing.extractors import ExtractorSubject
 from rtefw.testing.subject import Subject
 

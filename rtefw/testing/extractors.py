@@ -7,6 +7,7 @@ from typing import NoReturn, get_args
 
 import numpy as np
 
+from rtefw.engine.recipe.objects import plugin_from
 from rtefw.plugin import (
     Analysis,
     Analyzer,
@@ -20,7 +21,6 @@ from rtefw.plugin import (
     State,
     Verdict,
 )
-from rtefw.recipe.objects import plugin_from
 from rtefw.testing import samples
 from rtefw.testing.subject import Result, Subject
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rtefw.evaluation.target import LABELS
+from rtefw.engine.target import LABELS
 from rtefw.plugin import Floats, Learner, RtefwError, State, Training
 from rtefw.testing.subject import Inputs, Result, Subject
 

@@ -1,6 +1,6 @@
 """The kit's own inputs. The answers, labels and ratings are model-written."""
 
-from rtefw.evaluation.target import LABELS
+from rtefw.engine.target import LABELS
 from rtefw.plugin import Pair
 
 AWKWARD_TEXTS = (

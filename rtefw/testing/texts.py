@@ -5,10 +5,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import get_args
 
-from rtefw.data.cleaning import clean
 from rtefw.errors import RtefwError
 from rtefw.files.table import find_exports
 from rtefw.plugin import Analyzer, Arc, Document, ExportReader, IdentityField, Pair, Reader, Response
+from rtefw.plugin.cleaning import clean
 from rtefw.testing import samples
 from rtefw.testing.subject import Result, Subject
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from rtefw import registry
+from rtefw.plugin import registry
 
 # A new venv would have none of the borrowed plugins for pytest, which are slow to start.
 SHELL_SETTINGS = {"PYTHONIOENCODING": "utf-8", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}

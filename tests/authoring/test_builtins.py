@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from rtefw import RtefwError, registry
-from rtefw.plugin import Plugin
-from rtefw.recipe.objects import plugin_from
-from rtefw.requirements import library_versions
+from rtefw import RtefwError
+from rtefw.engine.recipe.objects import plugin_from
+from rtefw.engine.requirements import library_versions
+from rtefw.plugin import Plugin, registry
 from rtefw.testing import check_plugin
 from rtefw.testing.samples import ANSWERS
 from rtefw_plugins.learners.forest import RandomForest

@@ -15,14 +15,15 @@ from support import command, read_rows, small_recipe
 from typer.main import get_command
 
 import rtefw
-from rtefw import RtefwError, registry
+from rtefw import RtefwError
 from rtefw.cli import app
-from rtefw.features.cache import Cache
-from rtefw.features.code import digest_code
-from rtefw.features.imports import _installed_by, files_behind
-from rtefw.model.chunks import finished
-from rtefw.recipe import yaml_text
-from rtefw.requirements import library_versions
+from rtefw.engine.features.cache import Cache
+from rtefw.engine.features.code import digest_code
+from rtefw.engine.features.imports import _installed_by, files_behind
+from rtefw.engine.model.chunks import finished
+from rtefw.engine.recipe import yaml_text
+from rtefw.engine.requirements import library_versions
+from rtefw.plugin import registry
 
 CONSTANT = """from rtefw.plugin import PairMetric, hookimpl
 {imports}

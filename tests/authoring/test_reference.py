@@ -7,12 +7,12 @@ from jsonschema import Draft7Validator
 import rtefw
 from rtefw import RtefwError
 from rtefw.authoring.manual import PAGE, SCHEMA, write_manual
+from rtefw.engine.recipe import yaml_text
+from rtefw.engine.recipe.load import load_recipe
+from rtefw.engine.recipe.shipped import shipped_recipes
+from rtefw.engine.recipe.tree import Place
 from rtefw.plugin import PairMetric, option
 from rtefw.plugin.base import plain
-from rtefw.recipe import yaml_text
-from rtefw.recipe.load import load_recipe
-from rtefw.recipe.shipped import shipped_recipes
-from rtefw.recipe.tree import Place
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -9,8 +9,8 @@ from support import small_recipe
 
 import rtefw
 from rtefw import RtefwError
+from rtefw.engine.recipe.load import load_recipe
 from rtefw.plugin import Extractor, LearnsFrom
-from rtefw.recipe.load import load_recipe
 
 
 class Network(Extractor):

@@ -6,7 +6,7 @@ import pytest
 import rtefw
 from rtefw import RtefwError
 from rtefw.authoring.scaffold import write_package
-from rtefw.registry import ROLES
+from rtefw.plugin.registry import ROLES
 
 RUN_ALL = """
 import sys, rtefw

@@ -9,7 +9,7 @@ from classes import EXPORTS, KEY, READERS, notes, saved, small_class, table, tri
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from rtefw.classroom.class_file import read_class
+from rtefw.grading.classroom.class_file import read_class
 from rtefw.plugin import ExportReader, Item, Response, RtefwError, Submission
 from rtefw_plugins.exports.plain import LongTable
 

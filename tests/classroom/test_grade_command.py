@@ -9,11 +9,12 @@ import pytest
 from classes import EXPORTS, KEY, READERS, saved, table
 from support import read_rows
 
-from rtefw import Grader, requirements
-from rtefw.classroom import batches
-from rtefw.classroom.class_file import read_class
-from rtefw.classroom.marks import Change, MarkStore, marks_path, texts_of
+from rtefw import Grader
 from rtefw.cli import main
+from rtefw.engine import requirements
+from rtefw.grading.classroom import batches
+from rtefw.grading.classroom.class_file import read_class
+from rtefw.grading.classroom.marks import Change, MarkStore, marks_path, texts_of
 
 COLUMNS = ["student", "question_id", "answer", "label", "score", "points", "confidence", "review", "reason"]
 OFFLINE = """
@@ -30,7 +31,7 @@ main()
 """
 KILLED_AT_THE_THIRD_BATCH = """
 import os, signal
-from rtefw.classroom import batches
+from rtefw.grading.classroom import batches
 from rtefw.cli import main
 
 def grade(*arguments, real=batches._grade, calls=[]):

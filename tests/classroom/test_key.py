@@ -7,8 +7,8 @@ from classes import EXPORTS, KEY, SMALL_KEY, notes, saved, small_class, table, t
 from support import read_rows, write_rows
 
 from rtefw import Mark, Question, RtefwError
-from rtefw.classroom.class_file import read_class
-from rtefw.classroom.output import obstacle
+from rtefw.grading.classroom.class_file import read_class
+from rtefw.grading.classroom.output import obstacle
 from rtefw.grading.reasons import SAME_AS_MARKED
 
 

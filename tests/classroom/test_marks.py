@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from rtefw.classroom.marks import (
+from rtefw.errors import RtefwError
+from rtefw.grading.classroom.marks import (
     Change,
     ChangedElsewhereError,
     MarkStore,
@@ -16,8 +17,7 @@ from rtefw.classroom.marks import (
     marks_path,
     texts_of,
 )
-from rtefw.classroom.marks_database import FORMAT
-from rtefw.errors import RtefwError
+from rtefw.grading.classroom.marks_database import FORMAT
 from rtefw.grading.records import Answer, Mark, Question
 
 BULB = Question("q1", "Why is the bulb out?", ("The circuit has a gap.",), 2)

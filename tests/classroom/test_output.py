@@ -9,8 +9,8 @@ from classes import EXPORTS, KEY, small_class, table
 from support import read_rows
 
 from rtefw import Grade, RtefwError
-from rtefw.classroom.class_file import read_class
-from rtefw.classroom.output import write_grades
+from rtefw.grading.classroom.class_file import read_class
+from rtefw.grading.classroom.output import write_grades
 
 # Those of the sample import files, for each student and question.
 POINTS = ["222", "211", "000", "000", "120", "022", "000", "210"]

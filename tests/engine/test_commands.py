@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from support import command
 
-from rtefw import registry
-from rtefw.recipe.shipped import shipped_recipes
+from rtefw.engine.recipe.shipped import shipped_recipes
+from rtefw.plugin import registry
 
 HEAVY = {"torch", "numba", "sklearn", "scipy", "pandas", "spacy", "stanza", "transformers", "joblib", "pooch"}
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from support import answer_rows, write_rows
 
-from rtefw.recipe.load import load_recipe
+from rtefw.engine.recipe.load import load_recipe
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

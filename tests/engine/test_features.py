@@ -7,10 +7,10 @@ import pytest
 from support import command
 
 from rtefw import RtefwError
-from rtefw.features import extraction
-from rtefw.features.cache import Cache
-from rtefw.features.extraction import Extraction
-from rtefw.features.preparation import Preparation
+from rtefw.engine.features import extraction
+from rtefw.engine.features.cache import Cache
+from rtefw.engine.features.extraction import Extraction
+from rtefw.engine.features.preparation import Preparation
 from rtefw.plugin import Extractor, Pair, PairMetric, Similarity, Source
 from rtefw_plugins.analyzers.english import English
 from rtefw_plugins.strings.counts import Dice, MatchCount, WordOverlap

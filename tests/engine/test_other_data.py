@@ -5,8 +5,8 @@ import pytest
 from support import answer_rows, small_recipe
 
 import rtefw
+from rtefw.engine.recipe.load import load_recipe
 from rtefw.experiment.study import plan_studies
-from rtefw.recipe.load import load_recipe
 
 
 @pytest.mark.parametrize(

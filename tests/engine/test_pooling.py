@@ -5,9 +5,9 @@ import pytest
 from support import answer_rows, small_recipe, write_rows
 
 import rtefw
-from rtefw.evaluation.folds import assign_folds
+from rtefw.engine.folds import assign_folds
+from rtefw.engine.recipe.load import load_recipe
 from rtefw.experiment.study import plan_studies
-from rtefw.recipe.load import load_recipe
 
 
 def pooled(first=(), second=(), **changes):

@@ -7,11 +7,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from rtefw import RtefwError
+from rtefw.engine.recipe import yaml_text
+from rtefw.engine.recipe.load import load_recipe
+from rtefw.engine.recipe.shipped import shipped_recipes
 from rtefw.plugin import Source
 from rtefw.plugin.base import plain
-from rtefw.recipe import yaml_text
-from rtefw.recipe.load import load_recipe
-from rtefw.recipe.shipped import shipped_recipes
 
 BASE = """\
 data:

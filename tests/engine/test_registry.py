@@ -6,7 +6,7 @@ import pytest
 from support import command
 
 from rtefw import RtefwError
-from rtefw.registry import Registry
+from rtefw.plugin.registry import Registry
 
 PLUGIN = """
 from rtefw.plugin import PairMetric, hookimpl

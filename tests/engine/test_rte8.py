@@ -6,8 +6,8 @@ import pytest
 from support import read_rows
 
 import rtefw
+from rtefw.engine.recipe.load import load_recipe
 from rtefw.experiment.study import plan_studies
-from rtefw.recipe.load import load_recipe
 
 
 def test_the_counts_and_the_majority_baseline_are_the_published_ones(real):

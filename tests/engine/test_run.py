@@ -10,9 +10,9 @@ from support import answer_rows, command, read_rows, small_recipe, write_rows
 
 import rtefw
 from rtefw import RtefwError
+from rtefw.engine.recipe import yaml_text
+from rtefw.engine.recipe.load import load_recipe
 from rtefw.plugin import Extractor, LearnsFrom
-from rtefw.recipe import yaml_text
-from rtefw.recipe.load import load_recipe
 from rtefw_plugins.learners.linear import Logistic
 
 SCORES = {"reader": {"name": "table", "gold": "score"}}

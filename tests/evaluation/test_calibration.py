@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.calibration import calibration_curve
 
-from rtefw.evaluation import outcome
-from rtefw.evaluation.summary import summarize
-from rtefw.evaluation.target import Target
+from rtefw.engine.target import Target
+from rtefw.experiment.evaluation import outcome
+from rtefw.experiment.evaluation.summary import summarize
 from rtefw.plugin import Pair
 
 

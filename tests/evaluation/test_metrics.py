@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 from sklearn import metrics
 
-from rtefw.evaluation.folds import assign_folds, stratified_share
-from rtefw.evaluation.metrics import LabelScorer, NumberScorer
+from rtefw.engine.folds import assign_folds, stratified_share
+from rtefw.experiment.evaluation.metrics import LabelScorer, NumberScorer
 from rtefw.plugin import Pair
 
 

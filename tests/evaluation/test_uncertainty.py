@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from rtefw.evaluation import outcome as outcomes
-from rtefw.evaluation.contrast import contrast, correct_for_number
-from rtefw.evaluation.summary import summarize
-from rtefw.evaluation.target import Target
+from rtefw.engine.target import Target
+from rtefw.experiment.evaluation import outcome as outcomes
+from rtefw.experiment.evaluation.contrast import contrast, correct_for_number
+from rtefw.experiment.evaluation.summary import summarize
 from rtefw.plugin import Pair
 
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from rtefw import Grader, Model
-from rtefw.evaluation.target import LABELS, Target
-from rtefw.features.preparation import Preparation
-from rtefw.model.predictor import Predictor
+from rtefw.engine.features.preparation import Preparation
+from rtefw.engine.model.predictor import Predictor
+from rtefw.engine.target import LABELS, Target
 from rtefw.plugin import Estimate, Extractor, Learner, Remarks
 from rtefw_plugins.analyzers.english import English
 

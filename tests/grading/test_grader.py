@@ -10,10 +10,10 @@ from support import AWKWARD_TEXTS, answer_rows, small_recipe
 
 import rtefw
 from rtefw import Answer, Grader, Mark, Question, RtefwError
-from rtefw.data.pair import MOST_CHARACTERS
-from rtefw.evaluation.target import LABELS
+from rtefw.engine.target import LABELS
 from rtefw.grading.reasons import as_told
 from rtefw.plugin import Point, Remarks
+from rtefw.plugin.pair import MOST_CHARACTERS
 
 ICE = Question("ice", "What happens to the ice?", ("The ice melts.",), points=4)
 SURE = (0.9, 0.04, 0.02, 0.02, 0.02)

@@ -8,7 +8,7 @@ from scipy.special import ndtr
 from simulated_teacher import outcomes, proposed_order, read_classes
 
 from rtefw import Answer, Grader, Mark, Question
-from rtefw.evaluation.target import LABELS
+from rtefw.engine.target import LABELS
 from rtefw.grading import probit
 from rtefw.plugin import Remarks
 

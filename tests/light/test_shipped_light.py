@@ -7,8 +7,8 @@ from importlib.resources import files
 import pytest
 
 import rtefw
+from rtefw.engine.recipe.load import load_recipe
 from rtefw.plugin import Pair, load_state
-from rtefw.recipe.load import load_recipe
 
 SHIPPED = files("rtefw.recipes")
 QUESTION = "Why does a wet shirt dry faster in the wind?"

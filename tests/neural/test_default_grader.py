@@ -1,7 +1,7 @@
 import pytest
 
 import rtefw
-from rtefw.recipe.load import load_recipe
+from rtefw.engine.recipe.load import load_recipe
 
 QUESTION = "What happens to the pitch of a string when you tighten it? Explain why."
 PITCH = "The pitch gets higher because a tighter string vibrates faster."

@@ -1,10 +1,10 @@
 import pytest
 
-from rtefw import registry
-from rtefw.classroom import batches
-from rtefw.features import extraction
-from rtefw.parallel import pool
-from rtefw.words import table
+from rtefw.engine.features import extraction
+from rtefw.engine.parallel import pool
+from rtefw.engine.words import table
+from rtefw.grading.classroom import batches
+from rtefw.plugin import registry
 
 
 @pytest.fixture(autouse=True)

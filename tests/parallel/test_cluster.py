@@ -19,12 +19,12 @@ from support import command, small_recipe
 
 import rtefw
 from rtefw import RtefwError, progress
-from rtefw.model.storage import save
-from rtefw.parallel import cluster as channel
-from rtefw.parallel import crew, environment
-from rtefw.parallel.pool import workers
+from rtefw.engine.model.storage import save
+from rtefw.engine.parallel import cluster as channel
+from rtefw.engine.parallel import crew, environment
+from rtefw.engine.parallel.pool import workers
+from rtefw.engine.recipe import yaml_text
 from rtefw.plugin import PairMetric, Plugin, Source, in_parallel, option
-from rtefw.recipe import yaml_text
 from rtefw_plugins.networks import hub
 
 NO_RTEFW = "import sys; sys.modules['rtefw'] = None"
@@ -228,7 +228,7 @@ def test_only_a_named_cluster_gets_work_and_it_keeps_nothing(cluster):
     from distributed import Client
 
     def sessions():
-        from rtefw.parallel import worker
+        from rtefw.engine.parallel import worker
 
         return len(worker._sessions)
 

@@ -16,13 +16,13 @@ from support import command, small_recipe
 from threadpoolctl import threadpool_info
 
 import rtefw
-from rtefw.parallel import processes
-from rtefw.parallel.pool import workers
+from rtefw.engine.parallel import processes
+from rtefw.engine.parallel.pool import workers
 from rtefw.plugin import PairMetric, in_parallel
 
 SLEEPER = """
 import os, pathlib, signal, time
-from rtefw.parallel.pool import workers
+from rtefw.engine.parallel.pool import workers
 from rtefw.plugin import in_parallel
 
 def sleep(_):

@@ -20,14 +20,14 @@ from classes import EXPORTS, KEY, READERS
 from support import answer_rows, small_recipe, write_rows
 
 import rtefw
-from rtefw.classroom.marks import Change, MarkStore, texts_of
+from rtefw.engine.model.storage import shipped_models
+from rtefw.engine.recipe.load import load_recipe
+from rtefw.engine.recipe.shipped import shipped_recipes
 from rtefw.experiment.study import plan_studies
 from rtefw.experiment.their_predictions import HEADING
-from rtefw.model.storage import shipped_models
+from rtefw.grading.classroom.marks import Change, MarkStore, texts_of
 from rtefw.plugin import Source, read_cells
 from rtefw.plugin.base import plain
-from rtefw.recipe.load import load_recipe
-from rtefw.recipe.shipped import shipped_recipes
 from rtefw_plugins.latent.brown import read_brown
 from rtefw_plugins.latent.wiktionary import read_wiktionary
 from rtefw_plugins.readers.pascal import PascalXml

@@ -11,11 +11,11 @@ import pytest
 from support import answer_rows, small_recipe
 
 import rtefw
-from rtefw.data.cleaning import clean
-from rtefw.data.pair import MOST_CHARACTERS, MOST_REFERENCES
+from rtefw.engine.recipe.load import load_recipe
 from rtefw.files import archive
 from rtefw.plugin import Resource, members
-from rtefw.recipe.load import load_recipe
+from rtefw.plugin.cleaning import clean
+from rtefw.plugin.pair import MOST_CHARACTERS, MOST_REFERENCES
 from rtefw_plugins.readers.pascal import PascalXml
 
 

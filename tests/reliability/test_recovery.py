@@ -14,8 +14,8 @@ from classes import EXPORTS, KEY
 from support import small_recipe
 
 import rtefw
-from rtefw.classroom.marks import Change, MarkStore
 from rtefw.files import atomic
+from rtefw.grading.classroom.marks import Change, MarkStore
 
 # Forks, so that the imports are paid for once. Each attempt has its own cache and folder.
 INTERRUPTED_RUNS = """

@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 import yaml
 
 import rtefw
+from rtefw.engine.model.model import pairs_of
 from rtefw.files.atomic import staged
-from rtefw.model.model import pairs_of
 
 HERE = Path(__file__).resolve().parent
 SAMPLES = HERE.parents[1] / "recipes" / "data"

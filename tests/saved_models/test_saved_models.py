@@ -11,7 +11,7 @@ import yaml
 from saved_models.add_missing import HERE, SAMPLES, outcome
 
 import rtefw
-from rtefw import registry
+from rtefw.plugin import registry
 
 FOLDERS = sorted(manifest.parent for manifest in HERE.glob("*/model.json"))
 # Its models are too large for the tests.

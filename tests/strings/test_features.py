@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from peers.plain_strings import string_features
 from support import AWKWARD_TEXTS, batch_of
 
-from rtefw import registry
+from rtefw.plugin import registry
 from rtefw_plugins.strings import common_run, windows
 from rtefw_plugins.strings.counts import NgramOverlap
 

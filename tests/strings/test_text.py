@@ -1,7 +1,7 @@
 import pytest
 from support import batch_of
 
-from rtefw.data.cleaning import clean
+from rtefw.plugin.cleaning import clean
 from rtefw_plugins.analyzers.english import English
 
 

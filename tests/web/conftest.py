@@ -56,8 +56,8 @@ def review(quiz, grader, skip_without):
     """Makes the review application for the quiz as it now stands."""
     if not find_spec("fastapi"):
         skip_without("the extra 'web'")
-    from rtefw.classroom.class_file import read_class
-    from rtefw.classroom.marks import MarkStore
+    from rtefw.grading.classroom.class_file import read_class
+    from rtefw.grading.classroom.marks import MarkStore
     from rtefw.web.access import Access
     from rtefw.web.review.app import review_app
     from rtefw.web.review.desk import Desk

@@ -6,10 +6,11 @@ import openpyxl
 import pytest
 from support import command, read_rows
 
-from rtefw import RtefwError, WordScorer, requirements
+from rtefw import RtefwError, WordScorer
 from rtefw.cli import main
-from rtefw.words import table
-from rtefw.words.scoring import similarities
+from rtefw.engine import requirements
+from rtefw.engine.words import table
+from rtefw.engine.words.scoring import similarities
 
 pytestmark = pytest.mark.usefixtures("small_cilin")
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import rtefw
-from rtefw.recipe.load import load_recipe
+from rtefw.engine.recipe.load import load_recipe
 
 ONLY_MC30 = [f"data.zh-{name}=null" for name in ("pku500", "cos960", "multisimlex")]
 

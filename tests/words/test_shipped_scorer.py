@@ -5,8 +5,8 @@ import json
 import numpy as np
 
 import rtefw
-from rtefw.model.storage import shipped_models
-from rtefw.recipe.load import load_recipe
+from rtefw.engine.model.storage import shipped_models
+from rtefw.engine.recipe.load import load_recipe
 from rtefw_plugins.words.pairs import WordPairs
 
 

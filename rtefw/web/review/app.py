@@ -9,7 +9,7 @@ from fastapi.responses import FileResponse, Response
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
-from rtefw.classroom.marks import ChangedElsewhereError
+from rtefw.grading.classroom.marks import ChangedElsewhereError
 from rtefw.web.access import Access
 from rtefw.web.application import guarded_app, json_reply
 from rtefw.web.review.desk import Desk

@@ -6,10 +6,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
 
-from rtefw.classroom.class_file import ClassFile
-from rtefw.classroom.marks import Change, MarkStore, texts_of
-from rtefw.classroom.output import FORMATS, obstacle, write_grades
 from rtefw.errors import RtefwError
+from rtefw.grading.classroom.class_file import ClassFile
+from rtefw.grading.classroom.marks import Change, MarkStore, texts_of
+from rtefw.grading.classroom.output import FORMATS, obstacle, write_grades
 from rtefw.grading.grader import Grader
 from rtefw.web.review.pile import Pile, View
 

@@ -6,12 +6,12 @@ from dataclasses import astuple
 from functools import cached_property
 from typing import Any
 
-from rtefw.classroom.marks import with_mark
-from rtefw.data.cleaning import clean
 from rtefw.files.digest import digest_value
+from rtefw.grading.classroom.marks import with_mark
 from rtefw.grading.reasons import as_told
 from rtefw.grading.records import Answer, Grade, Mark
 from rtefw.grading.sheet import Sheet
+from rtefw.plugin.cleaning import clean
 from rtefw.web.review.highlights import stretches
 from rtefw.web.review.mistakes import Mistakes
 

@@ -9,13 +9,13 @@ from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 
+from rtefw.engine.words.scorer import WordScorer
 from rtefw.grading.grader import Grader
 from rtefw.web.access import Access
 from rtefw.web.application import guarded_app
 from rtefw.web.service import documentation, messages
 from rtefw.web.service.batching import Batcher, OverloadedError
 from rtefw.web.service.models import UnavailableError, score_together
-from rtefw.words.scorer import WordScorer
 
 T = TypeVar("T")
 

@@ -4,10 +4,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from rtefw.data.pair import MOST_CHARACTERS, MOST_REFERENCES
-from rtefw.evaluation.target import LABELS
+from rtefw.engine.target import LABELS
 from rtefw.grading.records import Answer, Grade, Mark, Question
 from rtefw.plugin import Verdict
+from rtefw.plugin.pair import MOST_CHARACTERS, MOST_REFERENCES
 
 MOST_ANSWERS = 1000
 MOST_WORD_PAIRS = 10_000

@@ -9,10 +9,10 @@ from pathlib import Path
 from time import monotonic
 from typing import TypeVar
 
+from rtefw.engine.words.scorer import WordScorer
 from rtefw.errors import RtefwError
 from rtefw.grading.grader import Grader
 from rtefw.web.service.messages import WordPair
-from rtefw.words.scorer import WordScorer
 
 T = TypeVar("T")
 

@@ -1,1 +1,0 @@
-"""What flows through a pipeline: pairs, analysed documents and batches."""

@@ -1,0 +1,1 @@
+"""The pipeline that every job runs on: recipes, extraction and its cache, models and parallel work."""

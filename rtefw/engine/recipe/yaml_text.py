@@ -1,0 +1,90 @@
+"""YAML text to nodes and back, with the scalars of YAML 1.2: `no` is a word and `1e-3` a number."""
+
+import re
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+import yaml
+
+from rtefw.engine.recipe.tree import Node, Place
+from rtefw.errors import RtefwError
+
+MOST_VALUES = 20_000
+MOST_LEVELS = 32
+
+_CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
+# Digits after a leading zero are an id, not a number.
+_INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,30})")
+_DECIMAL = re.compile(r"[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
+
+
+def parse(text: str, place: Place, *, numbered: bool = True) -> Node:
+    """The document in `text`. Nothing in it is constructed, so no tag can run code."""
+    visited = count()
+
+    def at(mark: yaml.Mark | None) -> Place:
+        return replace(place, line=mark.line + 1) if mark and numbered else place
+
+    def build(node: yaml.Node, here: Place, level: int) -> Node:
+        if level > MOST_LEVELS or next(visited) > MOST_VALUES:
+            raise _too_large(here)
+        if not node.tag.startswith("tag:yaml.org,2002:") or "python" in node.tag:
+            raise RtefwError(f"{here}: a recipe takes no YAML tags. Remove {node.tag}.")
+        if isinstance(node, yaml.ScalarNode):
+            return Node(node.value if node.style else _scalar(node.value), here)
+        if isinstance(node, yaml.SequenceNode):
+            return Node([build(item, at(item.start_mark), level + 1) for item in node.value], here)
+        inherited: dict[str, Node] = {}
+        entries: dict[str, Node] = {}
+        for key, item in node.value:
+            entry = build(item, at(key.start_mark), level + 1)
+            if not isinstance(key, yaml.ScalarNode):
+                raise entry.mistake("", "a key must be a plain name.")
+            if key.value == "<<":
+                for merged in reversed(entry.items()):
+                    inherited |= merged.mapping("<<")
+            elif key.value in entries:
+                raise entry.mistake(key.value, f"this key is also at {entries[key.value].place}. Keep one.")
+            else:
+                entries[key.value] = entry
+        return Node(inherited | entries, here)
+
+    try:
+        root = yaml.compose(text, yaml.BaseLoader)
+    except yaml.MarkedYAMLError as error:
+        cause = ", ".join(filter(None, [error.context, error.problem]))
+        remedy = "Check the indentation, brackets and quotes."
+        raise RtefwError(f"{at(error.problem_mark)}: this is not valid YAML: {cause}. {remedy}") from error
+    except (yaml.YAMLError, ValueError) as error:
+        raise RtefwError(f"{place}: this is not valid YAML: {str(error).splitlines()[0]}.") from error
+    except RecursionError:
+        raise _too_large(place) from None
+    return build(root, place, 0) if root else Node(None, place)
+
+
+def dump(value: object) -> str:
+    """YAML that `parse` reads back as `value`."""
+    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None)
+
+
+class _Dumper(yaml.SafeDumper):
+    def quote_if_mistakable(self, text: str) -> yaml.ScalarNode:
+        style = None if isinstance(_scalar(text), str) else "'"
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+_Dumper.add_representer(str, _Dumper.quote_if_mistakable)
+
+
+def _scalar(text: str) -> Any:
+    if text.lower() in _CONSTANTS:
+        return _CONSTANTS[text.lower()]
+    if _INTEGER.fullmatch(text):
+        return int(text)
+    return float(text) if _DECIMAL.fullmatch(text) else text
+
+
+def _too_large(place: Place) -> RtefwError:
+    limits = f"{MOST_LEVELS} levels and {MOST_VALUES:,} values, aliases included"
+    return RtefwError(f"{place}: a recipe holds at most {limits}. Simplify it.")

@@ -1,0 +1,79 @@
+"""A model's scores as similarities: symmetric, in [0, 1], and 1 for a word and itself."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rtefw.engine.features.extraction import Extraction
+from rtefw.engine.model.model import Model
+from rtefw.errors import RtefwError
+from rtefw.plugin import Extractor, Floats, Integers, Pair, Similarity
+from rtefw.plugin.cleaning import clean
+
+PAIRS_AT_ONCE = 250_000
+
+
+def similarities(model: Model, first: Sequence[str], second: Sequence[str]) -> Floats:
+    """A score for each pair, NaN where it is unknown."""
+    if not first:
+        return np.empty(0)
+    words, ranks = _ranked(chain(first, second))
+    # One order for each pair makes any feature symmetric.
+    lower, higher = np.sort(ranks.reshape(2, -1), axis=0)
+    # Each pair is scored once. In sorted order, a word's vector stays in the processor's cache.
+    codes, rows = np.unique(lower * len(words) + higher, return_inverse=True)
+    a, b = np.divmod(codes, len(words))
+    predicted = _predicted(model, features(model, words[a].tolist(), words[b].tolist()))
+    scores = np.clip(predicted / top_score(model), 0, 1)
+    scores[(a == b) & ~np.isnan(scores)] = 1
+    scores[(words == "")[a]] = np.nan
+    return scores[rows]
+
+
+def _ranked(given: Iterable[str]) -> tuple[NDArray[np.object_], Integers]:
+    """The distinct clean words in sorted order, and where each given word is among them."""
+    number_of: dict[str, int] = defaultdict(count().__next__)
+    numbers = np.fromiter(map(number_of.__getitem__, given), np.intp)
+    cleaned = list(map(clean, number_of))
+    rank_of = dict(zip(sorted(set(cleaned)), count()))
+    return np.array(list(rank_of), object), np.fromiter(map(rank_of.__getitem__, cleaned), np.intp)[numbers]
+
+
+def features(model: Model, first: Sequence[str], second: Sequence[str]) -> Floats:
+    """The learner's input for pairs of clean words."""
+    return np.column_stack([_values(model, it, first, second) for it in model.extractors.values()])
+
+
+def top_score(model: Model) -> float:
+    """What the learner gives a word and itself: 1, unless it predicts on the scale of its ratings."""
+    # A feature that counts tokens or characters depends on the script.
+    words = ["word", "词语"]
+    rows = [
+        np.ones((len(words), 1)) if isinstance(it, Similarity) else _values(model, it, words, words)
+        for it in model.extractors.values()
+    ]
+    top = np.fmax.reduce(_predicted(model, np.hstack(rows)))
+    if not top > 0:
+        raise RtefwError(
+            f"The model gives a word and itself {top:.3g}, so its scores are no similarities. "
+            "Train it on ratings that start at 0 and rise with likeness."
+        )
+    return float(top)
+
+
+def _values(model: Model, extractor: Extractor, first: Sequence[str], second: Sequence[str]) -> Floats:
+    if isinstance(extractor, Similarity):
+        # The same values as an extraction gives, without an object for each pair.
+        return extractor.score(first, second)
+    pairs = [Pair(text=a, references=(b,), place=f"{a}, {b}") for a, b in zip(first, second, strict=True)]
+    return Extraction(model.preparation).extract({extractor.name: extractor}, pairs)[extractor.name]
+
+
+def _predicted(model: Model, rows: Floats) -> Floats:
+    usable = ~np.isnan(rows).any(axis=1) | model.predictor.learner.accepts_unknown
+    scores = np.full(len(rows), np.nan)
+    scores[usable] = model.predictor.judge(rows[usable]).predicted
+    return scores

@@ -1,0 +1,108 @@
+"""The teacher's marks that a file of answers holds."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import isclose
+
+from rtefw.errors import RtefwError, suggest
+from rtefw.files.table.cells import column_key
+from rtefw.grading.classroom.notes import quoted
+from rtefw.grading.reasons import MARKED
+from rtefw.grading.records import Mark, Question
+from rtefw.plugin import ExportRow, Header, Response, parse_number
+
+PROPOSED = "proposed_points"
+"""The column by which a file of grades, read back as answers, shows which points the teacher changed."""
+_NO_MARK = ("", "-")
+
+
+@dataclass(frozen=True)
+class GivenMarks:
+    columns: Mapping[str, int]
+    """The column of marks for each question's id."""
+    export_points: bool
+    proposed: int | None = None
+    reason: int | None = None
+
+    def of(self, response: Response, question: Question, row: ExportRow) -> Mark | None:
+        cell = row[self.columns.get(question.id)]
+        if cell in _NO_MARK and (earlier := self._in_grades(response, question, row)):
+            return earlier
+        if cell in _NO_MARK and self.export_points and (cell := response.points):
+            worth = response.item.worth
+            if worth and parse_number(worth, row.place) != question.points:
+                raise RtefwError(
+                    f"{row.place}: the export's points for '{question.id}' are out of {worth}, but the key's "
+                    f"are out of {question.points:g}. Make the key agree, or leave out --export-points."
+                )
+        return None if cell in _NO_MARK else Mark(parse_number(cell, row.place))
+
+    def notes(self) -> Iterator[str]:
+        if self.proposed is not None:
+            yield (
+                "These are grades. Points that you changed beside an answer count; changed labels or totals "
+                "do not."
+            )
+        elif self.reason is not None:
+            yield f"NOT USED: any points that you typed over. Only the column {PROPOSED} would show which."
+
+    def _in_grades(self, response: Response, question: Question, row: ExportRow) -> Mark | None:
+        """A mark that the teacher gave before the grades were written, or typed over the grader's points."""
+        proposed, is_marked = row[self.proposed], row[self.reason] == MARKED
+        if response.points in _NO_MARK or not (is_marked or self.proposed is not None):
+            return None
+        points, worth = parse_number(response.points, row.place), response.item.worth
+        if proposed and not is_marked and isclose(points, parse_number(proposed, row.place)):
+            return None
+        out_of = (parse_number(worth, row.place) if worth else None) or question.points
+        return Mark(rescaled(points, out_of, question.points))
+
+
+def rescaled(points: float, then: float, now: float) -> float:
+    """A mark keeps its share when the question's points change."""
+    return points if then == now else now if points == then else round(points / then * now, 2)
+
+
+def grade_columns(header: Header, *, wide: bool) -> tuple[int | None, int | None]:
+    """Those of the proposed points and of the reason, if the file may be grades that are read back."""
+    if wide or not header.has("points"):
+        return None, None
+    return header.find(PROPOSED), header.find("reason")
+
+
+def mark_columns(header: Header, names: Sequence[str], ids: Sequence[str], *, wide: bool) -> dict[str, int]:
+    """The columns that the teacher named. Where a row holds several answers, a heading names its question."""
+    if not wide and len(names) > 1:
+        raise RtefwError("--marks: each row has one answer, so name one column.")
+    columns: dict[str, int] = {}
+    for name in names:
+        column = header.find(name)
+        header.refuse_repeats(column)
+        found = _of_each_question(header, name, ids) if wide else {}
+        if not found and column is not None and (not wide or len(ids) == 1):
+            found = dict.fromkeys(ids, column)
+        if found:
+            columns |= found
+        elif column is None:
+            remedy = suggest(name, filter(None, header.names))
+            raise RtefwError(f"{header.place}: there is no column {quoted(name)} for --marks. {remedy}")
+        else:
+            raise RtefwError(
+                f"{header.place}: which question does {quoted(name)} mark? Give each question a column that "
+                f"ends in its id, such as 'Mark {ids[0]}', and pass --marks Mark."
+            )
+    return columns
+
+
+def _of_each_question(header: Header, name: str, ids: Sequence[str]) -> dict[str, int]:
+    """The columns such as `Mark q1` or `q1 mark` that `name` stands for, with or without the id."""
+    found = {}
+    for id_ in ids:
+        for column, it in header.matching(
+            rf"(.+?)[\s_-]+{re.escape(id_)}|{re.escape(id_)}[\s_-]+(.+)"
+        ).items():
+            if column_key(name) in map(column_key, [it[0], it[1] or it[2]]):
+                header.refuse_repeats(column)
+                found[id_] = column
+    return found
