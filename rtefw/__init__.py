@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from rtefw.experiment.compare import compare
     from rtefw.experiment.report.rows import Rows
     from rtefw.experiment.run import Run, run
-    from rtefw.grading.classroom.batches import grade_to_file
     from rtefw.grading.classroom.class_file import read_class
+    from rtefw.grading.classroom.grade_file import grade_to_file
     from rtefw.grading.classroom.output import write_grades
     from rtefw.grading.grader import Grader
     from rtefw.grading.records import Answer, Grade, Mark, Question
@@ -60,7 +60,7 @@ _MODULES = {
     "WordScorer": "engine.words.scorer",
     "ablate": "experiment.ablate",
     "compare": "experiment.compare",
-    "grade_to_file": "grading.classroom.batches",
+    "grade_to_file": "grading.classroom.grade_file",
     "load": "engine.model.storage",
     "register": "engine.plugin_files",
     "register_file": "engine.plugin_files",

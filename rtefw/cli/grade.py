@@ -33,7 +33,7 @@ def grade(
 ) -> None:
     """Grade a class's short answers. To try it: rtefw sample-class"""
     from rtefw.engine.parallel.pool import check_reachable
-    from rtefw.grading.classroom.batches import grade_to_file
+    from rtefw.grading.classroom.grade_file import grade_to_file
     from rtefw.grading.classroom.marks import MarkStore
     from rtefw.grading.classroom.output import checked_format, choose_format
 

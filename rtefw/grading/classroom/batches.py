@@ -1,8 +1,8 @@
 """Grading any number of answers in the same memory."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -12,8 +12,6 @@ from rtefw import progress
 from rtefw.engine.model.chunks import chunked, finished
 from rtefw.engine.parallel.pool import workers
 from rtefw.files.state import State
-from rtefw.grading.classroom.class_file import ClassFile
-from rtefw.grading.classroom.output import checked_format, write_grades
 from rtefw.grading.grader import Grader
 from rtefw.grading.records import Answer, Grade, Mark, Question
 
@@ -33,27 +31,16 @@ class _Batch(NamedTuple):
     """The marked answers to the same questions that lie in other batches."""
 
 
-def grade_to_file(
-    path: str | os.PathLike[str],
-    class_file: ClassFile,
+@contextmanager
+def grades_in_batches(
+    answers: Callable[[], Iterable[Answer]],
+    total: int,
     grader: Grader,
-    *,
-    format: str | None = None,
-    assignment: str | None = None,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    marking: Callable[[Answer], Answer] | None = None,
-) -> list[str]:
-    """Grade a class of any size as `rtefw grade` does, and return what the teacher should know of the file.
-
-    `marking` may put a mark on an answer. A run for the same `path` that was killed is resumed.
-    """
-
-    def answers() -> Iterator[Answer]:
-        return map(marking, class_file.stream()) if marking else class_file.stream()
-
-    out, total = Path(path), class_file.size
-    format = checked_format(out, class_file, format)
+    out: Path,
+    jobs: int | None,
+    scheduler: str | None,
+) -> Iterator[Iterator[Grade]]:
+    """A grade for each answer. Finished batches are kept until the block succeeds, so a killed run resumes."""
     with (
         workers(grader.model.plugins(), jobs, scheduler, is_long=total >= _MANY_ANSWERS),
         progress.task(f"Grading {total:,} answers", total) as advance,
@@ -67,8 +54,7 @@ def grade_to_file(
             advance=advance,
         ) as results,
     ):
-        grades = (Grade(*fields) for result in results for fields in result["grades"])
-        return write_grades(out, class_file, zip(answers(), grades, strict=True), format, assignment)
+        yield (Grade(*fields) for result in results for fields in result["grades"])
 
 
 def _batches(answers: Callable[[], Iterable[Answer]]) -> Iterator[_Batch]:
