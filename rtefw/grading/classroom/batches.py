@@ -40,7 +40,7 @@ def grades_in_batches(
     jobs: int | None,
     scheduler: str | None,
 ) -> Iterator[Iterator[Grade]]:
-    """A grade for each answer. Finished batches are kept until the block succeeds, so a killed run resumes."""
+    """A grade for each answer. Finished batches are kept until the block succeeds, for resuming."""
     with (
         workers(grader.model.plugins(), jobs, scheduler, is_long=total >= _MANY_ANSWERS),
         progress.task(f"Grading {total:,} answers", total) as advance,
