@@ -13,6 +13,8 @@ from rtefw.plugin.roles import Reader
 IdentityField = Literal[
     "name", "first_name", "last_name", "email", "username", "id_number", "canvas_id", "section"
 ]
+ATTEMPT, QUIZ_ATTEMPT = "attempt", "quiz_attempt"
+"""The headings that number the attempts at one question, and those at the whole quiz."""
 
 
 class Item(NamedTuple):

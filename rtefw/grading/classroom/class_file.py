@@ -33,6 +33,39 @@ class ClassFile:
     """What the teacher should know of how the file was read."""
 
     @property
+    def path(self) -> Path:
+        return self.source.path
+
+    @property
+    def identity_fields(self) -> set[str]:
+        """The fields of `Answer.identity` that any student has."""
+        return self.roll.fields
+
+    @property
+    def attempt_field(self) -> str | None:
+        """The field of `Answer.identity` that numbers the attempts, if all of them are graded."""
+        return self.roll.attempt_field if self.roll.rule == "all" else None
+
+    @property
+    def shared_ids(self) -> list[str]:
+        return list(self.roll.students.shared_ids)
+
+    @property
+    def gradebook_obstacle(self) -> str:
+        """Why a gradebook of this class could give a wrong total, or give it to the wrong student."""
+        if self.shared_ids:
+            return (
+                f"A gradebook could not tell apart the students who share {listed(self.shared_ids)}. "
+                "Give each their own email or id in the answers."
+            )
+        if self.quiz.missing:
+            return (
+                f"The totals would lack {listed(self.quiz.missing)}, which the key does not have. Add a "
+                "row for each to the key, with an empty reference if it should not count."
+            )
+        return ""
+
+    @property
     def questions(self) -> list[Question]:
         return list(dict.fromkeys(self.quiz.questions.values()))
 

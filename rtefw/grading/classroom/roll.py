@@ -11,11 +11,10 @@ from rtefw.errors import RtefwError, suggest
 from rtefw.grading.classroom.notes import counted, listed
 from rtefw.grading.classroom.students import Students, id_of, name_of
 from rtefw.plugin import Item, Submission
+from rtefw.plugin.exports import ATTEMPT, QUIZ_ATTEMPT
 
 Number = TypeVar("Number", int, float)
 
-ATTEMPT, QUIZ_ATTEMPT = "attempt", "quiz_attempt"
-"""The fields that number the attempts at one question, and those at the whole quiz."""
 # What stands in the place of a name in a row of sums, or in one of decoration.
 _NOBODY = re.compile(r"((overall|class|grand) )?(total|sum|average|mean)s?:?|\W*", re.IGNORECASE)
 _RULES = {
