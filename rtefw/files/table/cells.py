@@ -1,8 +1,28 @@
 """What every format is turned into: rows of text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import date, time, timedelta
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
+
+StoredValue = bool | int | float | date | time | timedelta | None
+
+
+class SheetCell(str):
+    """The text that a workbook shows for a cell that holds something other than text.
+
+    `value` is what the cell holds: 0.5 behind `50%`, or a date behind `2-Jan`. It is None for a formula
+    with no saved result, and the text is then the formula.
+    """
+
+    __slots__ = ("value",)
+    value: StoredValue
+
+    def __new__(cls, text: str, value: StoredValue = None) -> Self:
+        cell = super().__new__(cls, text)
+        cell.value = value
+        return cell
 
 
 class Cells(NamedTuple):
@@ -12,8 +32,19 @@ class Cells(NamedTuple):
     place: str
 
 
-Grid = Iterator[Cells]
-"""One way to read a file: a sheet of a workbook, or a text cut at one delimiter."""
+@dataclass(frozen=True)
+class Grid:
+    """One way to read a file: a sheet of a workbook, or a text cut at one delimiter.
+
+    Each iteration starts again at the first row.
+    """
+
+    read_rows: Callable[[], Iterator[Cells]]
+    name: str = ""
+    """The sheet's name."""
+
+    def __iter__(self) -> Iterator[Cells]:
+        return self.read_rows()
 
 
 def trimmed(values: list[str]) -> list[str]:

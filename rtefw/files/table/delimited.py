@@ -3,7 +3,8 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -22,9 +23,9 @@ def delimited_grids(lines: Iterable[str], path: Path) -> list[Grid]:
     """The lines cut at each delimiter that they may have, the likeliest first."""
     csv.field_size_limit(_LONGEST_CELL)
     if hint := _EXCEL_HINT.fullmatch(next(iter(lines))):
-        return [_grid(lines, hint[1], path, skipped=1)]
+        return [Grid(partial(_rows, lines, hint[1], path, skipped=1))]
     likeliest_first = sorted(_DELIMITERS, key=lambda delimiter: -_regularity(lines, delimiter))
-    return [_grid(lines, delimiter, path) for delimiter in likeliest_first]
+    return [Grid(partial(_rows, lines, delimiter, path)) for delimiter in likeliest_first]
 
 
 def _regularity(lines: Iterable[str], delimiter: str) -> int:
@@ -34,7 +35,7 @@ def _regularity(lines: Iterable[str], delimiter: str) -> int:
     return max(widths.values(), default=0)
 
 
-def _grid(lines: Iterable[str], delimiter: str, path: Path, skipped: int = 0) -> Grid:
+def _rows(lines: Iterable[str], delimiter: str, path: Path, skipped: int = 0) -> Iterator[Cells]:
     reader = csv.reader(
         (line + "\n" for line in islice(lines, skipped, None)),
         delimiter=delimiter,

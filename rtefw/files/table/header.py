@@ -1,6 +1,6 @@
 """Finding a table's header among title rows, sheets and delimiters."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -10,7 +10,9 @@ from rtefw.files.table.cells import Cells, Grid, column_key
 _ROWS_SEARCHED = 50
 
 
-def find_headers(grids: list[Grid], required: Sequence[str], path: Path) -> list[tuple[Cells, Grid]]:
+def find_headers(
+    grids: list[Grid], required: Sequence[str], path: Path
+) -> list[tuple[Cells, Iterator[Cells]]]:
     """Each grid that has a row with all the required names: that row, and the rows after it."""
     keys = set(map(column_key, required))
     found, seen = search_headers(grids, lambda cells: keys.issubset(map(column_key, cells.values)))
@@ -21,15 +23,16 @@ def find_headers(grids: list[Grid], required: Sequence[str], path: Path) -> list
 
 def search_headers(
     grids: list[Grid], is_header: Callable[[Cells], bool]
-) -> tuple[list[tuple[Cells, Grid]], list[Cells]]:
+) -> tuple[list[tuple[Cells, Iterator[Cells]]], list[Cells]]:
     """The first header of each grid that has one, with the rows after it; and the rows that were none."""
-    found: list[tuple[Cells, Grid]] = []
+    found: list[tuple[Cells, Iterator[Cells]]] = []
     seen: list[Cells] = []
     for grid in grids:
+        rows = iter(grid)
         try:
-            for cells in islice(grid, _ROWS_SEARCHED):
+            for cells in islice(rows, _ROWS_SEARCHED):
                 if is_header(cells):
-                    found.append((cells, grid))
+                    found.append((cells, rows))
                     break
                 seen.append(cells)
         except RtefwError:

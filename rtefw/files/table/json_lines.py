@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from rtefw.errors import RtefwError
-from rtefw.files.table.cells import Cells, Grid, column_key, trimmed
+from rtefw.files.table.cells import Cells, column_key, trimmed
 
 _Members = tuple[tuple[str, object], ...]
 
@@ -19,9 +19,9 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def json_lines_grid(
+def json_rows(
     lines: Iterable[str], path: Path, required: Sequence[str], optional: Sequence[str]
-) -> Grid:
+) -> Iterator[Cells]:
     """A header of every key in the file, then the objects. A key that is asked for must hold one value."""
     needed_keys = set(map(column_key, [*required, *optional]))
     names: dict[str, str] = {}

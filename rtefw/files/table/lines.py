@@ -10,14 +10,14 @@ BLOCK_BYTES = 2**20
 
 
 class Lines:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, encoding: str | None) -> None:
         self._path = path
-        self._encoding = encoding_of(_telling_part(path), path)
+        self.encoding = encoding or encoding_of(_telling_part(path), path)
 
     def __iter__(self) -> Iterator[str]:
         """What `decode_lines` gives for the whole file."""
         try:
-            with self._path.open(encoding=self._encoding) as file:
+            with self._path.open(encoding=self.encoding) as file:
                 yield file.readline().removeprefix("\ufeff").removesuffix("\n")
                 for line in file:
                     yield line.removesuffix("\n")
