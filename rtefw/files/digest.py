@@ -2,53 +2,57 @@
 
 import hashlib
 import json
-import re
+from collections.abc import Callable
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import numpy as np
 
-from rtefw.files.atomic import staged
-from rtefw.files.locations import cache_folder
-
-_REMEMBERED_FROM_BYTES = 2**26
+from rtefw.errors import RtefwError
 
 
 def digest_value(value: object) -> str:
-    """The SHA-256 of a value made of JSON's types and NumPy arrays."""
-    return hashlib.sha256(json.dumps(value, default=_digest_array).encode()).hexdigest()
+    """The SHA-256 of a value made of JSON's types, paths and NumPy arrays."""
+    return hashlib.sha256(json.dumps(value, default=_as_json).encode()).hexdigest()
 
 
-def _digest_array(value: object) -> object:
+def _as_json(value: object) -> object:
+    if isinstance(value, PurePath):
+        return str(value)
     array = np.ascontiguousarray(value)
+    # The bytes of such an array are memory addresses, which say nothing of the contents.
+    if array.dtype.hasobject:
+        raise RtefwError(
+            f"A key cannot hold a {type(value).__name__}. Use JSON values, paths and arrays of numbers."
+        )
     return array.dtype.str, array.shape, hashlib.sha256(array.tobytes()).hexdigest()
 
 
 def revision(*files: Path) -> str:
-    """A cheap text that differs once any of the files has been written to or replaced."""
+    """A text that changes when any of the files is written to or replaced. No file is read."""
     statuses = (file.stat() for file in files)
-    return " ".join(f"{it.st_ino}:{it.st_size}:{it.st_mtime_ns}:{it.st_ctime_ns}" for it in statuses)
+    return " ".join(
+        f"{stat.st_ino}:{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}" for stat in statuses
+    )
 
 
-def digest_path(path: Path) -> str:
-    """The SHA-256 of a file, or one digest of the names and contents of a folder's files."""
-    if not path.is_dir():
-        is_large = path.stat().st_size >= _REMEMBERED_FROM_BYTES
-        return (_recall if is_large else _digest_file)(path, revision(path))
-    files = (file for file in path.rglob("*") if file.is_file() and "__pycache__" not in file.parts)
-    return digest_value({file.relative_to(path).as_posix(): digest_path(file) for file in sorted(files)})
-
-
-def _recall(path: Path, revision: str) -> str:
-    """A large file's digest, kept on disk until the file changes: word vectors take minutes to read."""
-    note = cache_folder() / "digests" / digest_value([str(path.resolve()), revision])
-    if not note.is_file() or not re.fullmatch(rb"[0-9a-f]{64}", note.read_bytes()):
-        with staged(note) as stage:
-            stage.write_text(_digest_file(path, revision))
-    return note.read_text()
+def digest_file(file: Path) -> str:
+    """The SHA-256 of a file."""
+    return _digest_revision(file, revision(file))
 
 
 @lru_cache(maxsize=4096)
-def _digest_file(path: Path, _revision: str) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _digest_revision(file: Path, _revision: str) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def digest_path(path: Path, digest: Callable[[Path], str] = digest_file) -> str:
+    """The SHA-256 of a file, or one digest of the names and contents of a folder's files.
+
+    For data that may be large, use `rtefw.plugin.digest_path`, which caches the result on disk.
+    """
+    if not path.is_dir():
+        return digest(path)
+    files = (file for file in path.rglob("*") if file.is_file() and "__pycache__" not in file.parts)
+    return digest_value({file.relative_to(path).as_posix(): digest(file) for file in sorted(files)})

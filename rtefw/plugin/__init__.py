@@ -4,13 +4,14 @@ from rtefw import progress
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.archive import Member, members
 from rtefw.files.atomic import staged, sweep
-from rtefw.files.digest import digest_path, digest_value, revision
+from rtefw.files.digest import digest_value, revision
 from rtefw.files.locations import cache_folder
 from rtefw.files.state import State, load_state, save_state
 from rtefw.files.table import Cells, Export, ExportRow, Header, Row, parse_number, read_cells, read_table
 from rtefw.files.text import decode, decode_lines
 from rtefw.plugin.base import Plugin, option
 from rtefw.plugin.batch import Analysis, Batch
+from rtefw.plugin.cache import Cache, digest_path
 from rtefw.plugin.document import Arc, Document
 from rtefw.plugin.exhibits import Curves, Exhibit, Table
 from rtefw.plugin.exports import ExportReader, IdentityField, Item, Response, Submission
@@ -45,6 +46,7 @@ __all__ = [
     "Analyzer",
     "Arc",
     "Batch",
+    "Cache",
     "Cells",
     "Curves",
     "Document",

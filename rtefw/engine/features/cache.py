@@ -6,10 +6,10 @@ from pathlib import Path
 from rtefw.engine.features.code import digest_code
 from rtefw.engine.requirements import library_versions
 from rtefw.errors import RtefwError
-from rtefw.files.digest import digest_path, digest_value
+from rtefw.files.digest import digest_value
 from rtefw.files.locations import cache_folder
 from rtefw.files.state import State, load_state, save_state
-from rtefw.plugin import Plugin
+from rtefw.plugin import Plugin, digest_path
 
 
 class Cache:
