@@ -12,6 +12,7 @@ from rtefw.files.text import decode, decode_lines
 from rtefw.plugin.base import Plugin, option
 from rtefw.plugin.batch import Analysis, Batch
 from rtefw.plugin.cache import Cache, digest_path
+from rtefw.plugin.checks import Check
 from rtefw.plugin.document import Arc, Document
 from rtefw.plugin.exhibits import Curves, Exhibit, Table
 from rtefw.plugin.exports import ExportReader, IdentityField, Item, Response, Submission
@@ -48,6 +49,7 @@ __all__ = [
     "Batch",
     "Cache",
     "Cells",
+    "Check",
     "Curves",
     "Document",
     "Download",
