@@ -219,7 +219,7 @@ def test_a_helper_that_the_workers_lack_is_named(cluster, own_registry, monkeypa
         os.utime(name, (0, 0))
     monkeypatch.setattr(sys, "path", [*sys.path])
     rtefw.register_file("mine.py")
-    with pytest.raises(RtefwError, match="the code of its_helper is missing there"):
+    with pytest.raises(RtefwError, match="No module named 'its_helper'"):
         rtefw.run(small_recipe(features=["mine"]), scheduler=cluster.address)
 
 

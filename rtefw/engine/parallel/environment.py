@@ -4,8 +4,9 @@ import sys
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
+from importlib.util import find_spec
+from pathlib import Path
 
-from rtefw.engine.features.imports import files_of
 from rtefw.files.digest import digest_path, digest_value
 from rtefw.plugin import registry
 
@@ -44,12 +45,23 @@ def _describe(name: str) -> str:
         return _MISSING
 
 
+def _files_of(package: str) -> dict[Path, str]:
+    spec = find_spec(package)
+    roots = map(Path, spec.submodule_search_locations or [str(spec.origin)]) if spec else []
+    return {
+        file: file.relative_to(root.parent).as_posix()
+        for root in roots
+        for file in [root, *root.rglob("*")]
+        if file.is_file()
+    }
+
+
 def _digest_package(name: str) -> str:
     # The recipes lie inside rtefw in a wheel, and beside it in a checkout.
     files = {
         file: place
-        for file, place in files_of(name).items()
-        if not place.startswith("rtefw/recipes/") and "/." not in place
+        for file, place in _files_of(name).items()
+        if not place.startswith("rtefw/recipes/") and "/." not in place and "__pycache__" not in place
     }
     if any(map(registry.changed_since_start, files)):
         return _EDITED

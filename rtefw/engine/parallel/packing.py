@@ -14,7 +14,6 @@ from typing import Any
 import cloudpickle
 
 from rtefw.engine.features.extraction import Extraction
-from rtefw.engine.features.imports import helpers_of, is_library
 from rtefw.engine.features.preparation import Preparation
 from rtefw.errors import RtefwError
 from rtefw.plugin import Plugin, Source, State, registry
@@ -59,9 +58,6 @@ class Packer:
             self.packages.add(package)
         elif plugin.__module__ in sys.modules and package != "rtefw":
             self._loose.add(plugin.__module__)
-        if entry.file:
-            places = helpers_of([entry.file], package, "").values()
-            self.packages.update(place.partition("/")[0].partition(".")[0] for place in places)
 
     @contextmanager
     def _sending_code(self) -> Iterator[None]:
@@ -116,6 +112,11 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def reducer_override(self, value: object) -> Any:
         return self._reduce(value) or super().reducer_override(value)
+
+
+def is_library(package: str) -> bool:
+    file = getattr(sys.modules.get(package), "__file__", None)
+    return not file or package in sys.stdlib_module_names or "-packages" in file
 
 
 def _plugin(kind: type[Plugin], options: dict[str, Any], paths: list[str], state: State | None) -> Plugin:
