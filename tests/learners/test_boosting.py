@@ -2,11 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from sklearn.metrics import log_loss
 
 from rtefw.plugin import Training
-from rtefw_plugins.learners.boosting import Boosting
 from rtefw_plugins.learners.calibration import best_temperature, softmax
+from rtefw_plugins.learners.forest import Boosting
 from rtefw_plugins.learners.linear import Logistic, Ridge
 
 
@@ -33,6 +34,35 @@ def training():
 @pytest.fixture(scope="module")
 def boosted(training):
     return trained(Boosting(rate=0.3), training)
+
+
+@pytest.mark.parametrize("classes", [0, 2, 3])
+def test_the_stored_trees_predict_as_scikit_learn_does(classes):
+    features, logits, labels = drawn(400, 0)
+    features, new = features.astype(np.float32), drawn(200, 1)[0].astype(np.float32)
+    target = labels % classes if classes else logits[:, 0]
+    oracle = (HistGradientBoostingClassifier if classes else HistGradientBoostingRegressor)(
+        max_iter=20,
+        learning_rate=0.2,
+        max_depth=3,
+        l2_regularization=5,
+        min_samples_leaf=10,
+        max_features=0.25,
+        random_state=0,
+    ).fit(features, target)
+    learner = Boosting(rounds=20, rate=0.2, depth=3, penalty=5, temperature=1)
+    estimate = trained(learner, Training(features, target, classes, np.arange(400) % 3)).predict(new)
+    np.testing.assert_allclose(estimate.values, oracle.predict(new))
+    if classes:
+        np.testing.assert_allclose(estimate.probabilities, oracle.predict_proba(new))
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_every_class_has_a_probability_even_if_the_rows_lack_it(classes, training):
+    one_class = replace(training, target=np.ones_like(training.target), classes=classes)
+    estimate = trained(Boosting(rounds=5, temperature=1), one_class).predict(training.features[:9])
+    assert estimate.probabilities.shape == (9, classes)
+    assert (estimate.values == 1).all()
 
 
 def test_it_finds_an_interaction_that_a_linear_model_cannot(training, boosted):

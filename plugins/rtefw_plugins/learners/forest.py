@@ -1,7 +1,19 @@
-"""A tree ensemble."""
+"""Learners on decision trees. scikit-learn grows the trees, which are stored and applied as arrays.
 
-from rtefw.plugin import Estimate, Floats, Learner, State, Training, option
-from rtefw_plugins.learners.trees import packed, summed_leaves
+Arrays keep pickles out of a saved model, and spare grading the second that scikit-learn takes to import.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from rtefw.plugin import Estimate, Floats, Integers, Learner, State, Training, in_parallel, option
+from rtefw_plugins.learners.calibration import best_temperature, softmax
+
+_MOST_ROUNDS = 1000
+_NODES_AT_ONCE = 2**16
 
 
 class RandomForest(Learner):
@@ -25,10 +37,177 @@ class RandomForest(Learner):
         forest.set_params(
             n_estimators=self.trees, min_samples_leaf=self.leaf_size, random_state=training.seed
         )
-        trees = [estimator.tree_ for estimator in forest.fit(training.features, training.target).estimators_]
-        shares = [tree.value[:, 0] / len(trees) for tree in trees]
-        return {"trees": packed(trees, shares), "has_labels": bool(training.classes)}
+        forest.fit(training.features, training.target)
+        trees = [_forest_tree(estimator.tree_, weight=1 / self.trees) for estimator in forest.estimators_]
+        return {"trees": _pack(trees), "has_labels": bool(training.classes)}
 
     def predict(self, features: Floats) -> Estimate:
-        mean = summed_leaves(self.state["trees"], features)
+        mean = _sum_leaves(self.state["trees"], features)
         return Estimate(mean.argmax(axis=1), mean) if self.state["has_labels"] else Estimate(mean[:, 0])
+
+
+class Boosting(Learner):
+    """Gradient-boosted trees with calibrated probabilities, for labels or for scores.
+
+    scikit-learn's HistGradientBoosting trains them. Each split considers a quarter of the features, and a
+    leaf holds at least 10 pairs. On each fold of the search, training stops when the held-out log loss or
+    squared error stops falling, and `rounds` is the mean of the folds' best. A temperature fitted on the same
+    folds calibrates the probabilities. A value beyond the range that a feature had in training counts as the
+    end of that range.
+    """
+
+    name = "boosting"
+    predicts = ("labels", "scores")
+    # Earlier releases cannot stop on held-out rows that they are given.
+    requires = ("scikit-learn>=1.7",)
+
+    rounds: int | None = option(None, "The number of rounds. By default, the best up to 1000.", ge=1)
+    rate: float = option(0.08, "The share of each step that is taken.", gt=0, le=1)
+    depth: int = option(4, "The most splits from a tree's root to a leaf.", ge=1)
+    penalty: float = option(30, "Weight of the L2 penalty on a leaf's values.", gt=0)
+    temperature: float | None = option(None, "What the logits are divided by. By default, fitted.", gt=0)
+    balance: float = option(
+        0,
+        "The label is the one with the highest probability over its share of the training data to this "
+        "power. Raise it to find more of the rare labels; the probabilities stay as they are.",
+        ge=0,
+        le=1,
+    )
+
+    def tune(self, training: Training) -> Self:
+        if self.rounds and (self.temperature or not training.classes):
+            return self
+
+        def try_fold(split: tuple[Integers, Integers]) -> tuple[int, Floats]:
+            rows, held = split
+            booster = self._train(training, rows, stop_on=None if self.rounds else held)
+            rounds = self.rounds or booster.validation_score_.argmax()
+            return rounds, _raw_predictions(_as_arrays(booster), training.features[held])
+
+        splits = training.splits()
+        best_rounds, logits = zip(*in_parallel(try_fold, splits, threads=True), strict=True)
+        tuned = replace(self, rounds=max(round(np.mean(best_rounds)), 1))
+        if self.temperature or not training.classes:
+            return tuned
+        gold = np.concatenate([training.target[held] for _, held in splits])
+        return replace(tuned, temperature=best_temperature(np.vstack(logits), gold))
+
+    def fit(self, training: Training) -> State:
+        booster = self._train(training, np.arange(len(training.target)))
+        score_range = None if training.classes else [training.target.min(), training.target.max()]
+        return {**_as_arrays(booster), "scores": score_range}
+
+    def predict(self, features: Floats) -> Estimate:
+        state = self.state
+        raw = _raw_predictions(state, features)
+        if state["scores"]:
+            return Estimate(raw[:, 0].clip(*state["scores"]))
+        assert self.temperature is not None
+        logits = raw / self.temperature
+        # Up to a constant, the bias is the logarithm of each class's share of the training data.
+        return Estimate((logits - self.balance * state["bias"]).argmax(axis=1), softmax(logits))
+
+    def _train(self, training: Training, rows: Integers, stop_on: Integers | None = None) -> Any:
+        """A booster fitted on `rows`. It stops early if there are held-out rows to `stop_on`."""
+        from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+        from threadpoolctl import threadpool_limits
+
+        booster = (HistGradientBoostingClassifier if training.classes else HistGradientBoostingRegressor)(
+            max_iter=self.rounds or _MOST_ROUNDS,
+            learning_rate=self.rate,
+            max_depth=self.depth,
+            max_leaf_nodes=None,
+            min_samples_leaf=10,
+            max_features=0.25,
+            l2_regularization=self.penalty,
+            early_stopping=stop_on is not None,
+            random_state=training.seed,
+        )
+        # In single precision, as `_sum_leaves` will compare them.
+        features, target = training.features.astype(np.float32), training.target
+        # A class that the rows lack gets one typical row, so that every class has an output.
+        absent = np.setdiff1d(np.arange(training.classes), target[rows])
+        typical = np.tile(np.median(features[rows], axis=0), (len(absent), 1))
+        held_out = {} if stop_on is None else {"X_val": features[stop_on], "y_val": target[stop_on]}
+        # On one thread, sums round alike on every machine.
+        with threadpool_limits(1, "openmp"):
+            return booster.fit(np.vstack([features[rows], typical]), np.r_[target[rows], absent], **held_out)
+
+
+def _as_arrays(booster: Any) -> State:
+    """The bias of each output, and a packed forest for each. Two classes have one output: the second's."""
+    # scikit-learn has no public access to these. A test holds the result to its own predictions.
+    bias, rounds = booster._baseline_prediction[0], booster._predictors
+    forests = [_pack([_boosted_tree(tree.nodes) for tree in trees]) for trees in zip(*rounds, strict=True)]
+    is_binary = len(getattr(booster, "classes_", ())) == 2
+    return {"bias": np.r_[0, bias] if is_binary else bias, "forests": forests}
+
+
+def _raw_predictions(state: State, features: Floats) -> Floats:
+    """(n_rows, n_classes) logits, or (n_rows, 1) scores."""
+    if "weights" in state:
+        # Models that rtefw 0.1 saved have a linear term, and one forest for all outputs.
+        scaled = (features.clip(*state["range"]) - state["scaling"]["centre"]) * state["scaling"]["factor"]
+        return state["bias"] + scaled @ state["weights"] + _sum_leaves(state["trees"], scaled)
+    raw = np.tile(state["bias"], (len(features), 1))
+    raw[:, -len(state["forests"]) :] += np.hstack(
+        [_sum_leaves(trees, features) for trees in state["forests"]]
+    )
+    return raw
+
+
+class _Tree(NamedTuple):
+    """Each array has a row for each node."""
+
+    children: Integers
+    """(n_nodes, 2): left and right, where they are not leaves."""
+    is_leaf: np.ndarray
+    feature: Integers
+    threshold: Floats
+    value: Floats
+    """(n_nodes, n_outputs)"""
+    depth: int
+
+
+def _forest_tree(tree: Any, weight: float) -> _Tree:
+    children = np.column_stack([tree.children_left, tree.children_right])
+    value = weight * tree.value[:, 0]
+    return _Tree(children, children[:, 0] < 0, tree.feature.clip(0), tree.threshold, value, tree.max_depth)
+
+
+def _boosted_tree(nodes: np.ndarray) -> _Tree:
+    children, is_leaf = np.column_stack([nodes["left"], nodes["right"]]), nodes["is_leaf"] == 1
+    value, depth = nodes["value"][:, None], int(nodes["depth"].max())
+    return _Tree(children, is_leaf, nodes["feature_idx"], nodes["num_threshold"], value, depth)
+
+
+def _pack(trees: Sequence[_Tree]) -> State:
+    """The nodes of all the trees, numbered end to end."""
+    roots = np.cumsum([0, *(len(tree.value) for tree in trees[:-1])])
+    children = np.vstack([tree.children + root for tree, root in zip(trees, roots, strict=True)])
+    # A leaf leads to itself, so that all trees can be walked in step.
+    leaves = np.flatnonzero(np.concatenate([tree.is_leaf for tree in trees]))
+    children[leaves] = leaves[:, None]
+    return {
+        "roots": roots,
+        "depth": max(tree.depth for tree in trees),
+        "children": children.astype(np.int32),
+        "feature": np.concatenate([tree.feature for tree in trees]).astype(np.int32),
+        "threshold": np.concatenate([tree.threshold for tree in trees]),
+        "value": np.vstack([tree.value for tree in trees]),
+    }
+
+
+def _sum_leaves(trees: State, features: Floats) -> Floats:
+    """(n_rows, n_outputs): the sum over packed trees of the leaf that each row reaches."""
+    roots, children, feature = trees["roots"], trees["children"].ravel(), trees["feature"]
+    # scikit-learn's forests compare values in single precision.
+    blocks = np.array_split(features.astype(np.float32), len(features) * len(roots) // _NODES_AT_ONCE + 1)
+    sums = []
+    for block in blocks:
+        nodes, row_starts = roots[:, None], np.arange(len(block)) * block.shape[1]
+        for _ in range(max(trees["depth"], 1)):
+            goes_right = block.take(row_starts + feature.take(nodes)) > trees["threshold"].take(nodes)
+            nodes = children.take(2 * nodes + goes_right)
+        sums.append(trees["value"].take(nodes, axis=0).sum(axis=0))
+    return np.vstack(sums)
