@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Set
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, pairwise
 
 from rtefw_plugins.checks.lists import ARTICLES, LISTING, lists_in
@@ -15,7 +15,6 @@ from rtefw_plugins.language.reading import Passages
 
 _IDLE = ARTICLES | LISTING
 _MOST_POINTS, _NEAREST_POINTS = 50, 10
-_language_of = lru_cache(512)(foreign_language)
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,7 @@ class Key:
     question_text: str
     question: Passage
     references: tuple[Reference, ...]
+    _languages: dict[tuple[str, ...], dict[str, str]] = field(default_factory=dict, init=False)
 
     @cached_property
     def passages(self) -> list[Passage]:
@@ -119,10 +119,14 @@ class Key:
 
     def foreign_languages(self, covered: tuple[str, ...]) -> dict[str, str]:
         """The languages of the references and of the question, where they are not covered."""
-        references = [_language_of(it.text, covered) for it in self.references]
-        # One reference that the model can read is enough.
-        reference = references[0] if all(references) else ""
-        return {"reference": reference, "question": _language_of(self.question_text, covered)}
+        if covered not in self._languages:
+            references = [foreign_language(it.text, covered) for it in self.references]
+            self._languages[covered] = {
+                # One reference that the model can read is enough.
+                "reference": references[0] if all(references) else "",
+                "question": foreign_language(self.question_text, covered),
+            }
+        return self._languages[covered]
 
 
 def read_key(question: str, references: tuple[str, ...], passages: Passages) -> Key:

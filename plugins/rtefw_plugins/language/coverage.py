@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from functools import lru_cache
 
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.markers import LATIN_LANGUAGES, NAME_PARTICLES, SCRIPTS
+from rtefw_plugins.language.word_cache import word_cache
 
 LANGUAGE_CODES = frozenset(LATIN_LANGUAGES).union(*(script.codes for script in SCRIPTS.values()))
 
@@ -50,7 +50,7 @@ def _by_script(text: str, latin_words: int, covered: Collection[str], familiar: 
     return ""
 
 
-@lru_cache(maxsize=4096)
+@word_cache
 def _script(letter: str) -> str:
     return unicodedata.name(letter, " ").split(" ")[0]
 
@@ -93,7 +93,7 @@ def _is_name(words: list[str]) -> bool:
     return len(words) > 1 and all(word.istitle() or word in NAME_PARTICLES for word in words)
 
 
-@lru_cache(maxsize=16384)
+@word_cache
 def _languages_of(word: str) -> tuple[str, ...]:
     if word.rstrip("'") in LATIN_LANGUAGES["en"].words:
         return ("en",)
@@ -106,7 +106,7 @@ def _languages_of(word: str) -> tuple[str, ...]:
     )
 
 
-@lru_cache(maxsize=16384)
+@word_cache
 def _is_english(word: str) -> bool:
     plain = "".join(it for it in unicodedata.normalize("NFD", word) if not unicodedata.combining(it))
     return len(word) > 3 and lexicon.is_known(plain)

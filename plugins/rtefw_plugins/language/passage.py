@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.numbers import Quantity
 from rtefw_plugins.language.spelling import first_sound, meant_by
+from rtefw_plugins.language.word_cache import word_cache
 from rtefw_plugins.language.word_sets import word_set
 
 NEW_SCOPE = word_set("but so because since while whereas although though therefore however if when then thus")
@@ -136,7 +137,7 @@ def joined(passages: Sequence[Passage]) -> Passage:
     )
 
 
-@lru_cache(2**16)
+@word_cache
 def weight(root: str) -> float:
     """From about 0.2 for the commonest words to 1 for the rarest."""
     if not root.isalpha() or len(root) == 1:

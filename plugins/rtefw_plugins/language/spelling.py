@@ -1,15 +1,15 @@
 """Telling a misspelt word from another word."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 from rtefw_plugins.language import lexicon
+from rtefw_plugins.language.word_cache import word_cache
 
 _SHORTEST, _LONG, _LONGEST = 4, 8, 40
 _MOST_SLIPS = 3
 
 
-@lru_cache(2**16)
+@word_cache
 def first_sound(word: str) -> str:
     """By Metaphone, with all vowels alike. A misspelling seldom changes it."""
     import jellyfish
@@ -26,7 +26,6 @@ def meant_by(written: str, words: Iterable[str]) -> str:
     return next((word for word, _, _ in near if misspells(written, word)), "")
 
 
-@lru_cache(2**16)
 def misspells(written: str, word: str) -> bool:
     """Whether `written` is no English word, and is close to `word` in its letters or its sound.
 

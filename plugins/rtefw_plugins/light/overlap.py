@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence, Set
-from functools import lru_cache
 from itertools import pairwise, takewhile
 
 from rtefw_plugins.language.passage import Passage, weight
+from rtefw_plugins.language.word_cache import word_cache
 from rtefw_plugins.light.comparison import Comparison, earned, portion, share, total
 from rtefw_plugins.light.feature import LightFeature
 
@@ -120,7 +120,7 @@ def _letter_runs(passage: Passage) -> set[str]:
     return set().union(*(_runs_of(term.root if term.quantity else term.word) for term in passage.terms))
 
 
-@lru_cache(2**14)
+@word_cache
 def _runs_of(word: str) -> tuple[str, ...]:
     spaced = f" {word} "
     return tuple(spaced[at : at + _RUN] for at in range(max(1, len(spaced) - _RUN + 1)))

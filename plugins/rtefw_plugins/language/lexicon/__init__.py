@@ -5,13 +5,14 @@ The table is derived from WordNet 3.0 by `derive.py`, under the licence in `WORD
 
 import gzip
 from collections import defaultdict
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from rtefw_plugins.language.word_cache import word_cache
+
 TABLE = Path(__file__).with_name("wordnet.tsv.gz")
 _OPPOSITES = Path(__file__).with_name("opposites.txt")
-_WORDS_REMEMBERED = 2**16
 
 
 class Entry(NamedTuple):
@@ -23,7 +24,7 @@ class Entry(NamedTuple):
     antonyms: frozenset[str] = frozenset()
 
 
-@lru_cache(_WORDS_REMEMBERED)
+@word_cache
 def root(word: str) -> str:
     """What the forms of a lower-case word share: `lit` and `lights` give `light`, `higher` gives `high`."""
     return _table()[0].get(word) or stem(word)
@@ -46,7 +47,7 @@ def is_obscure(word: str) -> bool:
     return entry(root(word)).uses <= 1
 
 
-@lru_cache(_WORDS_REMEMBERED)
+@word_cache
 def entry(word_root: str) -> Entry:
     """What is known of a root. Its synonyms, relatives and antonyms are roots too."""
     uses, *lists = _table()[1].get(word_root, "0\t\t\t").split("\t")
