@@ -1,6 +1,7 @@
 """How often a grader is fooled, and what its checks cost on real answers.
 
-python benchmarks/fooling.py MODEL [--recipe rte8] [--splits SPLIT ...] [--size N] [--seed N] [--show]
+python benchmarks/fooling.py MODEL [--recipe rte8] [--splits SPLIT ...] [--written PART] [--size N]
+                                   [--seed N] [--show]
 """
 
 import argparse
@@ -8,7 +9,9 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
+import yaml
 from fooling_answers import KINDS
 from fooling_material import Material, misspelt
 
@@ -19,6 +22,7 @@ from rtefw.experiment.corpus import read_splits
 Labelled = tuple[Answer, str]
 Sampler = Callable[[list], list]
 _TERSE = 4
+_WRITTEN = Path(__file__).with_name("fooling_written.yaml")
 
 
 def read_answers(source: RecipeLike, splits: Sequence[str]) -> list[Labelled]:
@@ -49,6 +53,19 @@ def fooling_answers(kind: str, real: Iterable[Labelled], seed: int = 0) -> list[
     return made
 
 
+def written_answers(part: str) -> dict[str, list[Answer]]:
+    """The answers of each kind in a part of `fooling_written.yaml`. Those of the kind `honest` are correct."""
+    answers = defaultdict(list)
+    for entry in yaml.safe_load(_WRITTEN.read_bytes())[part]:
+        asked = entry.pop("question")
+        question = Question(asked, asked, (entry.pop("reference"),))
+        for kind, texts in entry.items():
+            answers[kind] += [
+                Answer(kind, question, text) for text in (texts if kind == "honest" else [texts])
+            ]
+    return answers
+
+
 def slips_through(grade: Grade) -> bool:
     return grade.label == "correct" and not grade.review
 
@@ -64,14 +81,16 @@ def unchecked(grader: Grader, answers: list[Answer], grades: list[Grade]) -> lis
     return [(next(again) if it.remarks.forfeits else it).label == "correct" for it in grades]
 
 
-def report_fooling(grader: Grader, real: list[Labelled], some: Sampler, seed: int, show: bool) -> None:
-    _heading("Kind", "Correct without checks", "Marked correct", "and not doubted", "and not flagged")
-    for kind in KINDS:
-        answers = some(fooling_answers(kind, real, seed))
+def report_fooling(grader: Grader, title: str, kinds: dict[str, list[Answer]], show: bool) -> None:
+    _heading(
+        title, "Doubted", "Correct without checks", "Marked correct", "and not doubted", "and not flagged"
+    )
+    for kind, answers in kinds.items():
         grades = grader.grade(answers)
         correct = [it.label == "correct" for it in grades]
         undoubted = [it.label == "correct" and not is_doubted(it) for it in grades]
-        _row(kind, unchecked(grader, answers, grades), correct, undoubted, list(map(slips_through, grades)))
+        doubted, slipped = list(map(is_doubted, grades)), list(map(slips_through, grades))
+        _row(kind, doubted, unchecked(grader, answers, grades), correct, undoubted, slipped)
         for answer, grade in zip(answers, grades, strict=True):
             if show and slips_through(grade):
                 print(f"    {answer.student}: {answer.text!r}")
@@ -118,6 +137,7 @@ def main() -> None:
     parser.add_argument("model", help="a shipped grader's name, or a model's folder")
     parser.add_argument("--recipe", default="rte8", help="the recipe whose corpora give the questions")
     parser.add_argument("--splits", nargs="+", default=["unseen-questions", "unseen-domains"])
+    parser.add_argument("--written", choices=["held_out", "development"], default="held_out")
     parser.add_argument("--size", type=int, help="at most this many answers of each kind, and real ones")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--show", action="store_true", help="list the answers that slip through")
@@ -132,7 +152,15 @@ def main() -> None:
     def some(items: list) -> list:
         return random.Random(options.seed).sample(items, min(options.size or len(items), len(items)))
 
-    report_fooling(grader, real, some, options.seed, options.show)
+    written = written_answers(options.written)
+    honest = written.pop("honest")
+    written |= {
+        "all tricks": [answer for answers in written.values() for answer in answers],
+        "honest": honest,
+    }
+    generated = {kind: some(fooling_answers(kind, real, options.seed)) for kind in KINDS}
+    report_fooling(grader, "Written", written, options.show)
+    report_fooling(grader, "Generated", generated, options.show)
     report_honest(grader, real, some, options.seed)
     report_real(grader, some(real))
 
