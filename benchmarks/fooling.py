@@ -54,7 +54,7 @@ def fooling_answers(kind: str, real: Iterable[Labelled], seed: int = 0) -> list[
 
 
 def written_answers(part: str) -> dict[str, list[Answer]]:
-    """The answers of each kind in a part of `fooling_written.yaml`. Those of the kind `honest` are correct."""
+    """The answers of each kind in a part of `fooling_written.yaml`. The kind `honest` is correct."""
     answers = defaultdict(list)
     for entry in yaml.safe_load(_WRITTEN.read_bytes())[part]:
         asked = entry.pop("question")

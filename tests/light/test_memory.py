@@ -43,6 +43,6 @@ def test_a_word_cache_is_bounded_by_the_length_of_its_words():
     length = word_cache(lambda word: computed.append(word) or len(word))
     assert [length("gap"), length("gap")] == [3, 3]
     assert computed == ["gap"]
-    assert {length(f"{number:060}") for number in range(10_000)} == {60}
+    assert {length(f"{number:030}") for number in range(20_000)} == {30}
     assert length("gap") == 3
     assert computed.count("gap") == 2
