@@ -6,9 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from rtefw.authoring.schema import recipe_schema
+from rtefw.engine.reference import option_rows
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.atomic import staged
-from rtefw.plugin import Plugin, reference, registry
+from rtefw.plugin import Plugin, registry
+from rtefw.plugin.base import description, summary
 
 PAGE = "reference.md"
 SCHEMA = "recipe.schema.json"
@@ -18,6 +20,7 @@ _HEADINGS = {
     "analyzer": "Analyzers",
     "extractor": "Extractors",
     "similarity": "Similarity backends",
+    "check": "Checks",
     "learner": "Learners",
 }
 
@@ -57,19 +60,17 @@ def _page(plugins: Mapping[str, type[Plugin]]) -> Iterator[str]:
     for role, heading in _HEADINGS.items():
         if members := [plugin for plugin in plugins.values() if plugin.role == role]:
             yield f"## {heading}"
-            rows = [
-                [f"[{it.name}](#{it.name})", ", ".join(it.groups), reference.summary(it)] for it in members
-            ]
+            rows = [[f"[{it.name}](#{it.name})", ", ".join(it.groups), summary(it)] for it in members]
             yield _table(["Name", "Groups", "Summary"], rows)
             for plugin in members:
                 yield from _entry(plugin)
 
 
 def _entry(plugin: type[Plugin]) -> Iterator[str]:
-    yield from (f"### {plugin.name}", _escaped(reference.description(plugin)))
+    yield from (f"### {plugin.name}", _escaped(description(plugin)))
     if plugin.extra:
         yield f"It needs the extra `{plugin.extra}`."
-    if options := reference.options(plugin):
+    if options := option_rows(plugin):
         rows = [[f"`{name}`", kind, default, meaning] for name, kind, default, meaning in options]
         yield _table(["Option", "Type", "Default", "Meaning"], rows)
 

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.atomic import staged
 from rtefw.plugin import registry
-from rtefw.plugin.reference import NAME
+from rtefw.plugin.base import NAME
 
 _YAML_CONSTANTS = ("true", "false", "null")
 

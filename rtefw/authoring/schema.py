@@ -1,33 +1,30 @@
-"""The JSON Schema of recipes, from the same fields that validate them."""
+"""The JSON Schema of a recipe file: the keys of `Recipe`, and which plugins may stand where."""
 
-import dataclasses
 from collections.abc import Mapping
-from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
+from rtefw.engine.recipe.layers import FEATURE_KEYS
 from rtefw.engine.recipe.schema import Recipe
 from rtefw.engine.recipe.shipped import shipped_recipes
-from rtefw.plugin import Extractor, Plugin, Source, reference
-from rtefw.plugin.base import plain
-from rtefw.plugin.registry import ROLES
+from rtefw.engine.reference import NULL, Schema, json_schema, list_of, ref
+from rtefw.plugin import Check, Extractor, Plugin
+from rtefw.plugin.base import description, summary
+from rtefw.plugin.registry import ROLES, roles_accepted_as
 
-Schema = dict[str, Any]
+Plugins = Mapping[str, type[Plugin]]
 
-_NULL = {"type": "null"}
 _TEXT = {"type": "string"}
-# A column or a label may be called 2024.
-_SCALARS = {bool: "boolean", int: "integer", float: "number", str: ["string", "integer"], Source: "string"}
-_BOUNDS = {"gt": "exclusiveMinimum", "ge": "minimum", "lt": "exclusiveMaximum", "le": "maximum"}
 
 
-def recipe_schema(plugins: Mapping[str, type[Plugin]]) -> Schema:
-    """It takes what one file may hold. A rule that joins several keys is left to `rtefw run`."""
+def recipe_schema(plugins: Plugins) -> Schema:
+    """It checks each key on its own. A rule that joins several keys is left to `rtefw run`."""
     groups = sorted({group for plugin in plugins.values() for group in plugin.groups})
-    extractors = {name: it for name, it in plugins.items() if issubclass(it, Extractor)}
-    roles = {role: {name: it for name, it in plugins.items() if it.role == role} for role in ROLES}
-    selection = _list_of({"anyOf": [_names(extractors), {"enum": groups}, _TEXT]})
-    recipe = _section(Recipe)
-    recipe["properties"] |= {
+    by_role = {
+        role: {name: plugin for name, plugin in plugins.items() if plugin.role in roles_accepted_as(role)}
+        for role in ROLES
+    }
+    selection = list_of({"anyOf": [*_names(by_role[Extractor.role]), {"enum": groups}, _TEXT]})
+    recipe = json_schema(Recipe)
+    recipe["properties"] |= dict.fromkeys(FEATURE_KEYS, ref("features")) | {
         "extends": {"anyOf": [{"enum": list(shipped_recipes())}, _TEXT]},
         "with": selection,
         "without": selection,
@@ -39,91 +36,44 @@ def recipe_schema(plugins: Mapping[str, type[Plugin]]) -> Schema:
         **recipe,
         "anyOf": [{"required": ["extends"]}, {"required": ["data", "features", "learner"]}],
         "definitions": {
-            **{role: _plugin(members) for role, members in (roles | {Extractor.role: extractors}).items()},
-            "features": _features(extractors, groups),
+            **{role: _one_of(members) for role, members in by_role.items() if role != Check.role},
+            Check.role: ref(Extractor.role),
+            "features": _features(by_role[Extractor.role], groups),
             **{f"options.{name}": _options(plugin) for name, plugin in plugins.items()},
         },
     }
 
 
-def _plugin(plugins: Mapping[str, type[Plugin]]) -> Schema:
-    """A name, or options. Those without a name change a default plugin, or the parent recipe's."""
+def _one_of(plugins: Plugins) -> Schema:
+    """A plugin's name, or its options. Options without a name change a default plugin, or the parent's."""
     by_name = [
         {
             "if": {"properties": {"name": {"const": name}}, "required": ["name"]},
-            "then": _at(f"options.{name}"),
+            "then": ref(f"options.{name}"),
         }
         for name in plugins
     ]
     mapping = {"type": "object", "properties": {"name": {"enum": list(plugins)}}, "allOf": by_name}
-    return {"anyOf": [*_names(plugins)["anyOf"], mapping]}
+    return {"anyOf": [*_names(plugins), mapping]}
 
 
-def _names(plugins: Mapping[str, type[Plugin]]) -> Schema:
-    return {"anyOf": [{"const": name, "description": reference.summary(it)} for name, it in plugins.items()]}
+def _names(plugins: Plugins) -> list[Schema]:
+    return [{"const": name, "description": summary(plugin)} for name, plugin in plugins.items()]
 
 
-def _features(extractors: Mapping[str, type[Plugin]], groups: list[str]) -> Schema:
-    named = {"allOf": [_at(Extractor.role), {"required": ["name"]}]}
+def _features(extractors: Plugins, groups: list[str]) -> Schema:
+    """A list of plugins and groups, one such name, or a mapping from labels to plugins."""
+    named = {"allOf": [ref(Extractor.role), {"required": ["name"]}]}
     by_label = {
         "type": "object",
-        "properties": {name: {"anyOf": [_NULL, _at(f"options.{name}"), named]} for name in extractors},
-        "additionalProperties": {"anyOf": [_NULL, _at(Extractor.role)]},
+        "properties": {name: {"anyOf": [NULL, ref(f"options.{name}"), named]} for name in extractors},
+        "additionalProperties": {"anyOf": [NULL, ref(Extractor.role)]},
     }
     item = {"anyOf": [named, {"enum": groups}]}
-    return {"anyOf": [{"type": "array", "items": item}, _TEXT | item, by_label, _NULL]}
+    return {"anyOf": [{"type": "array", "items": item}, _TEXT | item, by_label, NULL]}
 
 
 def _options(plugin: type[Plugin]) -> Schema:
-    options = _section(plugin)
+    options = json_schema(plugin)
     options["properties"]["name"] = {"const": plugin.name}
-    return {"description": reference.description(plugin), **options}
-
-
-def _section(cls: type) -> Schema:
-    hints, properties = get_type_hints(cls), {}
-    for field in dataclasses.fields(cls):
-        schema = _value(hints[field.name], field.metadata)
-        # In this draft, nothing counts beside a reference.
-        schema = {"allOf": [schema]} if "$ref" in schema else schema
-        if "description" in field.metadata:
-            schema["description"] = field.metadata["description"]
-        if field.default is not dataclasses.MISSING:
-            schema["default"] = (
-                field.default.name if isinstance(field.default, Plugin) else plain(field.default)
-            )
-        properties[field.name] = schema
-    return {"type": "object", "properties": properties, "additionalProperties": False}
-
-
-def _value(hint: Any, bounds: Mapping[str, Any]) -> Schema:
-    origin, arguments = get_origin(hint), get_args(hint)
-    if origin in (Union, UnionType):
-        return {"anyOf": [_NULL if it is NoneType else _value(it, bounds) for it in arguments]}
-    if origin is tuple:
-        return _list_of(_value(arguments[0], bounds), bounds.get("min_length", 0))
-    if origin is dict and arguments[1] is Extractor:
-        return _at("features")
-    if origin is dict:
-        return {
-            "type": ["object", "null"],
-            "additionalProperties": {"anyOf": [_value(arguments[1], {}), _NULL]},
-        }
-    if origin is Literal:
-        return {"enum": list(arguments)}
-    if hint in _SCALARS:
-        return {"type": _SCALARS[hint]} | {_BOUNDS[key]: it for key, it in bounds.items() if key in _BOUNDS}
-    if isinstance(hint, type) and issubclass(hint, Plugin):
-        return _at(hint.role)
-    return _section(hint) if isinstance(hint, type) and dataclasses.is_dataclass(hint) else {}
-
-
-def _list_of(item: Schema, fewest: int = 0) -> Schema:
-    """A single value stands for a list of one, and null for an empty list."""
-    if fewest:
-        return {"anyOf": [{"type": "array", "items": item, "minItems": fewest}, item]}
-    return {"anyOf": [{"type": "array", "items": item}, item, _NULL]}
-
-
-def _at(name: str) -> Schema:
-    return {"$ref": f"#/definitions/{name}"}
+    return {"description": description(plugin), **options}

@@ -24,7 +24,8 @@ PluginFiles = Annotated[
 def new_plugin(
     name: Annotated[str, Argument(metavar="NAME", help="Lower-case words and hyphens, such as rare-words.")],
     role: Annotated[
-        str, Option("--role", metavar="ROLE", help="extractor, similarity, analyzer, reader or learner.")
+        str,
+        Option("--role", metavar="ROLE", help="extractor, similarity, check, analyzer, reader or learner."),
     ] = "extractor",
     out: Annotated[Path | None, Option(metavar="DIR", help="A new folder. By default, NAME.")] = None,
 ) -> None:

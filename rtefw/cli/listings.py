@@ -13,23 +13,26 @@ def plugins(
     _plugin_files: PluginFiles = None,
 ) -> None:
     """List the installed plugins."""
-    from rtefw.plugin import reference, registry
+    from rtefw.plugin import registry
+    from rtefw.plugin.base import description, summary
 
     known = registry.installed()
     group = None if name in known.entries(*registry.ROLES) else known.groups().get(name or "")
     if name and not group:
+        from rtefw.engine.reference import option_rows
+
         entry = known.find(name, *registry.ROLES)
         plugin = entry.component
         groups = f"; groups: {', '.join(plugin.groups)}" if plugin.groups else ""
         print(f"{name} ({plugin.role} from {entry.provider}{groups})\n")
-        print(reference.description(plugin), end="\n\n")
-        if options := reference.options(plugin):
+        print(description(plugin), end="\n\n")
+        if options := option_rows(plugin):
             print_table("Options", ["Name", "Type", "Default", "Meaning"], options)
         return
     for role in registry.ROLES:
         classes = [entry.component for entry in known.entries(role).values()]
         chosen = [it for it in classes if not group or it.name in group]
-        rows = [[it.name, ", ".join(it.groups), reference.summary(it)] for it in chosen]
+        rows = [[it.name, ", ".join(it.groups), summary(it)] for it in chosen]
         if rows:
             print_table(role.title(), ["Name", "Groups", "Summary"], rows)
     for problem in known.problems():

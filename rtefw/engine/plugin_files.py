@@ -26,31 +26,37 @@ def register(component: Component) -> Component:
 
 
 def register_file(path: str | os.PathLike[str]) -> None:
-    """Run a Python file as `--plugin` does, and register what its hook names, or else its plugin classes."""
+    """Run a Python file as `--plugin` does, and register what its hook names, or else its plugin classes.
+
+    A file that is already loaded as part of an installed package is not run again.
+    """
     file, known = Path(path).expanduser(), registry.installed()
     if file.is_dir():
         raise RtefwError(f"{file} is a folder. Name a Python file, or install it with: pip install -e {file}")
     if not file.exists():
         raise RtefwError(describe_missing(file))
-    # Modules beside it can be imported, as beside a script. They come last, and so hide no library.
+    # The file may import modules beside it. Its folder goes last on the path, so that they hide no library.
     if (folder := str(file.resolve().parent)) not in sys.path:
         sys.path.append(folder)
-    components = _run(file.read_bytes(), file)
+    installed = known.installed_copy_of(file)
+    if installed and registry.changed_since_start(Path(str(installed.__file__))):
+        raise RtefwError(f"{file}: it is installed, and was edited after it was loaded. Restart Python.")
+    components = _components(installed) if installed else _run(file)
     if not components:
         raise RtefwError(f"{file}: it defines no plugin. Add a subclass of a role, with a `name`.")
     for component in components:
         known.register(registry.Entry(component, file=file.resolve()))
 
 
-def _run(source: bytes, file: Path) -> list[Any]:
-    # A name that hides no other module, not even for `numpy.py`.
+def _run(file: Path) -> list[Any]:
+    # A made-up module name, so that a file called numpy.py does not replace numpy.
     module = ModuleType(f"rtefw_file_{digest_value(str(file.resolve()))[:12]}")
     module.__file__ = str(file.resolve())
     sys.modules[module.__name__] = module
     try:
-        # Not imported: Python's own cache misses an edit that keeps the size, within the same second.
-        exec(compile(source, file, "exec"), vars(module))
-        return registry.components_of(module) if hasattr(module, "rtefw_register") else _defined_in(module)
+        # Not `import`, whose .pyc cache misses an edit within the same second that keeps the file's size.
+        exec(compile(file.read_bytes(), file, "exec"), vars(module))
+        return _components(module)
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == str(file)]
@@ -58,7 +64,10 @@ def _run(source: bytes, file: Path) -> list[Any]:
         raise RtefwError(f"{place}: the file failed to load. {type(error).__name__}: {error}") from error
 
 
-def _defined_in(module: ModuleType) -> list[Any]:
+def _components(module: ModuleType) -> list[Any]:
+    if hasattr(module, "rtefw_register"):
+        return registry.components_of(module)
+
     def is_own_plugin(value: object) -> bool:
         is_plugin = isinstance(value, type) and issubclass(value, Plugin)
         return is_plugin and value.__module__ == module.__name__ and "name" in vars(value)

@@ -1,6 +1,7 @@
 """What all plugins have in common: a name, options and, once fitted, a state."""
 
 import dataclasses
+import inspect
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
@@ -10,6 +11,9 @@ from rtefw.plugin.exhibits import Exhibit
 from rtefw.plugin.resources.source import Source
 
 T = TypeVar("T")
+
+NAME = r"[a-z][a-z0-9]*(-[a-z0-9]+)*"
+"""The form of a plugin's name."""
 
 
 def option(default: T, description: str, **bounds: float) -> T:
@@ -108,6 +112,16 @@ class Plugin:
     def _option_values(self) -> Iterator[object]:
         for value in self.options().values():
             yield from value if isinstance(value, tuple) else [value]
+
+
+def description(plugin: type[Plugin]) -> str:
+    text = inspect.cleandoc(plugin.__doc__ or "")
+    # A dataclass without a docstring is given its signature as one.
+    return "" if text.startswith(f"{plugin.__name__}(") else text
+
+
+def summary(plugin: type[Plugin]) -> str:
+    return description(plugin).partition("\n")[0]
 
 
 def plain(value: object) -> Any:

@@ -1,5 +1,6 @@
 """Discovery of plugins and resources through pluggy and the `rtefw` entry-point group."""
 
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -7,13 +8,14 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pluggy
 
 from rtefw.errors import RtefwError, suggest
 
-ROLES = ("reader", "analyzer", "extractor", "similarity", "learner")
+ROLES = ("reader", "analyzer", "extractor", "similarity", "check", "learner")
 RESOURCE = "resource"
 
 hookimpl = pluggy.HookimplMarker("rtefw")
@@ -51,6 +53,7 @@ class Registry:
     def __init__(self, points: Iterable[EntryPoint]) -> None:
         self._entries: dict[tuple[bool, str], list[Entry]] = defaultdict(list)
         self.failures: list[str] = []
+        self._packages: set[str] = set()
         loaded: list[object] = []
         for point in sorted(points, key=lambda point: (point.name, point.value)):
             try:
@@ -65,6 +68,8 @@ class Registry:
     def _add(self, components: list[Any], point: EntryPoint) -> None:
         distribution, version = (point.dist.name, point.dist.version) if point.dist else (point.name, "")
         direct_url = (point.dist and point.dist.read_text("direct_url.json")) or ""
+        modules = [point.module, *(plugin.__module__ for plugin in components if isinstance(plugin, type))]
+        self._packages.update(module.partition(".")[0] for module in modules)
         for component in components:
             claims = self._entries[component.role == RESOURCE, component.name]
             if all(claim.component != component for claim in claims):
@@ -80,12 +85,23 @@ class Registry:
         for claim in self._entries.get(key, []):
             if claim.distribution and claim.component == component:
                 return
-            if claim.distribution or (claim.file and entry.file and claim.file != entry.file):
+            if claim.distribution or _are_from_different_files(claim, entry):
+                reinstall = f", or install {claim.distribution} again if this is an edited copy of it"
                 raise RtefwError(
                     f"{entry.provider}: the name '{component.name}' is taken by {claim.provider}. "
-                    "Choose another `name`."
+                    f"Choose another `name`{reinstall if claim.distribution else ''}."
                 )
         self._entries[key] = [entry]
+
+    def installed_copy_of(self, file: Path) -> ModuleType | None:
+        """The imported module of an installed plugin that is this very file, or has the same bytes."""
+        source = file.read_bytes()
+        for name, module in list(sys.modules.items()):
+            if name.partition(".")[0] in self._packages:
+                path = Path(getattr(module, "__file__", None) or "")
+                if path.is_file() and path.read_bytes() == source:
+                    return module
+        return None
 
     def entry_of(self, plugin: Any) -> Entry:
         """The entry of this very class, which need not be registered."""
@@ -99,7 +115,7 @@ class Registry:
 
     def find(self, name: str, *roles: str) -> Entry:
         """The component of this name, which must have one of these roles."""
-        wanted = "plugin" if roles == ROLES else " or ".join(roles)
+        wanted = "plugin" if roles == ROLES else " or ".join(filter(None, [", ".join(roles[:-1]), roles[-1]]))
         claims = self._entries.get((RESOURCE in roles, name))
         if not claims:
             unknown = f"no {wanted} is named '{name}'. {suggest(name, self.entries(*roles))}"
@@ -130,6 +146,11 @@ class Registry:
 def installed() -> Registry:
     """The registry of everything installed in this environment."""
     return Registry(entry_points(group="rtefw"))
+
+
+def roles_accepted_as(role: str) -> tuple[str, ...]:
+    """A check can serve as a feature, and an extractor that makes remarks as a check."""
+    return ("extractor", "similarity", "check") if role in ("extractor", "check") else (role,)
 
 
 def changed_since_start(file: Path) -> bool:
@@ -171,6 +192,16 @@ def _check_declarations(plugin: Any) -> None:
             raise RtefwError(
                 f"the {plugin.role} '{plugin.name}' needs a tuple for `{key}`, such as (\"{example}\",)"
             )
+
+
+def _are_from_different_files(first: Entry, second: Entry) -> bool:
+    """False where one file's hook registers a class that it imports from the other file."""
+    if not (first.file and second.file) or first.file == second.file:
+        return False
+    if not isinstance(first.component, type):
+        return True
+    modules = (sys.modules.get(entry.component.__module__) for entry in (first, second))
+    return len({Path(getattr(module, "__file__", "")).resolve() for module in modules}) > 1
 
 
 def _describe_clash(name: str, claims: list[Entry]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, Unpack
 
-from rtefw.plugin import Analyzer, ExportReader, Extractor, Learner, Plugin, Reader
+from rtefw.plugin import Analyzer, Check, ExportReader, Extractor, Learner, Plugin, Reader
 from rtefw.testing.checks import checks_for
 from rtefw.testing.extractors import ExtractorSubject
 from rtefw.testing.learners import learner_subjects
@@ -48,7 +48,7 @@ def _subjects(plugin: Plugin, inputs: Inputs) -> list[Subject[Any]]:
             return [ReaderSubject(plugin, inputs)]
         case Analyzer():
             return [AnalyzerSubject(plugin, inputs)]
-        case Extractor():
+        case Extractor() | Check():
             return [ExtractorSubject(plugin, inputs)]
         case Learner():
             return list(learner_subjects(plugin, inputs))

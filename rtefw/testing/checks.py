@@ -4,16 +4,17 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
-from rtefw.engine.recipe.convert import Converter
+from rtefw.engine.recipe.convert import Paths, construct
 from rtefw.engine.recipe.tree import Node, Place
 from rtefw.errors import RtefwError
-from rtefw.plugin import LearnsFrom, load_state, reference, save_state
+from rtefw.plugin import LearnsFrom, load_state, save_state
+from rtefw.plugin.base import NAME, description
 from rtefw.testing.extractors import ExtractorSubject
 from rtefw.testing.subject import Subject
 
@@ -31,13 +32,12 @@ def checks_for(subject: Subject[Any]) -> Iterator[Callable[[Any], None]]:
 def check_description(subject: Subject[Any]) -> None:
     """It has a name that a recipe can use, a summary, and a description of each option."""
     cls = type(subject.plugin)
-    is_well_named = re.fullmatch(reference.NAME, getattr(cls, "name", ""))
+    is_well_named = re.fullmatch(NAME, getattr(cls, "name", ""))
     subject.require(is_well_named, "needs a `name` of lower-case words and hyphens, such as long-words.")
-    subject.require(
-        reference.description(cls), "has no docstring. Its first line is shown by `rtefw plugins`."
-    )
-    for name, _, _, meaning in reference.options(cls):
-        subject.require(meaning, f"does not describe '{name}'. Write `{name}: TYPE = option(DEFAULT, TEXT)`.")
+    subject.require(description(cls), "has no docstring. Its first line is shown by `rtefw plugins`.")
+    for field in fields(cls):
+        problem = f"does not describe '{field.name}'. Write `{field.name}: TYPE = option(DEFAULT, TEXT)`."
+        subject.require(field.metadata.get("description"), problem)
 
 
 def check_options(subject: Subject[Any]) -> None:
@@ -46,7 +46,7 @@ def check_options(subject: Subject[Any]) -> None:
     del options["name"]
     try:
         written = Node.of(json.loads(json.dumps(options)), Place(subject.title))
-        Converter(paths_must_exist=False).section(type(subject.plugin), written, "")
+        construct(type(subject.plugin), written, Paths(must_exist=False))
     except (TypeError, RtefwError) as error:
         subject.require(False, f"has options that a recipe cannot hold ({error}). Mend their types.")
 

@@ -1,4 +1,4 @@
-"""Extractors and similarity backends as subjects."""
+"""Extractors, similarity backends and checks under test."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,6 +12,7 @@ from rtefw.plugin import (
     Analysis,
     Analyzer,
     Batch,
+    Check,
     Extractor,
     Floats,
     LearnsFrom,
@@ -21,11 +22,12 @@ from rtefw.plugin import (
     State,
     Verdict,
 )
+from rtefw.plugin.checks import as_feature
 from rtefw.testing import samples
 from rtefw.testing.subject import Result, Subject
 
 
-class ExtractorSubject(Subject[Extractor]):
+class ExtractorSubject(Subject[Extractor | Check]):
     @property
     def pairs(self) -> Sequence[Pair]:
         own = samples.WORDS if isinstance(self.plugin, Similarity) else samples.ANSWERS
@@ -39,7 +41,7 @@ class ExtractorSubject(Subject[Extractor]):
     def learns(self) -> bool:
         return self.plugin.learns_from != LearnsFrom.NOTHING
 
-    def learn(self, share: float = 1) -> tuple[Extractor, State]:
+    def learn(self, share: float = 1) -> tuple[Extractor | Check, State]:
         plugin = replace(self.plugin)
         pairs = {LearnsFrom.TEXTS: self.items, LearnsFrom.LABELS: self.pairs}.get(plugin.learns_from, [])
         return plugin, plugin.fit(self.batch(pairs[: round(share * len(pairs))])) if self.learns else {}
@@ -50,9 +52,10 @@ class ExtractorSubject(Subject[Extractor]):
     def describe(self, item: Pair) -> str:
         return f"{item.text!r:.80} against {item.references[0]!r:.80}"
 
-    def apply(self, plugin: Extractor, items: Sequence[Pair]) -> list[Result]:
+    def apply(self, plugin: Extractor | Check, items: Sequence[Pair]) -> list[Result]:
         batch = self.batch(items)
-        values, remarks = self._values(plugin, batch), self._remarks(plugin, batch)
+        remarks, extractor = self._remarks(plugin, batch), as_feature(plugin)
+        values = self._values(extractor.with_state(plugin.state) if self.learns else extractor, batch)
         if isinstance(plugin, Similarity):
             self._check_backend(plugin, batch)
         return [Result(values[span], remark) for span, remark in zip(batch.spans, remarks, strict=True)]
@@ -91,7 +94,7 @@ class ExtractorSubject(Subject[Extractor]):
             )
         return values
 
-    def _remarks(self, plugin: Extractor, batch: Batch) -> list[Remarks]:
+    def _remarks(self, plugin: Extractor | Check, batch: Batch) -> list[Remarks]:
         remarks = list(plugin.remarks(batch)) or [Remarks()] * len(batch.spans)
         self.require(
             len(remarks) == len(batch.spans) and all(isinstance(it, Remarks) for it in remarks),

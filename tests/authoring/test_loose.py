@@ -311,6 +311,40 @@ def test_two_files_may_not_claim_one_name():
         rtefw.register_file("b.py")
 
 
+@pytest.mark.parametrize("file", ["site/twins/one/__init__.py", "checkout/mine.py"])
+def test_an_installed_plugin_that_is_also_given_as_a_file_loads_once(package, file):
+    plugin = package("open('loads', 'a').write('x')")
+    write("checkout/mine.py", Path("site/twins/one/__init__.py").read_text())
+    rtefw.register_file(file)
+    entry = registry.installed().find("constant", "extractor")
+    assert (entry.component, entry.distribution, Path("loads").read_text()) == (plugin, "twins", "x")
+
+
+def test_an_installed_file_without_a_hook_may_be_given_to_a_command():
+    done = command("plugins", "dice", "--plugin", import_module("rtefw_plugins.strings.counts").__file__)
+    assert "dice (extractor from rtefw" in done.stdout, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("file", "remedy"), [("mine.py", "install twins again"), ("site/twins/one/__init__.py", "Restart Python")]
+)
+def test_an_edit_to_an_installed_plugin_is_never_ignored(package, file, remedy):
+    package()
+    Path(file).write_text(constant(2) + HOOK)
+    with pytest.raises(RtefwError, match=remedy):
+        rtefw.register_file(file)
+
+
+@pytest.mark.parametrize("files", [("hook.py", "shared_plugin.py"), ("shared_plugin.py", "hook.py")])
+def test_a_file_may_register_the_class_of_another_that_is_also_given(monkeypatch, files):
+    monkeypatch.delitem(sys.modules, "shared_plugin", raising=False)
+    write("shared_plugin.py", constant())
+    write("hook.py", "from shared_plugin import Constant, hookimpl\n" + HOOK)
+    for file in files:
+        rtefw.register_file(file)
+    assert registry.installed().find("constant", "extractor").component().compare(None, None) == 1
+
+
 @pytest.mark.parametrize(("path", "message"), [("lost.py", "no such file"), (".", "is a folder")])
 def test_the_option_reports_a_wrong_path(path, message):
     done = command("plugins", "--plugin", path)

@@ -56,7 +56,7 @@ def test_features_may_be_names_mappings_and_groups():
         (
             "- word-overlap",
             "- word-overlp",
-            "line 6: features.word-overlp: no extractor or similarity is named",
+            "line 6: features.word-overlp: no extractor, similarity or check is named",
         ),
         (
             "[2]",

@@ -44,7 +44,7 @@ def test_a_saved_model_opens_and_gives_what_it_gave(folder, real, hub_model, ski
 
 def test_every_built_in_plugin_is_in_a_saved_model_at_its_version():
     saved = {it for folder in FOLDERS for it in read(folder)["plugin_versions"].items()}
-    entries = registry.installed().entries("analyzer", "extractor", "similarity", "learner")
+    entries = registry.installed().entries("analyzer", "extractor", "similarity", "check", "learner")
     built_in = {(name, it.component.version) for name, it in entries.items() if it.distribution == "rtefw"}
     assert not built_in - saved - WITHOUT_A_MODEL.items(), "Add a recipe here, and run add_missing.py."
 

@@ -3,16 +3,16 @@
 from abc import abstractmethod
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from rtefw.plugin import Batch, Extractor, Floats, Remarks
+from rtefw.plugin import Batch, Floats, Remarks
+from rtefw.plugin import Check as CheckRole
 from rtefw_plugins.checks.case import Case, cases
 
 NO_REMARKS = Remarks()
 _LONGEST_QUOTE = 60
 
 
-class Check(Extractor):
+class Check(CheckRole):
     """Reads the answer apart from the question, whatever the recipe's `text`, against all its references."""
 
     groups = ("checks",)
@@ -21,16 +21,12 @@ class Check(Extractor):
     @abstractmethod
     def remark(self, case: Case) -> Remarks: ...
 
-    @abstractmethod
-    def values(self, remarks: Remarks) -> ArrayLike:
-        """The remarks on one answer, as a value for each column."""
-
     def remarks(self, batch: Batch) -> list[Remarks]:
         return list(map(self.remark, batch.shared(cases)))
 
     def extract(self, batch: Batch) -> Floats:
-        values = np.array(list(map(self.values, self.remarks(batch))), float).reshape(-1, len(self.columns))
-        return batch.spread(values)
+        values = np.array(list(map(self.values, self.remarks(batch))), float)
+        return batch.spread(values.reshape(-1, len(self.columns)))
 
 
 class Doubt(Check):
@@ -50,9 +46,6 @@ class Doubt(Check):
     def remark(self, case: Case) -> Remarks:
         doubt = self.doubt(case) if case.is_english and not case.is_copy else ""
         return Remarks(doubts=(doubt,), forfeits=self.is_sure(case)) if doubt else NO_REMARKS
-
-    def values(self, remarks: Remarks) -> float:
-        return bool(remarks.doubts)
 
 
 def quoted(text: str) -> str:

@@ -9,7 +9,7 @@ from rtefw.engine.features.preparation import Preparation
 from rtefw.engine.model.predictor import Judgements, Predictor, feature_matrix
 from rtefw.engine.target import Target
 from rtefw.errors import RtefwError
-from rtefw.plugin import Extractor, Floats, Pair, Plugin, Remarks
+from rtefw.plugin import Check, Extractor, Floats, Pair, Plugin, Remarks
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,8 @@ class Model:
     preparation: Preparation
     extractors: dict[str, Extractor]
     predictor: Predictor
-    checks: dict[str, Extractor] = field(default_factory=dict)
-    """Extractors that only remark on answers. The learner does not see them."""
+    checks: dict[str, Check | Extractor] = field(default_factory=dict)
+    """They only remark on answers. The learner does not see them."""
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from rtefw.engine.features.extraction import column_names
 from rtefw.engine.features.preparation import Preparation, ReferenceRule, TextRule
@@ -13,7 +13,7 @@ from rtefw.engine.model.model import Model
 from rtefw.engine.model.predictor import Predictor
 from rtefw.engine.model.providers import Provider, describe_unmet, providers_of
 from rtefw.engine.model.weights import load_weights, save_weights
-from rtefw.engine.recipe.convert import Converter
+from rtefw.engine.recipe.convert import Paths, construct, convert
 from rtefw.engine.recipe.tree import Node, Place
 from rtefw.engine.requirements import library_versions
 from rtefw.engine.target import Target, Task
@@ -21,7 +21,7 @@ from rtefw.errors import RtefwError, suggest
 from rtefw.files.atomic import staged
 from rtefw.files.digest import digest_path
 from rtefw.files.state import State, load_state, save_state
-from rtefw.plugin import Analyzer, Extractor, Learner
+from rtefw.plugin import Analyzer, Check, Extractor, Learner
 from rtefw.plugin.base import plain
 from rtefw.plugin.resources.source import written_path
 
@@ -45,7 +45,7 @@ class _Manifest:
     parser: Analyzer | None
     features: dict[str, Extractor]
     columns: tuple[str, ...] = ()
-    checks: dict[str, Extractor] = field(default_factory=dict)
+    checks: dict[str, Check | Extractor] = field(default_factory=dict)
     learner: Learner
     plugin_versions: dict[str, int]
     providers: dict[str, Provider] = field(default_factory=dict)
@@ -160,16 +160,13 @@ def _read_manifest(path: Path) -> _Manifest:
         )
     _check_plugins(root, path.parent)
     # The corpora that a plugin was fitted on need not be on this machine.
-    return Converter(paths_must_exist=False).section(_Manifest, root, "")
+    return construct(_Manifest, root, Paths(must_exist=False))
 
 
 def _check_plugins(root: Node, folder: Path) -> None:
     """Before any option is read, which a missing or changed plugin would refuse with a lesser message."""
-
-    def read(hint: object, key: str) -> Any:
-        return Converter().convert(hint, root.value.get(key, Node(None, root.place)), key)
-
-    saved = read(dict[str, int], "plugin_versions")
-    providers, libraries = read(dict[str, Provider], "providers"), read(dict[str, str], "libraries")
+    saved = convert(dict[str, int], root.get("plugin_versions"))
+    providers = convert(dict[str, Provider], root.get("providers"))
+    libraries = convert(dict[str, str], root.get("libraries"))
     if problems := describe_unmet(saved, providers, libraries.get("rtefw", "")):
         raise RtefwError("\n".join([f"{folder}: the model needs plugins that are not here.", *problems]))

@@ -1,48 +1,28 @@
-"""One tree from a recipe, those it extends, and the changes asked for on top."""
+"""Laying changes over a recipe: a child over its parent, `--set`, `--with` and `--without`."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rtefw.engine.recipe import yaml_text
-from rtefw.engine.recipe.shipped import find_recipe, read_recipe
-from rtefw.engine.recipe.tree import Node, Place, join
+from rtefw.engine.recipe.tree import Node, Place
 from rtefw.errors import RtefwError, suggest
-from rtefw.plugin import registry
+from rtefw.plugin import Extractor, registry
 
 LAYER_KEYS = ("extends", "with", "without", "provenance")
-_DEFAULTS = {"analyzer": "english"}
-_FEATURE_KEYS = ("features", "baselines", "checks")
-_FEATURE_ROLES = ("extractor", "similarity")
+"""The keys of a recipe file that are used up in loading it."""
+FEATURE_KEYS = ("features", "baselines", "checks")
 
 
-def flatten(recipe: Node, descendants: tuple[Path, ...] = ()) -> Node:
-    """The recipe laid over the one that it extends."""
-    own = recipe.mapping("")
-    layer = {key: own.pop(key, Node(None, recipe.place)) for key in LAYER_KEYS}
-    if layer["extends"].value is None:
-        base = Node.of(_DEFAULTS, recipe.place)
-    else:
-        base = _parent(layer["extends"], descendants)
-    if "data" in own and "data" in base.value:
+def inherit(parent: Node, child: Node) -> Node:
+    """The child laid over its parent, with the child's `with` and `without` applied."""
+    own = {key: node for key, node in child.mapping().items() if key not in LAYER_KEYS}
+    if "data" in own and "data" in parent.value:
         # Naming your own corpus must not run the parent's as well.
-        named = own["data"].mapping("data")
-        inherited = {
-            name: corpus for name, corpus in base.value["data"].mapping("data").items() if name in named
-        }
-        base = Node(base.value | {"data": Node(inherited, base.value["data"].place)}, base.place)
-    merged = _merge(base, Node(own, recipe.place), "")
-    return select(merged, layer["with"].items(), layer["without"].items())
-
-
-def _parent(extends: Node, descendants: tuple[Path, ...]) -> Node:
-    name = extends.text("extends")
-    try:
-        path = find_recipe(name, extends.place.folder or Path())
-    except RtefwError as error:
-        raise extends.mistake("extends", error) from error
-    if path.resolve() in descendants:
-        raise extends.mistake("extends", f"'{name}' ends up extending itself. Break the circle.")
-    return flatten(read_recipe(path), (*descendants, path.resolve()))
+        named, corpora = own["data"].mapping(), parent.get("data")
+        kept = {name: corpus for name, corpus in corpora.mapping().items() if name in named}
+        parent = parent.with_value(parent.value | {"data": corpora.with_value(kept)})
+    merged = _merge(parent, child.with_value(own))
+    return select(merged, child.get("with").items(), child.get("without").items())
 
 
 def override(recipe: Node, settings: Sequence[str] | Mapping[str, object]) -> Node:
@@ -62,32 +42,27 @@ def override(recipe: Node, settings: Sequence[str] | Mapping[str, object]) -> No
             raise RtefwError(f"{place}: write KEY=VALUE, such as --set learner=logistic.")
         for name in reversed(key.strip().split(".")):
             node = Node({name: node}, place)
-        recipe = Node(_merge(recipe, node, "").value, recipe.place)
+        recipe = recipe.with_value(_merge(recipe, node).value)
     return recipe
 
 
 def select(recipe: Node, added: Sequence[Node], dropped: Sequence[Node]) -> Node:
-    """The recipe with and without some plugins or groups. A plugin added by name outlasts its group."""
+    """The recipe with and without some plugins or groups. One added by name stays if its group is dropped."""
     if not added and not dropped:
         return recipe
-    listed = recipe.value.get("features", Node(None, recipe.place))
-    features = listed.mapping("features")
-    by_name = [node.text("with") for node in added]
+    features = recipe.get("features").mapping()
+    added_names = [node.text() for node in added]
     for node in added:
-        features |= {label: spec for label, spec in _expand(node, "with").items() if label not in features}
-    plugins = {label: spec.value["name"].text("features") for label, spec in features.items()}
+        features |= {label: spec for label, spec in _expand(node).items() if label not in features}
+    plugins = {label: spec.get("name").text() for label, spec in features.items()}
     for node in dropped:
-        name = node.text("without")
-        if name in by_name:
-            raise node.mistake("without", f"'{name}' is both added and dropped. Ask for one of the two.")
-        try:
-            labels = labels_matching(name, plugins)
-        except RtefwError as error:
-            raise node.mistake("without", error) from error
-        features = {
-            label: spec for label, spec in features.items() if label not in labels or label in by_name
-        }
-    return Node(recipe.value | {"features": Node(features, listed.place)}, recipe.place)
+        name = node.text()
+        if name in added_names:
+            raise node.error(f"'{name}' is both added and dropped. Ask for one of the two.")
+        with node.locating_errors():
+            unwanted = set(labels_matching(name, plugins)) - set(added_names)
+        features = {label: spec for label, spec in features.items() if label not in unwanted}
+    return recipe.with_value(recipe.value | {"features": recipe.get("features").with_value(features)})
 
 
 def labels_matching(name: str, plugins: Mapping[str, str]) -> list[str]:
@@ -101,60 +76,56 @@ def labels_matching(name: str, plugins: Mapping[str, str]) -> list[str]:
     raise RtefwError(f"the recipe has no feature or group '{name}'. {suggest(name, [*plugins, *in_use])}")
 
 
-def _merge(base: Node | None, top: Node, key: str) -> Node:
-    if key in _FEATURE_KEYS:
-        return _merge_features(base, top, key)
-    if base is not None and isinstance(top.value, dict):
-        base = _spelt_out(base)
-    elif base is not None and isinstance(base.value, dict) and "name" in base.value:
-        top = _spelt_out(top)
+def _merge(base: Node | None, top: Node) -> Node:
+    """Mappings are merged, and any other value replaces the base."""
+    if top.key in FEATURE_KEYS:
+        return merge_features(base, top)
+    if base and isinstance(top.value, dict):
+        base = _as_mapping(base)
+    elif base and isinstance(base.value, dict) and "name" in base.value:
+        top = _as_mapping(top)
     if not isinstance(top.value, dict):
         return top
     entries = dict(base.value) if base and isinstance(base.value, dict) else {}
     if "name" in entries and "name" in top.value and entries["name"].value != top.value["name"].value:
         entries = {}  # Another plugin has other options.
-    for name, node in top.value.items():
-        entries[name] = _merge(entries.get(name), node, join(key, name))
-    return Node(entries, top.place)
+    for name, node in top.mapping().items():
+        entries[name] = _merge(entries.get(name), node)
+    return top.with_value(entries)
 
 
-def _merge_features(base: Node | None, top: Node, key: str) -> Node:
+def merge_features(base: Node | None, top: Node) -> Node:
     """A mapping of label to plugin. A list replaces the features, and a mapping changes or adds some."""
     features: dict[str, Node] = {}
     if isinstance(top.value, dict):
-        features = base.mapping(key) if base else {}
-        for label, node in top.value.items():
-            if node.value is None:
-                if features.pop(label, None) is None:
-                    raise node.mistake(
-                        join(key, label), "null drops a feature, but this is none. To add it, write {}."
-                    )
-                continue
-            earlier = features.get(label, Node.of({"name": label}, node.place))
-            change = Node(_spelt_out(node).mapping(join(key, label)), node.place)
-            features[label] = _merge(earlier, change, join(key, label))
-        return Node(features, top.place)
+        features = base.mapping() if base else {}
+        for label, node in top.mapping().items():
+            if node.value is not None:
+                earlier = features.get(label, Node.of({"name": label}, node.place))
+                features[label] = _merge(earlier, node.with_value(_as_mapping(node).mapping()))
+            elif features.pop(label, None) is None:
+                raise node.error("null drops a feature, but this is none. To add it, write {}.")
+        return top.with_value(features)
     for item in top.items():
-        for label, spec in _expand(item, key).items():
+        for label, spec in _expand(item).items():
             if label in features:
-                raise item.mistake(key, f"'{label}' is listed twice. Keep one.")
+                raise item.error(f"'{label}' is listed twice. Keep one.")
             features[label] = spec
-    return Node(features, top.place)
+    return top.with_value(features)
 
 
-def _expand(item: Node, key: str) -> dict[str, Node]:
+def _expand(item: Node) -> dict[str, Node]:
     """The features that one item of a list stands for: a plugin, with or without options, or a group."""
     if isinstance(item.value, dict):
         if "name" not in item.value:
-            raise item.mistake(key, "a feature with options is written `{name: PLUGIN, OPTION: VALUE}`.")
-        return {item.value["name"].text(key): item}
-    name = item.text(key)
-    known = registry.installed()
-    if name in known.entries(*_FEATURE_ROLES) or name not in known.groups():
-        return {name: _spelt_out(item)}
+            raise item.error("a feature with options is written `{name: PLUGIN, OPTION: VALUE}`.")
+        return {item.get("name").text(): item}
+    name, known = item.text(), registry.installed()
+    if name in known.entries(*registry.roles_accepted_as(Extractor.role)) or name not in known.groups():
+        return {name: _as_mapping(item)}
     return {member: Node.of({"name": member}, item.place) for member in known.groups()[name]}
 
 
-def _spelt_out(plugin: Node) -> Node:
-    """A plugin's name as a mapping, so that options can be merged with it."""
-    return Node({"name": plugin}, plugin.place) if isinstance(plugin.value, str) else plugin
+def _as_mapping(plugin: Node) -> Node:
+    """A plugin's name as `{name: NAME}`, so that options can be merged with it."""
+    return plugin.with_value({"name": plugin}) if isinstance(plugin.value, str) else plugin

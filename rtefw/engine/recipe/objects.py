@@ -6,22 +6,24 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from rtefw.engine.recipe import layers
-from rtefw.engine.recipe.convert import Converter
+from rtefw.engine.recipe.convert import construct, convert
 from rtefw.engine.recipe.tree import Node, Place
 from rtefw.errors import RtefwError
 from rtefw.plugin import Extractor, Plugin
 from rtefw.plugin.base import plain
+from rtefw.plugin.checks import CheckFeature, as_feature
 
 T = TypeVar("T")
 
 _PYTHON = Place("the parameters", folder=Path())
 
 
-def plugin_from(given: object, role: Any, key: str) -> Any:
+def plugin_from(given: Any, role: Any, key: str) -> Any:
     """A plugin of this role, from a name, a mapping with options, a class or an instance."""
     if not _is_object(given):
-        return Converter().convert(role, Node.of(given, _PYTHON), key)
+        return convert(role, Node.of(given, _PYTHON).with_key(key))
     plugin = given() if isinstance(given, type) else given
+    plugin = as_feature(plugin) if role is Extractor else plugin
     if not isinstance(plugin, role):
         raise RtefwError(f"{key}: {plugin!r} is no {role.role}.")
     return plugin
@@ -45,7 +47,9 @@ def features_from(given: object) -> dict[str, Extractor]:
 
 
 def with_option(plugin: Plugin, name: str, value: object, key: str) -> Plugin:
-    """A copy with one option changed, and checked as in a recipe."""
+    """A copy with one option changed, and validated as in a recipe."""
+    if isinstance(plugin, CheckFeature):
+        return replace(plugin, check=with_option(plugin.check, name, value, key))  # type: ignore[arg-type]
     options = plugin.options()
     if name in options and _is_object(value):
         return replace(plugin, **{name: plugin_from(value, Plugin, key)})
@@ -54,15 +58,15 @@ def with_option(plugin: Plugin, name: str, value: object, key: str) -> Plugin:
 
 def checked(cls: type[T], values: dict[str, object], key: str = "") -> T:
     """An instance of a dataclass, its fields validated as a recipe's are."""
-    return Converter().section(cls, Node.of(plain(values), _PYTHON), key)
+    return construct(cls, Node.of(plain(values), _PYTHON).with_key(key))
 
 
 def _expanded(label: str | None, item: object) -> dict[str, Extractor]:
     if _is_object(item):
         extractor = plugin_from(item, Extractor, "features")
         return {label or extractor.name: extractor}
-    recipe = layers.flatten(Node.of({"features": {label: item} if label else [item]}, _PYTHON))
-    return Converter().convert(dict[str, Extractor], recipe.value["features"], "features")
+    written = Node.of({label: item} if label else [item], _PYTHON).with_key("features")
+    return convert(dict[str, Extractor], layers.merge_features(None, written))
 
 
 def _is_object(given: object) -> bool:

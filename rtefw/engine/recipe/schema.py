@@ -10,7 +10,7 @@ from rtefw.engine.folds import FoldRule
 from rtefw.engine.recipe.convert import Conflict
 from rtefw.engine.target import Target, Task
 from rtefw.errors import RtefwError, suggest
-from rtefw.plugin import Analyzer, Extractor, Learner, LearnsFrom, Plugin, Reader, Source, option
+from rtefw.plugin import Analyzer, Check, Extractor, Learner, LearnsFrom, Plugin, Reader, Source, option
 
 Validation = Literal["by-corpus", "by-domain", "by-question", "by-answer", "leave-one-out", "in-sample"]
 
@@ -71,7 +71,7 @@ class Recipe:
     features: dict[str, Extractor]
     baselines: dict[str, Extractor] = field(default_factory=dict)
     score_parts: bool = False
-    checks: dict[str, Extractor] = field(default_factory=dict)
+    checks: dict[str, Check | Extractor] = field(default_factory=dict)
     learner: Learner
     folds: int = option(5, "The number of folds wherever data is folded.", ge=2)
     search_folds: FoldRule = "by-question"
@@ -146,7 +146,7 @@ class Recipe:
         return list(dict.fromkeys(source for owner in owners for source in owner.sources()))
 
     @property
-    def _extractors_and_checks(self) -> list[tuple[str, Extractor]]:
+    def _extractors_and_checks(self) -> list[tuple[str, Check | Extractor]]:
         return [*self.extractors.items(), *self.checks.items()]
 
     def _check_data(self) -> None:

@@ -40,12 +40,13 @@ def parse(text: str, place: Place, *, numbered: bool = True) -> Node:
         for key, item in node.value:
             entry = build(item, at(key.start_mark), level + 1)
             if not isinstance(key, yaml.ScalarNode):
-                raise entry.mistake("", "a key must be a plain name.")
+                raise entry.error("a key must be a plain name.")
+            entry = entry.with_key(key.value)
             if key.value == "<<":
                 for merged in reversed(entry.items()):
-                    inherited |= merged.mapping("<<")
+                    inherited |= merged.mapping()
             elif key.value in entries:
-                raise entry.mistake(key.value, f"this key is also at {entries[key.value].place}. Keep one.")
+                raise entry.error(f"this key is also at {entries[key.value].place}. Keep one.")
             else:
                 entries[key.value] = entry
         return Node(inherited | entries, here)
