@@ -18,4 +18,4 @@ features: [light]
 checks: [checks]
 # Checked by leaving domains out. A search by domain would be ruled by Beetle, which is one domain with 40% of
 # the pairs and its own use of the labels, and would leave the model too unsure of every other.
-learner: {name: boosting, rounds: 150, temperature: 1}
+learner: {name: boosting, rounds: 150, temperature: 1, penalty: 30}

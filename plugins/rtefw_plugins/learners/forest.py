@@ -64,7 +64,7 @@ class Boosting(Learner):
     rounds: int | None = option(None, "The number of rounds. By default, the best up to 1000.", ge=1)
     rate: float = option(0.08, "The share of each step that is taken.", gt=0, le=1)
     depth: int = option(4, "The most splits from a tree's root to a leaf.", ge=1)
-    penalty: float = option(30, "Weight of the L2 penalty on a leaf's values.", gt=0)
+    penalty: float = option(3, "Weight of the L2 penalty on a leaf's values.", gt=0)
     temperature: float | None = option(None, "What the logits are divided by. By default, fitted.", gt=0)
     balance: float = option(
         0,
