@@ -1,6 +1,6 @@
 """Learners on decision trees. scikit-learn grows the trees, which are stored and applied as arrays.
 
-Arrays keep pickles out of a saved model, and spare grading the second that scikit-learn takes to import.
+Arrays keep pickles out of a saved model, and spare grading the 0.7 s that scikit-learn takes to import.
 """
 
 from collections.abc import Sequence
@@ -78,24 +78,26 @@ class Boosting(Learner):
         if self.rounds and (self.temperature or not training.classes):
             return self
 
-        def try_fold(split: tuple[Integers, Integers]) -> tuple[int, Floats]:
-            rows, held = split
-            booster = self._train(training, rows, stop_on=None if self.rounds else held)
-            rounds = self.rounds or booster.validation_score_.argmax()
-            return rounds, _raw_predictions(_as_arrays(booster), training.features[held])
+        def train_fold(split: tuple[Integers, Integers]) -> Any:
+            return self._train(training, split[0], stop_on=None if self.rounds else split[1])
 
         splits = training.splits()
-        best_rounds, logits = zip(*in_parallel(try_fold, splits, threads=True), strict=True)
-        tuned = replace(self, rounds=max(round(np.mean(best_rounds)), 1))
+        boosters = list(in_parallel(train_fold, splits, threads=True))
+        rounds = self.rounds or round(np.mean([booster.validation_score_.argmax() for booster in boosters]))
+        tuned = replace(self, rounds=max(rounds, 1))
         if self.temperature or not training.classes:
             return tuned
+        logits = [
+            _raw_predictions(_as_arrays(booster, tuned.rounds), training.features[held])
+            for booster, (_, held) in zip(boosters, splits, strict=True)
+        ]
         gold = np.concatenate([training.target[held] for _, held in splits])
         return replace(tuned, temperature=best_temperature(np.vstack(logits), gold))
 
     def fit(self, training: Training) -> State:
         booster = self._train(training, np.arange(len(training.target)))
         score_range = None if training.classes else [training.target.min(), training.target.max()]
-        return {**_as_arrays(booster), "scores": score_range}
+        return {**_as_arrays(booster, self.rounds), "scores": score_range}
 
     def predict(self, features: Floats) -> Estimate:
         state = self.state
@@ -134,10 +136,10 @@ class Boosting(Learner):
             return booster.fit(np.vstack([features[rows], typical]), np.r_[target[rows], absent], **held_out)
 
 
-def _as_arrays(booster: Any) -> State:
+def _as_arrays(booster: Any, n_rounds: int | None) -> State:
     """The bias of each output, and a packed forest for each. Two classes have one output: the second's."""
     # scikit-learn has no public access to these. A test holds the result to its own predictions.
-    bias, rounds = booster._baseline_prediction[0], booster._predictors
+    bias, rounds = booster._baseline_prediction[0], booster._predictors[:n_rounds]
     forests = [_pack([_boosted_tree(tree.nodes) for tree in trees]) for trees in zip(*rounds, strict=True)]
     is_binary = len(getattr(booster, "classes_", ())) == 2
     return {"bias": np.r_[0, bias] if is_binary else bias, "forests": forests}
