@@ -12,8 +12,7 @@ from rtefw import RtefwError
 from rtefw.plugin import Training
 from rtefw_plugins.learners import svm
 from rtefw_plugins.learners.forest import RandomForest
-from rtefw_plugins.learners.identity import Identity
-from rtefw_plugins.learners.linear import Logistic, Ridge
+from rtefw_plugins.learners.linear import Identity, Logistic, Ridge
 from rtefw_plugins.learners.svm import Svm
 
 

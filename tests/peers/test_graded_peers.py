@@ -9,7 +9,7 @@ from support import AWKWARD_TEXTS, answer_rows, batch, small_recipe
 
 import rtefw
 from rtefw.plugin import Grams, KernelRidge, Pair, RtefwError, save_state
-from rtefw_plugins.peers.graded import GradedPeers
+from rtefw_plugins.peers.extractors import GradedPeers
 
 
 def fitted(pairs, **options):

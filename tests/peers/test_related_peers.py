@@ -4,8 +4,8 @@ from sklearn.kernel_ridge import KernelRidge
 from support import answer_rows, batch
 
 from rtefw.plugin import Grams, Pair, save_state
-from rtefw_plugins.peers import related
-from rtefw_plugins.peers.related import RelatedPeers
+from rtefw_plugins.peers import extractors
+from rtefw_plugins.peers.extractors import RelatedPeers
 
 PAIRS = [
     Pair(text=it["answer"], references=(it["reference"],), question=it["question"], gold=it["label"])
@@ -24,7 +24,7 @@ def about(bulb, text, gold=None):
 
 
 def test_it_is_kernel_ridge_on_its_formula_with_repeats_and_in_blocks(monkeypatch):
-    monkeypatch.setattr(related, "_ANSWERS_AT_ONCE", 7)
+    monkeypatch.setattr(extractors, "_ANSWERS_AT_ONCE", 7)
     pairs = PAIRS + PAIRS[:5]
 
     def likeness(texts):

@@ -9,7 +9,7 @@ from peers.plain_strings import string_features
 from support import AWKWARD_TEXTS, batch_of
 
 from rtefw.plugin import registry
-from rtefw_plugins.strings import common_run, windows
+from rtefw_plugins.strings import characters
 from rtefw_plugins.strings.counts import NgramOverlap
 
 EXTRACTORS = [
@@ -74,12 +74,12 @@ def test_awkward_text_gives_finite_values_alone_and_together():
 def test_windows_in_several_blocks_change_nothing(monkeypatch):
     pair = ["a gap in the path stops the current from reaching the bulb"], ["the current stops"]
     whole = values(*pair)
-    monkeypatch.setattr(windows, "_CHARACTERS_AT_ONCE", 40)
+    monkeypatch.setattr(characters, "_CHARACTERS_AT_ONCE", 40)
     assert values(*pair) == whole
 
 
 def test_wide_windows_are_spaced_out_alike_in_any_batch(monkeypatch):
-    monkeypatch.setattr(windows, "_WIDTH_UNIT", 5)
+    monkeypatch.setattr(characters, "_WIDTH_UNIT", 5)
     h = "the current stops"
     texts = [
         f"a gap in the path of the wire stops {end}"
@@ -95,7 +95,7 @@ def test_wide_windows_are_spaced_out_alike_in_any_batch(monkeypatch):
 @given(st.text("ab电", max_size=30), st.text("abc电", max_size=40))
 def test_the_automaton_for_long_texts_finds_what_difflib_does(first, second):
     expected = SequenceMatcher(None, first, second, autojunk=False).find_longest_match().size
-    assert common_run._by_automaton(first, second) == expected
+    assert characters._run_by_automaton(first, second) == expected
 
 
 def test_ngram_sizes_are_an_option():

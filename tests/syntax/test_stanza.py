@@ -13,7 +13,7 @@ import pytest
 
 from rtefw.plugin import RtefwError, Source
 from rtefw_plugins.syntax import STANZA_EN, Stanza
-from rtefw_plugins.syntax.stanza_models import default_folder
+from rtefw_plugins.syntax.stanza_parser import default_folder
 
 NEEDED = ["depparse", "lemma", "mwt", "pos", "pretrain", "tokenize"]
 

@@ -1,12 +1,16 @@
 """Matching each word of one text with the most similar word of the other."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
 
 import numpy as np
 
 from rtefw.plugin import Batch, Extractor, Floats, LearnsFrom, RtefwError, Similarity, State, option
-from rtefw_plugins.alignment.grids import Grid, Words, score_grids
+
+Words = tuple[str, ...]
+
+_PAIRS_AT_ONCE = 2**17
 
 
 class Alignment(Extractor):
@@ -42,17 +46,34 @@ class Alignment(Extractor):
         return self.similarity.fit(batch) if self.similarity else {}
 
     def extract(self, batch: Batch) -> Floats:
-        texts, hypotheses = ([tuple(dict.fromkeys(it.words)) for it in side] for side in batch.documents)
+        texts, hypotheses = ([tuple(dict.fromkeys(doc.words)) for doc in side] for side in batch.documents)
         rows_of: dict[Words, list[int]] = defaultdict(list)
         for row, (t, h) in enumerate(zip(texts, hypotheses, strict=True)):
             if t and h:
                 rows_of[h].append(row)
-        grids = [Grid(h, [texts[row] for row in rows]) for h, rows in rows_of.items()]
+        # One matrix serves all the rows with the same H: its words against every word of their texts.
+        t_words = {h: tuple(dict.fromkeys(chain(*(texts[row] for row in rows_of[h])))) for h in rows_of}
         values = np.zeros((len(batch), 3))
-        for rows, grid, scores in zip(rows_of.values(), grids, score_grids(grids, self._score), strict=True):
-            for row in rows:
-                values[row] = _summary(scores[:, grid.positions(texts[row])])
+        for h, scores in zip(t_words, self._score_matrices(t_words), strict=True):
+            column_of = {word: column for column, word in enumerate(t_words[h])}
+            for row in rows_of[h]:
+                values[row] = _summary(scores[:, [column_of[word] for word in texts[row]]])
         return values[:, : len(self.columns)]
+
+    def _score_matrices(self, t_words: dict[Words, Words]) -> Iterator[Floats]:
+        """An (n_h_words, n_t_words) matrix for each H. Each distinct pair of words is scored once."""
+        ids: dict[str, int] = defaultdict(count().__next__)
+        sides = [[np.array([ids[word] for word in side]) for side in both] for both in t_words.items()]
+        # A pair of words is coded as one integer, so that NumPy can find the distinct pairs.
+        codes = [np.add.outer(h_ids * len(ids), t_ids) for h_ids, t_ids in sides]
+        distinct = np.unique(np.concatenate([np.empty(0, np.intp), *(matrix.ravel() for matrix in codes)]))
+        words, scores = np.array(list(ids), object), np.ones(len(distinct))
+        for start in range(0, len(distinct), _PAIRS_AT_ONCE):
+            h_ids, t_ids = np.divmod(distinct[start : start + _PAIRS_AT_ONCE], len(words))
+            if len(differ := np.flatnonzero(h_ids != t_ids)):
+                first, second = words[h_ids[differ]].tolist(), words[t_ids[differ]].tolist()
+                scores[start + differ] = self._score(first, second)
+        return (scores[distinct.searchsorted(matrix)] for matrix in codes)
 
     def _score(self, first: Sequence[str], second: Sequence[str]) -> Floats:
         if self.similarity is None:
@@ -63,6 +84,7 @@ class Alignment(Extractor):
 
 
 def _summary(scores: Floats) -> tuple[float, float, float]:
+    """Recall, precision and the unknown share, from the (n_h_words, n_t_words) scores of one row."""
     of_h, of_t = np.fmax.reduce(scores, axis=1), np.fmax.reduce(scores, axis=0)
     unknown = np.count_nonzero(np.isnan(of_h))
     return np.fmax(of_h, 0).sum() / len(of_h), np.fmax(of_t, 0).sum() / len(of_t), unknown / len(of_h)

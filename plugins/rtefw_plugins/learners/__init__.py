@@ -3,8 +3,7 @@
 from rtefw.plugin import Register, hookimpl
 from rtefw_plugins.learners.blend import Blend
 from rtefw_plugins.learners.forest import Boosting, RandomForest
-from rtefw_plugins.learners.identity import Identity
-from rtefw_plugins.learners.linear import Logistic, Ridge
+from rtefw_plugins.learners.linear import Identity, Logistic, Ridge
 from rtefw_plugins.learners.svm import Svm
 
 

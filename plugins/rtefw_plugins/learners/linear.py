@@ -1,4 +1,4 @@
-"""Linear models on standardised features, each with a penalty chosen by cross-validation."""
+"""Linear models on standardised features, with a penalty chosen by cross-validation, and the identity."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from rtefw.plugin import Estimate, Floats, Learner, State, Training, in_parallel, option
+from rtefw.plugin import Estimate, Floats, Learner, RtefwError, State, Training, in_parallel, option
 from rtefw_plugins.learners.calibration import log_loss, softmax
 from rtefw_plugins.learners.scaling import scale, to_unit_variance
 
@@ -101,3 +101,23 @@ class Ridge(_Linear):
 
     def predict(self, features: Floats) -> Estimate:
         return Estimate(self._weighted_sum(features).clip(*self.state["range"]))
+
+
+class Identity(Learner):
+    """Takes the recipe's one feature as the score, and learns nothing."""
+
+    name = "identity"
+    predicts = ("scores",)
+    needs_training = False
+    accepts_unknown = True
+
+    def fit(self, training: Training) -> State:
+        if (columns := training.features.shape[1]) != 1:
+            raise RtefwError(
+                f"The learner 'identity' takes one column, but the features have {columns}. "
+                "Keep one feature, or combine them with --set learner=ridge."
+            )
+        return {}
+
+    def predict(self, features: Floats) -> Estimate:
+        return Estimate(features[:, 0])

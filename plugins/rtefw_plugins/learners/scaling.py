@@ -1,4 +1,4 @@
-"""Putting the features on one scale, by figures from the training data."""
+"""Scalers for (n_rows, n_features) arrays. A scaling is a `centre` and a `factor` for each feature."""
 
 import numpy as np
 

@@ -11,57 +11,64 @@ from typing import NamedTuple
 from rtefw.plugin import Batch, digest_value
 
 
-class Identity(NamedTuple):
+class QuestionDigest(NamedTuple):
     """Digests of a question's text (empty if it has none), and of its references in sorted order."""
 
     text: str
     references: Sequence[str]
 
 
-class Asked(NamedTuple):
+class Question(NamedTuple):
     group: str
     text: str
     references: frozenset[str]
 
-    def identity(self) -> Identity:
-        return Identity(self.text and _digest(self.text), tuple(sorted(map(_digest, self.references))))
+    def digest(self) -> QuestionDigest:
+        return QuestionDigest(self.text and _digest(self.text), tuple(sorted(map(_digest, self.references))))
 
 
-def spans_by_question(batch: Batch) -> dict[Asked, list[slice]]:
+def spans_by_question(batch: Batch) -> dict[Question, list[slice]]:
     spans = defaultdict(list)
     for span in batch.spans:
         text = batch.questions[span.start]
         pair = batch.pairs[span.start]
         group = "" if pair.group == pair.question else pair.group
-        spans[Asked(group, text, frozenset(batch.hypotheses[span]))].append(span)
+        spans[Question(group, text, frozenset(batch.hypotheses[span]))].append(span)
     return spans
 
 
-def training_questions(batch: Batch) -> dict[Identity, list[slice]]:
-    """As `references: closest` leaves each answer one reference, those under one id are gathered again."""
+def training_questions(batch: Batch) -> dict[QuestionDigest, list[slice]]:
+    """The spans of each question's answers.
+
+    `references: closest` leaves each answer only one reference, so the references under one id are reunited.
+    """
     spans = spans_by_question(batch)
     references: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-    for asked in spans:
-        references[asked.group, asked.text] |= asked.references
-    questions: defaultdict[Identity, list[slice]] = defaultdict(list)
-    for asked, own in spans.items():
-        whole = frozenset(references[asked.group, asked.text]) if asked.group else asked.references
-        questions[asked._replace(references=whole).identity()] += own
+    for question in spans:
+        references[question.group, question.text] |= question.references
+    questions: defaultdict[QuestionDigest, list[slice]] = defaultdict(list)
+    for question, own in spans.items():
+        if question.group:
+            question = question._replace(references=frozenset(references[question.group, question.text]))
+        questions[question.digest()] += own
     return dict(sorted(questions.items()))
 
 
-class Directory:
+class QuestionIndex:
     """Finds a question among those of the training data."""
 
-    def __init__(self, identities: Iterable[Identity]) -> None:
+    def __init__(self, digests: Iterable[QuestionDigest]) -> None:
         self._by_reference = defaultdict(list)
-        for number, identity in enumerate(identities):
-            for reference in identity.references:
-                self._by_reference[reference].append((number, identity))
+        for number, digest in enumerate(digests):
+            for reference in digest.references:
+                self._by_reference[reference].append((number, digest))
 
-    def find(self, asked: Asked) -> int | None:
-        """The question with this text, if one is given, and these references; or the only one with more."""
-        text, references = asked.identity()
+    def find(self, question: Question) -> int | None:
+        """The number of the one training question that has this text, if any is given, and these references.
+
+        An exact match is preferred to a question that has further references.
+        """
+        text, references = question.digest()
         extra = {
             number: len(known.references) - len(references)
             for number, known in self._by_reference.get(references[0], ())

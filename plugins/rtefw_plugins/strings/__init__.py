@@ -1,7 +1,7 @@
 """The 16 string features of Zhang, Sheng, Lv and Ji (2016), in the paper's order."""
 
 from rtefw.plugin import Register, hookimpl
-from rtefw_plugins.strings import characters, counts, length, negation, windows
+from rtefw_plugins.strings import characters, counts
 
 
 @hookimpl
@@ -11,8 +11,8 @@ def rtefw_register(register: Register) -> None:
         counts.NgramOverlap,
         counts.Cosine,
         counts.MatchCount,
-        length.LengthRatio,
-        length.LengthDifference,
+        counts.LengthRatio,
+        counts.LengthDifference,
         counts.Dice,
         characters.LongestCommonSubstring,
         characters.Levenshtein,
@@ -20,7 +20,7 @@ def rtefw_register(register: Register) -> None:
         counts.Manhattan,
         counts.Chebyshev,
         characters.JaroWinkler,
-        windows.MinSubstring,
-        windows.MaxSubstring,
-        negation.Negation,
+        characters.MinSubstring,
+        characters.MaxSubstring,
+        counts.Negation,
     )

@@ -1,10 +1,19 @@
 """Features on the characters of T and H: the analyzer's words, with a space between each two."""
 
+from collections import defaultdict
+from itertools import islice
+
 import numpy as np
 
 from rtefw.plugin import Batch, Document, Extractor, Floats, PairMetric
-from rtefw_plugins.strings.arithmetic import reciprocal
-from rtefw_plugins.strings.common_run import longest_common_run
+from rtefw_plugins.strings.counts import reciprocal
+
+# Windows are cut about this many characters at a time, so that long texts need little memory.
+_CHARACTERS_AT_ONCE = 2**22
+# A window costs the square of its width, so wide ones are spaced out.
+_WIDTH_UNIT = 500
+# Below this length, `str`'s own search beats the suffix automaton, although its time is quadratic.
+_AUTOMATON_FROM = 1_500
 
 
 class LongestCommonSubstring(PairMetric):
@@ -18,7 +27,9 @@ class LongestCommonSubstring(PairMetric):
 
     def compare(self, t: Document, h: Document) -> float:
         shorter, longer = (t.text, h.text) if len(t.text) < len(h.text) else (h.text, t.text)
-        return longest_common_run(shorter, longer) / len(shorter) if shorter else 0.0
+        # difflib takes 8 times as long on short answers, and quadratic time on long ones.
+        longest_run = _run_by_search if len(shorter) < _AUTOMATON_FROM else _run_by_automaton
+        return longest_run(shorter, longer) / len(shorter) if shorter else 0.0
 
 
 class Levenshtein(Extractor):
@@ -58,3 +69,125 @@ class JaroWinkler(Extractor):
 
 def _texts(batch: Batch) -> list[list[str]]:
     return [[document.text for document in side] for side in batch.documents]
+
+
+class MinSubstring(Extractor):
+    """Lowest Jaro-Winkler similarity between H and a window of T as long as H.
+
+    A window starts at every character or, where H has 500n characters, at every n²-th, which keeps the time
+    linear. A T shorter than H is its own only window.
+    """
+
+    name = "min-substring"
+    groups = ("strings",)
+    requires = ("rapidfuzz",)
+
+    def extract(self, batch: Batch) -> Floats:
+        return batch.shared(_extremes)[:, 0]
+
+
+class MaxSubstring(Extractor):
+    """Highest Jaro-Winkler similarity between H and a window of T as long as H.
+
+    A window starts at every character or, where H has 500n characters, at every n²-th, which keeps the time
+    linear. A T shorter than H is its own only window.
+    """
+
+    name = "max-substring"
+    groups = ("strings",)
+    requires = ("rapidfuzz",)
+
+    def extract(self, batch: Batch) -> Floats:
+        return batch.shared(_extremes)[:, 1]
+
+
+def _extremes(batch: Batch) -> Floats:
+    """(n_rows, 2): the lowest and highest similarity of a window, or zeros where H is empty."""
+    rows_by_question = defaultdict(list)
+    texts, hypotheses = batch.documents
+    for row, (question, hypothesis) in enumerate(zip(batch.questions, hypotheses, strict=True)):
+        if hypothesis.text:
+            rows_by_question[question, hypothesis.text].append(row)
+    extremes = np.zeros((len(batch), 2))
+    for (_, h), rows in rows_by_question.items():
+        extremes[rows] = _slide(h, [texts[row].text for row in rows])
+    return extremes
+
+
+def _slide(h: str, texts: list[str]) -> Floats:
+    """(n_texts, 2): the lowest and highest similarity between `h` and a window of each text."""
+    from rapidfuzz import distance, process
+
+    width = len(h)
+    step = max(width // _WIDTH_UNIT, 1) ** 2
+    # The windows that lie within the question are the same for all its answers, and are scored once.
+    shared = max(distance.Prefix.similarity(min(texts), max(texts)) - width, 0) // step
+    spans = [
+        range(0, shared * step, step),
+        *(range(shared * step, max(len(text) - width, 0) + 1, step) for text in texts),
+    ]
+    windows = (t[at : at + width] for t, span in zip([texts[0], *texts], spans, strict=True) for at in span)
+    blocks = []
+    while block := list(islice(windows, _CHARACTERS_AT_ONCE // width + 1)):
+        blocks.append(process.cdist([h], block, scorer=distance.JaroWinkler.similarity, dtype=np.float64)[0])
+    scores = np.concatenate(blocks)
+    starts = np.cumsum([len(span) for span in spans[:-1]])
+    lowest = np.minimum.reduceat(scores, starts).clip(max=scores[:shared].min(initial=1))
+    highest = np.maximum.reduceat(scores, starts).clip(min=scores[:shared].max(initial=0))
+    return np.column_stack([lowest, highest])
+
+
+def _run_by_search(shorter: str, longer: str) -> int:
+    """Only a run longer than the best so far matters, so a window of that length slides along `shorter`."""
+    best, end, last = 0, 1, len(shorter)
+    while end <= last:
+        half = best // 2
+        if shorter[end - half - 1 : end] not in longer:
+            # No window that holds this one's second half can match either.
+            end += best - half + 1
+            continue
+        if shorter[end - best - 1 : end] in longer:
+            best += 1
+        end += 1
+    return best
+
+
+def _run_by_automaton(shorter: str, longer: str) -> int:
+    transitions, links, lengths = _suffix_automaton(shorter)
+    state = run = best = 0
+    for character in longer:
+        while state and character not in transitions[state]:
+            state = links[state]
+            run = lengths[state]
+        if character in transitions[state]:
+            state, run = transitions[state][character], run + 1
+            best = max(best, run)
+    return best
+
+
+def _suffix_automaton(text: str) -> tuple[list[dict[str, int]], list[int], list[int]]:
+    """Each state's transitions, suffix link and longest string, in linear time (Blumer et al. 1985)."""
+    transitions: list[dict[str, int]] = [{}]
+    links, lengths, last = [-1], [0], 0
+
+    def add_state(outgoing: dict[str, int], link: int, length: int) -> int:
+        transitions.append(outgoing)
+        links.append(link)
+        lengths.append(length)
+        return len(transitions) - 1
+
+    for character in text:
+        state, last = last, add_state({}, 0, lengths[last] + 1)
+        while state >= 0 and character not in transitions[state]:
+            transitions[state][character] = last
+            state = links[state]
+        if state < 0:
+            continue
+        links[last] = following = transitions[state][character]
+        if lengths[following] > lengths[state] + 1:
+            clone = add_state(dict(transitions[following]), links[following], lengths[state] + 1)
+            links[following] = links[last] = clone
+            while state >= 0 and transitions[state].get(character) == following:
+                transitions[state][character] = clone
+                state = links[state]
+    return transitions, links, lengths

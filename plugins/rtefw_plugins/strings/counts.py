@@ -1,12 +1,19 @@
-"""Features on the words of T and H, counted. W(x) is the set of words of x."""
+"""Features on the words of T and H. W(x) is the set of words of x.
 
+A whole batch is counted at once in sparse matrices. With those on characters, that makes the 16 features
+5 to 16 times as fast as a loop over the pairs (docs/benchmarks.md).
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, count
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from rtefw.plugin import Batch, Extractor, Floats, option
-from rtefw_plugins.strings.arithmetic import ratio, reciprocal
-from rtefw_plugins.strings.ngrams import NumberedWords, count_words
+from rtefw.plugin import Batch, Document, Extractor, Floats, Integers, PairMetric, option
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -22,7 +29,7 @@ class WordOverlap(Extractor):
     groups = ("strings",)
 
     def extract(self, batch: Batch) -> Floats:
-        words = batch.shared(count_words)
+        words = batch.shared(_count_words)
         return ratio(words.shared, words.distinct_in_h)
 
 
@@ -44,7 +51,7 @@ class NgramOverlap(Extractor):
         return tuple(f"{size}gram-overlap" for size in self.sizes)
 
     def extract(self, batch: Batch) -> Floats:
-        counts = (batch.shared(NumberedWords).count_ngrams(size) for size in self.sizes)
+        counts = (batch.shared(_WordIds).count_ngrams(size) for size in self.sizes)
         return np.column_stack([ratio(ngrams.shared, ngrams.distinct_in_h) for ngrams in counts])
 
 
@@ -58,7 +65,7 @@ class Cosine(Extractor):
     groups = ("strings",)
 
     def extract(self, batch: Batch) -> Floats:
-        words = batch.shared(count_words)
+        words = batch.shared(_count_words)
         t, h = words.t, words.h
         return ratio((t * h).sum(axis=1), np.sqrt((t * t).sum(axis=1) * (h * h).sum(axis=1)))
 
@@ -73,7 +80,7 @@ class MatchCount(Extractor):
     groups = ("strings",)
 
     def extract(self, batch: Batch) -> Floats:
-        return batch.shared(count_words).shared
+        return batch.shared(_count_words).shared
 
 
 class Dice(Extractor):
@@ -86,7 +93,7 @@ class Dice(Extractor):
     groups = ("strings",)
 
     def extract(self, batch: Batch) -> Floats:
-        words = batch.shared(count_words)
+        words = batch.shared(_count_words)
         return ratio(2 * words.shared, words.distinct_in_t + words.distinct_in_h)
 
 
@@ -130,5 +137,112 @@ class Chebyshev(Extractor):
 
 
 def _differences(batch: Batch) -> "csr_array":
-    words = batch.shared(count_words)
+    words = batch.shared(_count_words)
     return abs(words.t - words.h)
+
+
+class LengthRatio(Extractor):
+    """Length of T over that of H, in words.
+
+    len T / len H
+    """
+
+    name = "length-ratio"
+    groups = ("strings", "length")
+
+    def extract(self, batch: Batch) -> Floats:
+        t, h = batch.shared(_lengths)
+        return ratio(t, h)
+
+
+class LengthDifference(Extractor):
+    """Reciprocal of the difference in length, in words.
+
+    1 / |len T - len H|, and 2 when they are equal.
+    """
+
+    name = "length-difference"
+    groups = ("strings", "length")
+
+    def extract(self, batch: Batch) -> Floats:
+        t, h = batch.shared(_lengths)
+        return reciprocal(abs(t - h))
+
+
+def _lengths(batch: Batch) -> Floats:
+    return np.array([[len(document.words) for document in side] for side in batch.documents], float)
+
+
+class Negation(PairMetric):
+    """1 if exactly one of T and H has an odd number of negation words, else 0.
+
+    The analyzer decides which words negate.
+    """
+
+    name = "negation"
+    groups = ("strings",)
+
+    def compare(self, t: Document, h: Document) -> float:
+        return (len(t.negations) + len(h.negations)) % 2
+
+
+@dataclass(frozen=True)
+class _Counts:
+    """How often each n-gram occurs in each row's T and in its H. Both are (n_rows, n_ngrams)."""
+
+    t: "csr_array"
+    h: "csr_array"
+
+    @cached_property
+    def shared(self) -> Floats:
+        return np.diff((self.t * self.h).indptr).astype(float)
+
+    @property
+    def distinct_in_t(self) -> Integers:
+        return np.diff(self.t.indptr)
+
+    @property
+    def distinct_in_h(self) -> Integers:
+        return np.diff(self.h.indptr)
+
+
+class _WordIds:
+    """The word ids of a batch's distinct documents, end to end in one array."""
+
+    def __init__(self, batch: Batch) -> None:
+        documents: dict[tuple[str, ...], int] = defaultdict(count().__next__)
+        self._t, self._h = ([documents[document.words] for document in side] for side in batch.documents)
+        self._n_documents = len(documents)
+        vocabulary: dict[str, int] = defaultdict(count().__next__)
+        self._words = np.fromiter(map(vocabulary.__getitem__, chain.from_iterable(documents)), np.int64)
+        self._n_words = len(vocabulary)
+        self._document_ids = np.repeat(np.arange(len(documents)), [len(words) for words in documents])
+
+    def count_ngrams(self, size: int) -> _Counts:
+        from scipy.sparse import csr_array
+
+        # Extend every n-gram by the next word, and number the distinct results again.
+        ngrams = self._words
+        for offset in range(1, min(size, len(self._words) + 1)):
+            longer = ngrams[:-1] * self._n_words + self._words[offset:]
+            ngrams = np.unique(longer, return_inverse=True)[1]
+        document_ids = self._document_ids[: len(ngrams)]
+        within_document = document_ids == self._document_ids[size - 1 :]
+        cells = document_ids[within_document], ngrams[within_document]
+        shape = self._n_documents, ngrams.max(initial=0) + 1
+        counts = csr_array((np.ones(len(cells[0])), cells), shape=shape)
+        return _Counts(counts[self._t], counts[self._h])
+
+
+def _count_words(batch: Batch) -> _Counts:
+    return batch.shared(_WordIds).count_ngrams(1)
+
+
+def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
+    """part / whole, and 0 where the whole is empty."""
+    return np.divide(part, whole, out=np.zeros(np.shape(whole)), where=np.not_equal(whole, 0))
+
+
+def reciprocal(distance: ArrayLike) -> Floats:
+    """1 / distance, and 2 at distance zero, as the paper has it for the length difference."""
+    return np.divide(1, distance, out=np.full(np.shape(distance), 2.0), where=np.not_equal(distance, 0))

@@ -3,8 +3,7 @@
 from rtefw.plugin import Register, hookimpl
 from rtefw_plugins.syntax.overlap import LabelledSubtreeOverlap, SubtreeOverlap
 from rtefw_plugins.syntax.spacy_parser import SPACY_EN, Spacy
-from rtefw_plugins.syntax.stanza_models import STANZA_EN
-from rtefw_plugins.syntax.stanza_parser import Stanza
+from rtefw_plugins.syntax.stanza_parser import STANZA_EN, Stanza
 
 
 @hookimpl

@@ -1,4 +1,4 @@
-"""What the parsers share: their options, and the way from a library's parse to a document."""
+"""What the parsers share: their options, and turning a library's parse into a document."""
 
 import unicodedata
 from abc import abstractmethod
