@@ -1,1 +1,1 @@
-"""Help for those who write plugins: loose code, new packages, the schema and the reference page."""
+"""Help for those who write plugins: new packages, the schema of recipes and the reference page."""

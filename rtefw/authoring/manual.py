@@ -1,4 +1,4 @@
-"""The reference page and the schema, written from the plugins themselves."""
+"""Writing the reference page and the schema, from the plugins themselves."""
 
 import json
 import re
@@ -29,12 +29,14 @@ def write_manual(folder: Path, packages: Sequence[str] = ()) -> list[Path]:
     """Write both files, for the plugins of these distributions or of all. The schema always has rtefw's."""
     entries = registry.installed().entries(*registry.ROLES)
     known = {entry.distribution for entry in entries.values()} - {""}
-    for package in set(packages) - known:
-        raise RtefwError(f"--package {package}: it provides no plugin here. {suggest(package, known)}")
+    if unknown := sorted(set(packages) - known):
+        raise RtefwError(f"--package {unknown[0]}: it provides no plugin here. {suggest(unknown[0], known)}")
 
     def plugins_of(*wanted: str) -> dict[str, type[Plugin]]:
         return {
-            name: it.component for name, it in entries.items() if it.distribution in wanted or not packages
+            name: entry.component
+            for name, entry in entries.items()
+            if entry.distribution in wanted or not packages
         }
 
     schema = {"$comment": _MARK} | recipe_schema(plugins_of("rtefw", *packages))
@@ -60,7 +62,10 @@ def _page(plugins: Mapping[str, type[Plugin]]) -> Iterator[str]:
     for role, heading in _HEADINGS.items():
         if members := [plugin for plugin in plugins.values() if plugin.role == role]:
             yield f"## {heading}"
-            rows = [[f"[{it.name}](#{it.name})", ", ".join(it.groups), summary(it)] for it in members]
+            rows = [
+                [f"[{plugin.name}](#{plugin.name})", ", ".join(plugin.groups), summary(plugin)]
+                for plugin in members
+            ]
             yield _table(["Name", "Groups", "Summary"], rows)
             for plugin in members:
                 yield from _entry(plugin)

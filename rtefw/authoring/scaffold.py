@@ -26,7 +26,7 @@ def write_package(name: str, role: str, folder: Path) -> list[str]:
     with staged(folder) as stage:
         stage.mkdir()
         for template in templates.list_templates(
-            filter_func=lambda it: it.startswith(("common/", f"{role}/"))
+            filter_func=lambda path: path.split("/")[0] in ("common", role)
         ):
             text = templates.get_template(template).render(name=name, role=role, module=module, cls=cls)
             file = Path(template).stem

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from rtefw.engine.recipe.layers import FEATURE_KEYS
 from rtefw.engine.recipe.schema import Recipe
-from rtefw.engine.recipe.shipped import shipped_recipes
+from rtefw.engine.recipe.yaml_text import shipped_recipes
 from rtefw.engine.reference import NULL, Schema, json_schema, list_of, ref
 from rtefw.plugin import Check, Extractor, Plugin
 from rtefw.plugin.base import description, summary

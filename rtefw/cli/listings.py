@@ -31,8 +31,8 @@ def plugins(
         return
     for role in registry.ROLES:
         classes = [entry.component for entry in known.entries(role).values()]
-        chosen = [it for it in classes if not group or it.name in group]
-        rows = [[it.name, ", ".join(it.groups), summary(it)] for it in chosen]
+        chosen = [plugin for plugin in classes if not group or plugin.name in group]
+        rows = [[plugin.name, ", ".join(plugin.groups), summary(plugin)] for plugin in chosen]
         if rows:
             print_table(role.title(), ["Name", "Groups", "Summary"], rows)
     for problem in known.problems():
@@ -45,7 +45,7 @@ def recipes(
     """List the recipes that ship with rtefw."""
     from pathlib import Path
 
-    from rtefw.engine.recipe.shipped import find_recipe, read_recipe, shipped_recipes
+    from rtefw.engine.recipe.yaml_text import find_recipe, read_recipe, shipped_recipes
     from rtefw.files.text import decode
 
     if name:

@@ -13,7 +13,7 @@ _version = cache(version)
 
 
 def library_versions(plugins: Iterable[Plugin]) -> dict[str, str]:
-    """The version of each distribution that the plugins come from or compute with."""
+    """The version of each distribution that the plugins come from or require. One error lists any missing."""
     versions = {name: _version(name) for name in ("rtefw", "numpy", "scipy")}
     missing: dict[str, str] = {}
     for plugin in plugins:
@@ -22,7 +22,7 @@ def library_versions(plugins: Iterable[Plugin]) -> dict[str, str]:
             versions[provider.distribution] = provider.version
         for requirement in _requirements(plugin):
             library = str(requirement).partition(";")[0].strip()
-            if found := _fitting_version(requirement):
+            if found := _satisfying_version(requirement):
                 versions[requirement.name] = found
             else:
                 has_extra = provider.distribution and plugin.extra
@@ -37,17 +37,17 @@ def library_versions(plugins: Iterable[Plugin]) -> dict[str, str]:
 
 
 def _requirements(plugin: Plugin) -> list[Requirement]:
-    """Those that apply on this platform."""
+    """The plugin's `requires` that apply on this platform."""
     try:
         written = list(map(Requirement, plugin.requires))
     except InvalidRequirement as error:
         raise RtefwError(
             f"The plugin '{plugin.name}' requires {plugin.requires}. Write each as pip does: spacy>=3.8."
         ) from error
-    return [it for it in written if not it.marker or it.marker.evaluate()]
+    return [library for library in written if not library.marker or library.marker.evaluate()]
 
 
-def _fitting_version(requirement: Requirement) -> str | None:
+def _satisfying_version(requirement: Requirement) -> str | None:
     try:
         found = _version(requirement.name)
     except PackageNotFoundError:

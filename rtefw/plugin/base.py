@@ -17,13 +17,16 @@ NAME = r"[a-z][a-z0-9]*(-[a-z0-9]+)*"
 
 
 def option(default: T, description: str, **bounds: float) -> T:
-    """An option with its description and any of the bounds `gt`, `ge`, `lt`, `le` and `min_length`."""
+    """Declare a plugin's option, as in `letters: int = option(7, "The shortest long word.", ge=1)`.
+
+    The bounds are `gt`, `ge`, `lt` and `le`, which for a tuple apply to each item, and `min_length`.
+    """
     return dataclasses.field(default=default, metadata={"description": description, **bounds})
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 class Plugin:
-    """Every subclass is a frozen dataclass whose fields are its options.
+    """The base of all roles. Every subclass is a frozen dataclass whose fields are its options.
 
     An option may be a number, string, bool, `Literal`, `Source` or another plugin, or a tuple of these.
     The first line of the docstring is the summary in `rtefw plugins`.
@@ -33,6 +36,7 @@ class Plugin:
 
     role: ClassVar[str]
     name: ClassVar[str]
+    """What a recipe calls it: lower-case words and hyphens."""
     version: ClassVar[int] = 1
     """Raise it when the values change in meaning. A model saved with another version is refused."""
     groups: ClassVar[tuple[str, ...]] = ()
@@ -40,7 +44,7 @@ class Plugin:
     requires: ClassVar[tuple[str, ...]] = ()
     """What it imports on first use, as pip names it (`spacy>=3.8`). The versions are in its cache key."""
     extra: ClassVar[str] = ""
-    """The extra of its own distribution that installs them."""
+    """The extra of the plugin's package that installs what it `requires`."""
     tolerance: ClassVar[float] = 1e-9
     """How far a row's values may move with the other rows of its batch, as a network's do with padding."""
 
@@ -58,7 +62,7 @@ class Plugin:
         return vars(self)["_state"]
 
     def with_state(self, state: State) -> Self:
-        """A fitted copy."""
+        """A copy that is fitted: its `state` is this one."""
         fitted = dataclasses.replace(self)
         vars(fitted)["_state"] = state
         return fitted
@@ -68,10 +72,11 @@ class Plugin:
         return []
 
     def options(self) -> dict[str, Any]:
+        """The value of each option, by its name."""
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
 
     def options_unlike(self, other: Self) -> dict[str, Any]:
-        """The options in which it, or a plugin nested in it, differs from `other`: what tuning chose."""
+        """The options that differ from those of `other`. For a nested plugin, a dict of its own that do."""
         theirs = other.options()
         return {
             key: value.options_unlike(theirs[key]) if isinstance(value, Plugin) else value
@@ -80,7 +85,7 @@ class Plugin:
         }
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
-        """An unfitted copy with what `options_unlike` gave, even after a state has made lists of tuples."""
+        """An unfitted copy with the options that `options_unlike` gave. Lists become tuples again."""
 
         def restored(own: object, value: Any) -> object:
             if isinstance(own, Plugin):
@@ -106,7 +111,7 @@ class Plugin:
         return [value for value in self._option_values() if isinstance(value, Source)]
 
     def pinned_options(self) -> dict[str, Any]:
-        """Options to replace for a cluster: where it finds data by a name of its own, that data's path."""
+        """Options to change before it is sent to a cluster, such as a model's name to that model's path."""
         return {}
 
     def _option_values(self) -> Iterator[object]:

@@ -21,7 +21,7 @@ RESOURCE = "resource"
 hookimpl = pluggy.HookimplMarker("rtefw")
 Register = Callable[..., None]
 
-# Every plugin imports this module, so none is older.
+# Every plugin imports this module, so no plugin was loaded before this time.
 _STARTED = time.time()
 
 
@@ -48,9 +48,10 @@ class Entry:
 
 
 class Registry:
-    """What the given entry points provide. One that fails is recorded and spoils no other."""
+    """What the given entry points provide. One that fails to load is recorded, and the others still load."""
 
     def __init__(self, points: Iterable[EntryPoint]) -> None:
+        # By (whether it is a resource, name): a plugin and a resource may share a name.
         self._entries: dict[tuple[bool, str], list[Entry]] = defaultdict(list)
         self.failures: list[str] = []
         self._packages: set[str] = set()
@@ -76,7 +77,7 @@ class Registry:
                 claims.append(Entry(component, distribution, version, direct_url))
 
     def register(self, entry: Entry) -> None:
-        """Add what is not installed. It replaces an earlier definition, unless that is from elsewhere."""
+        """Add a component from a file or from Python, replacing any earlier one from the same origin."""
         try:
             component = _checked(entry.component)
         except RtefwError as error:
@@ -104,7 +105,7 @@ class Registry:
         return None
 
     def entry_of(self, plugin: Any) -> Entry:
-        """The entry of this very class, which need not be registered."""
+        """The entry of this plugin class. An unregistered class gets one without a distribution or file."""
         claims = self._entries.get((False, plugin.name), [])
         return next((claim for claim in claims if claim.component is plugin), Entry(plugin))
 
@@ -160,7 +161,7 @@ def changed_since_start(file: Path) -> bool:
 
 def components_of(provider: object) -> list[Any]:
     """What the hook of a module or class registers."""
-    # A manager for each provider keeps a bad hook from outliving its provider's failure.
+    # pluggy keeps a faulty hook after refusing it, so each provider gets a manager of its own.
     manager = pluggy.PluginManager("rtefw")
     manager.add_hookspecs(Hooks)
     manager.register(provider() if isinstance(provider, type) else provider)
@@ -177,15 +178,15 @@ def _checked(component: Any) -> Any:
     is_plugin_class = role in ROLES and isinstance(component, type)
     if not (is_plugin_class or role == RESOURCE) or not isinstance(getattr(component, "name", None), str):
         raise RtefwError(f"{component!r} is neither a plugin class with a `name` nor a Resource")
-    if unwritten := sorted(getattr(component, "__abstractmethods__", ())):
-        raise RtefwError(f"the {role} '{component.name}' needs the method `{unwritten[0]}`")
+    if unimplemented := sorted(getattr(component, "__abstractmethods__", ())):
+        raise RtefwError(f"the {role} '{component.name}' needs the method `{unimplemented[0]}`")
     if is_plugin_class:
         _check_declarations(component)
     return component
 
 
 def _check_declarations(plugin: Any) -> None:
-    """A lone string, as in `("mine")` without its comma, would be taken for its letters."""
+    """Refuse a string for a tuple, as in `("mine")` without its comma: it would be read letter by letter."""
     examples = {"groups": "mine", "requires": "spacy>=3.8"}
     for key, example in (examples | ({"predicts": "labels"} if plugin.role == "learner" else {})).items():
         if not isinstance(getattr(plugin, key, None), tuple | list):

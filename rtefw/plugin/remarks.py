@@ -1,4 +1,4 @@
-"""What an extractor can tell a teacher about an answer."""
+"""What a check or an extractor can tell a teacher about an answer."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ Verdict = Literal["met", "missed", "contradicted"]
 
 
 class Point(NamedTuple):
-    """A clause of the reference, and what the answer makes of it."""
+    """A clause of the reference, and whether the answer meets, misses or contradicts it."""
 
     text: str
     verdict: Verdict
@@ -17,10 +17,12 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Remarks:
+    """What a plugin has to tell a teacher about one answer. `Remarks()` says nothing."""
+
     points: tuple[Point, ...] = ()
     """The points of the reference that the answer comes closest to."""
     doubts: tuple[str, ...] = ()
-    """Sentences that say why the answer should earn no credit unseen."""
+    """Sentences that say why a teacher should see the answer before it earns points."""
     forfeits: bool = False
     """Whether a doubt is so sure that the answer earns nothing until a teacher says otherwise."""
     unreadable: str = ""
@@ -32,22 +34,24 @@ class Remarks:
 
     @classmethod
     def merged(cls, several: Iterable[Self]) -> Self:
-        """The remarks of several extractors on one answer.
+        """The remarks of several plugins on one answer.
 
         The first that has points gives them, but a point is missed only if no other finds it met.
         """
         several = list(several)
-        opposed = _distinct(it.opposed for it in several)
-        met = {point.text for it in several for point in it.points if point.verdict == "met"}
-        points = next((it.points for it in several if it.points), ())
+        opposed = _distinct(remarks.opposed for remarks in several)
+        matched = _distinct(remarks.matched for remarks in several)
+        met = {text for remarks in several for text, verdict in remarks.points if verdict == "met"}
+        points = next((remarks.points for remarks in several if remarks.points), ())
         return cls(
             points=tuple(
-                Point(it.text, "met") if it.verdict == "missed" and it.text in met else it for it in points
+                Point(text, "met" if verdict == "missed" and text in met else verdict)
+                for text, verdict in points
             ),
-            doubts=_distinct(it.doubts for it in several),
-            forfeits=any(it.forfeits for it in several),
-            unreadable=next((it.unreadable for it in several if it.unreadable), ""),
-            matched=tuple(word for word in _distinct(it.matched for it in several) if word not in opposed),
+            doubts=_distinct(remarks.doubts for remarks in several),
+            forfeits=any(remarks.forfeits for remarks in several),
+            unreadable=next((remarks.unreadable for remarks in several if remarks.unreadable), ""),
+            matched=tuple(word for word in matched if word not in opposed),
             opposed=opposed,
         )
 

@@ -90,7 +90,7 @@ def check_gold_is_not_read(subject: ExtractorSubject) -> None:
 
 
 def check_saving_and_loading(subject: Subject[Any]) -> None:
-    """All that it learns is in its state, which is the same after a trip to the disk."""
+    """All that it learns is in its state, which is the same after saving and loading."""
     remedy = "Keep all that is learned in the state, as arrays and JSON values."
     check_results(subject)
     with TemporaryDirectory() as folder:
@@ -99,7 +99,7 @@ def check_saving_and_loading(subject: Subject[Any]) -> None:
             state = load_state(Path(folder, "state.npz"))
         except RtefwError as error:
             subject.require(False, f"cannot be saved. {error}")
-    # Whatever `fit` keeps outside the state is now overwritten.
+    # Fitting on other data overwrites whatever `fit` keeps outside the state, such as a global.
     subject.fit(share=2 / 3)
     subject.require_same(
         subject.apply(subject.fitted.with_state(state), subject.items), "once loaded", remedy

@@ -73,7 +73,7 @@ class ExtractorSubject(Subject[Extractor | Check]):
 
     def try_awkward(self) -> None:
         self.apply(self.fitted, samples.awkward_pairs(self.pairs[0]))
-        # With nothing but a blank, even a maximum over the whole batch is 0.
+        # A blank on its own catches a division by the maximum of the batch.
         self.apply(self.fitted, [Pair(text="", references=("...",))])
 
     def _values(self, plugin: Extractor, batch: Batch) -> Floats:
@@ -97,16 +97,17 @@ class ExtractorSubject(Subject[Extractor | Check]):
     def _remarks(self, plugin: Extractor | Check, batch: Batch) -> list[Remarks]:
         remarks = list(plugin.remarks(batch)) or [Remarks()] * len(batch.spans)
         self.require(
-            len(remarks) == len(batch.spans) and all(isinstance(it, Remarks) for it in remarks),
+            len(remarks) == len(batch.spans) and all(isinstance(remark, Remarks) for remark in remarks),
             f"gave {len(remarks)} remarks for {len(batch.spans)} pairs. Give one `Remarks` for each span.",
         )
-        for it in remarks:
-            texts = it.doubts, it.matched, it.opposed, [it.unreadable], [text for text, _ in it.points]
+        for remark in remarks:
+            sentences = [remark.unreadable, *(text for text, _ in remark.points)]
+            texts = remark.doubts, remark.matched, remark.opposed, sentences
             self.require(
                 all(map(_are_strings, texts))
-                and all(verdict in get_args(Verdict) for _, verdict in it.points)
-                and all(word == word.lower() for word in (*it.matched, *it.opposed)),
-                f"remarked {it}. Give tuples of strings, with words in lower case "
+                and all(verdict in get_args(Verdict) for _, verdict in remark.points)
+                and all(word == word.lower() for word in (*remark.matched, *remark.opposed)),
+                f"remarked {remark}. Give tuples of strings, with words in lower case "
                 f"and verdicts from {get_args(Verdict)}.",
             )
         return remarks

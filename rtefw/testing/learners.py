@@ -1,4 +1,4 @@
-"""Learners as subjects: one for each kind of target that they predict."""
+"""Learners under test, once for each kind of target that they predict."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -109,7 +109,7 @@ def learner_subjects(learner: Learner, inputs: Inputs) -> Iterator[LearnerSubjec
 
 
 def _sample(classes: int, columns: int) -> Training:
-    """Features in [0, 1] that rise, noisily, with the target."""
+    """Features of shape (_ROWS, columns) in [0, 1], which rise with the target, plus noise."""
     levels = classes or 5
     target = np.arange(_ROWS) // 4 % levels
     noise = np.random.default_rng(0).random((_ROWS, columns))

@@ -1,4 +1,4 @@
-"""A plugin of any role as the checks see it: something that learns, and gives a result for each item."""
+"""A plugin under test, behind one interface for all roles: it is fitted, and gives a result for each item."""
 
 import os
 from abc import ABC, abstractmethod
@@ -21,11 +21,13 @@ class Inputs(TypedDict, total=False):
     path: str | os.PathLike[str]
     """A small file or folder for a reader, which cannot be checked without one."""
     pairs: Sequence[Pair]
-    """For an analyzer, extractor or similarity backend: three or more, with gold."""
+    """For an analyzer, extractor, similarity backend or check: three or more, with gold."""
     analyzer: Analyzer | str
+    """For an extractor or a check. By default `english`."""
     parser: Analyzer | str
+    """For one that sets `uses_parser`."""
     training: Training
-    """For a learner."""
+    """For a learner that needs a particular matrix."""
 
 
 class Result(NamedTuple):
@@ -42,14 +44,16 @@ class Subject(ABC, Generic[P]):
 
     @property
     @abstractmethod
-    def items(self) -> Sequence[Any]: ...
+    def items(self) -> Sequence[Any]:
+        """The sample inputs: pairs, texts, rows of features or a path."""
 
     @abstractmethod
     def apply(self, plugin: P, items: Sequence[Any]) -> list[Result]:
-        """A result for each item, having made sure that its form is the role's."""
+        """A result for each item. Fail if its type or shape is wrong for the role."""
 
     @abstractmethod
-    def try_awkward(self) -> None: ...
+    def try_awkward(self) -> None:
+        """Apply the plugin to edge cases, such as blank text."""
 
     @property
     def learns(self) -> bool:
@@ -80,12 +84,15 @@ class Subject(ABC, Generic[P]):
             raise AssertionError(f"'{self.title}' {problem}")
 
     def require_same(self, results: Sequence[Result], when: str, remedy: str) -> None:
-        """That these are the results of the first fit, on all the items at once."""
+        """Fail unless these equal `self.results`, which came from the first fit and all the items at once."""
         tolerance = max(part.tolerance for part in self.plugin.parts())
         for item, first, second in zip(self.items, self.results, results, strict=True):
             same_numbers = np.allclose(first.numbers, second.numbers, rtol=0, atol=tolerance, equal_nan=True)
-            a, b = (it.rest if same_numbers else np.ravel(it.numbers).tolist() for it in (first, second))
+            expected, found = (
+                result.rest if same_numbers else np.ravel(result.numbers).tolist()
+                for result in (first, second)
+            )
             self.require(
-                same_numbers and a == b,
-                f"gave {a!r:.300} for {self.describe(item):.200}, but {b!r:.300} {when}. {remedy}",
+                same_numbers and expected == found,
+                f"gave {expected!r:.300} for {self.describe(item):.200}, but {found!r:.300} {when}. {remedy}",
             )

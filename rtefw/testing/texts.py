@@ -1,4 +1,4 @@
-"""Readers and analyzers as subjects."""
+"""Readers and analyzers under test."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -64,7 +64,7 @@ class ReaderSubject(Subject[Reader]):
             self.require(
                 isinstance(pair.references, tuple)
                 and pair.references
-                and all(isinstance(it, str) for it in texts),
+                and all(isinstance(text, str) for text in texts),
                 f"gave {pair!r:.300}. Give strings, and a tuple of one or more references.",
             )
             self.require(pair.place, "gave a pair without its `place`, which error messages need.")
@@ -84,12 +84,10 @@ class ExportSubject(ReaderSubject):
                     f"identified a student by {list(identity)}. Use {get_args(IdentityField)}.",
                 )
                 self.require(
-                    isinstance(responses, Sequence)
-                    and all(isinstance(it, Response) and isinstance(it.text, str) for it in responses)
-                    and all(it.item.id or it.item.text or it.item.position for it in responses),
+                    isinstance(responses, Sequence) and all(map(_is_valid_response, responses)),
                     f"gave {responses!r:.300}. Give a list of `Response`s, with ids, texts or positions.",
                 )
-                found += [(row.place, dict(identity), it, *rest) for it in responses]
+                found += [(row.place, dict(identity), response, *rest) for response in responses]
         return found
 
 
@@ -97,36 +95,46 @@ class AnalyzerSubject(Subject[Analyzer]):
     @property
     def items(self) -> list[str]:
         pairs = self.inputs.get("pairs", samples.ANSWERS + samples.WORDS)
-        return _as_given([text for pair in pairs for text in (pair.text, *pair.references)])
+        return _cleaned([text for pair in pairs for text in (pair.text, *pair.references)])
 
     def apply(self, plugin: Analyzer, items: Sequence[str]) -> list[Result]:
         documents = list(plugin.analyze(items))
         self.require(
-            len(documents) == len(items) and all(isinstance(it, Document) for it in documents),
+            len(documents) == len(items) and all(isinstance(document, Document) for document in documents),
             f"gave {len(documents)} results for {len(items)} texts. Give one `Document` for each.",
         )
-        for it in documents:
-            are_tuples = all(isinstance(part, tuple) for part in (it.tokens, it.words, it.negations, it.arcs))
-            self.require(
-                are_tuples and all(isinstance(word, str) and word for word in (*it.tokens, *it.words)),
-                f"gave {it!r:.300}. Its parts must be tuples, and no token or word may be empty.",
-            )
-            is_lower = all(token == token.lower() for token in it.tokens)
-            self.require(is_lower, f"gave the tokens {it.tokens}. Put them in lower case.")
-            self.require(
-                set(it.negations) <= set(range(len(it.tokens))),
-                f"gave the negations {it.negations} for {it.tokens}. Give positions among the tokens.",
-            )
-            self.require(
-                all(plugin.parses and isinstance(arc, Arc) for arc in it.arcs),
-                "gave arcs. They must be `Arc`s, and it must set `parses = True`.",
-            )
+        for document in documents:
+            self._check_document(document)
         return [Result(rest=document) for document in documents]
 
+    def _check_document(self, document: Document) -> None:
+        tokens, words, negations, arcs = document.tokens, document.words, document.negations, document.arcs
+        self.require(
+            all(isinstance(part, tuple) for part in (tokens, words, negations, arcs))
+            and all(isinstance(word, str) and word for word in (*tokens, *words)),
+            f"gave {document!r:.300}. Its parts must be tuples, and no token or word may be empty.",
+        )
+        is_lower = all(token == token.lower() for token in tokens)
+        self.require(is_lower, f"gave the tokens {tokens}. Put them in lower case.")
+        self.require(
+            set(negations) <= set(range(len(tokens))),
+            f"gave the negations {negations} for {tokens}. Give positions among the tokens.",
+        )
+        self.require(
+            all(self.plugin.parses and isinstance(arc, Arc) for arc in arcs),
+            "gave arcs. They must be `Arc`s, and it must set `parses = True`.",
+        )
+
     def try_awkward(self) -> None:
-        self.apply(self.fitted, _as_given(samples.AWKWARD_TEXTS))
+        self.apply(self.fitted, _cleaned(samples.AWKWARD_TEXTS))
 
 
-def _as_given(texts: Sequence[str]) -> list[str]:
-    """As the engine gives them to an analyzer."""
+def _is_valid_response(response: object) -> bool:
+    if not isinstance(response, Response) or not isinstance(response.text, str):
+        return False
+    return bool(response.item.id or response.item.text or response.item.position)
+
+
+def _cleaned(texts: Sequence[str]) -> list[str]:
+    """As the engine gives them to an analyzer: cleaned, distinct and not empty."""
     return sorted(set(map(clean, texts)) - {""})

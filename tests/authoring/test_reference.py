@@ -9,8 +9,8 @@ from rtefw import RtefwError
 from rtefw.authoring.manual import PAGE, SCHEMA, write_manual
 from rtefw.engine.recipe import yaml_text
 from rtefw.engine.recipe.load import load_recipe
-from rtefw.engine.recipe.shipped import shipped_recipes
 from rtefw.engine.recipe.tree import Place
+from rtefw.engine.recipe.yaml_text import shipped_recipes
 from rtefw.plugin import PairMetric, option
 from rtefw.plugin.base import plain
 

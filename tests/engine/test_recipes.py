@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from rtefw import RtefwError
 from rtefw.engine.recipe import yaml_text
 from rtefw.engine.recipe.load import load_recipe
-from rtefw.engine.recipe.shipped import shipped_recipes
+from rtefw.engine.recipe.yaml_text import shipped_recipes
 from rtefw.plugin import Source
 from rtefw.plugin.base import plain
 

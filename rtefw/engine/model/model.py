@@ -1,6 +1,6 @@
 """A trained pipeline, from texts to predictions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,18 +14,24 @@ from rtefw.plugin import Check, Extractor, Floats, Pair, Plugin, Remarks
 
 @dataclass(frozen=True)
 class Examination:
+    """Predictions, with the features and the remarks behind them."""
+
     judgements: Judgements
     features: Floats
+    """Of shape (n_pairs, n_columns)."""
     remarks: list[Remarks]
+    """An item for each pair."""
 
 
 @dataclass(frozen=True, repr=False)
 class Model:
+    """A trained pipeline, from texts to labels or scores. `rtefw.load` and `Run.models` give one."""
+
     target: Target
     preparation: Preparation
     extractors: dict[str, Extractor]
     predictor: Predictor
-    checks: dict[str, Check | Extractor] = field(default_factory=dict)
+    checks: Mapping[str, Check | Extractor] = field(default_factory=dict)
     """They only remark on answers. The learner does not see them."""
 
     @property
@@ -52,7 +58,11 @@ class Model:
         references: str | Iterable[str | Sequence[str]],
         questions: str | Iterable[str] | None = None,
     ) -> Judgements:
-        """As `predict`, with probabilities."""
+        """As `predict`, but gives a record of three arrays.
+
+        `predicted` has shape (n_answers,). For labels, `probabilities` has shape (n_answers, n_labels) and
+        `confidence` is the probability of each predicted label. For scores, both are None.
+        """
         if questions is None and self.preparation.text == "question+answer":
             raise RtefwError("This model reads the question along with the answer. Pass `questions` too.")
         return self.judge_pairs(list(pairs_of(answers, references, "" if questions is None else questions)))
@@ -62,7 +72,6 @@ class Model:
         return self.predictor.judge(feature_matrix(columns, self.extractors, self.predictor.learner, pairs))
 
     def examine(self, pairs: Sequence[Pair]) -> Examination:
-        """The judgements of one or more pairs, with all that the model has to say about them."""
         columns, remarks = Extraction(self.preparation).examine(self.extractors, self.checks.values(), pairs)
         features = feature_matrix(columns, self.extractors, self.predictor.learner, pairs)
         return Examination(self.predictor.judge(features), features, remarks)
@@ -80,12 +89,13 @@ class Model:
 def pairs_of(
     answers: Iterable[str], references: str | Iterable[str | Sequence[str]], questions: str | Iterable[str]
 ) -> Iterator[Pair]:
+    """The arguments of `Model.predict` as pairs."""
     texts = _listed(answers)
     references = _one_each(references, "references", len(texts))
     questions = _one_each(questions, "questions", len(texts))
     for index, (text, reference, question) in enumerate(zip(texts, references, questions, strict=True)):
         place, several = f"item {index}", _listed(reference)
-        if not all(isinstance(it, str) for it in (text, question, *several)):
+        if not all(isinstance(value, str) for value in (text, question, *several)):
             raise RtefwError(f"{place}: give strings for the answer, the question and the references.")
         if not (written := tuple(filter(str.strip, several))):
             raise RtefwError(f"{place}: give at least one reference that is not blank.")

@@ -1,4 +1,4 @@
-"""A fitted learner, speaking in labels or scores instead of class numbers."""
+"""A fitted learner, with the labels that its class numbers stand for."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 
 from rtefw.engine.features.extraction import Columns
 from rtefw.errors import RtefwError
-from rtefw.plugin import Floats, Learner, Pair
+from rtefw.plugin import Estimate, Floats, Learner, Pair
 
 
 @dataclass(frozen=True)
 class Judgements:
     predicted: NDArray[Any]
-    """A label or a score for each pair. A score is NaN where a word is unknown."""
+    """Labels or scores, of shape (n_pairs,). A score is NaN where a word is unknown."""
     probabilities: Floats | None = None
-    """For labels: a row for each pair, and a column for each of the model's labels."""
+    """For labels: of shape (n_pairs, n_labels), in the order of the model's labels."""
     confidence: Floats | None = None
     """For labels: the probability of the predicted one."""
 
@@ -31,20 +31,13 @@ class Predictor:
     """For scores: the lowest and highest in training."""
 
     def judge(self, features: Floats) -> Judgements:
-        if not len(features):
-            nothing = np.empty(0)
-            return (
-                Judgements(nothing, np.empty((0, len(self.labels))), nothing)
-                if self.labels
-                else Judgements(nothing)
-            )
-        estimate = self.learner.predict(features)
+        """The predictions for features of shape (n_pairs, n_columns)."""
+        shape = len(features), len(self.labels)
+        nothing = Estimate(np.empty(0, int), np.empty(shape))  # A learner may fail on a matrix without rows.
+        estimate = self.learner.predict(features) if len(features) else nothing
         if not self.labels:
             return Judgements(np.asarray(estimate.values, float))
-        if estimate.probabilities is None or estimate.probabilities.shape != (
-            len(features),
-            len(self.labels),
-        ):
+        if estimate.probabilities is None or estimate.probabilities.shape != shape:
             raise RtefwError(
                 f"The learner '{self.learner.name}' must give a probability for each row and class."
             )
@@ -55,7 +48,7 @@ class Predictor:
 def feature_matrix(
     columns: Columns, labels: Iterable[str], learner: Learner, pairs: Sequence[Pair]
 ) -> Floats:
-    """The named features side by side, refused if they hold unknown values that the learner cannot take."""
+    """The named features side by side: (n_pairs, n_columns). NaN is refused unless the learner takes it."""
     chosen = {label: columns[label] for label in labels}
     if not learner.accepts_unknown:
         for label, values in chosen.items():

@@ -2,17 +2,19 @@
 
 import json
 import os
+import shlex
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
-from pathlib import Path
-from typing import Literal
+from importlib.util import find_spec
+from pathlib import Path, PurePosixPath
+from typing import Literal, TypeVar, cast
+from urllib.parse import unquote
 
 from rtefw.engine.features.extraction import column_names
 from rtefw.engine.features.preparation import Preparation, ReferenceRule, TextRule
 from rtefw.engine.model.model import Model
 from rtefw.engine.model.predictor import Predictor
-from rtefw.engine.model.providers import Provider, describe_unmet, providers_of
-from rtefw.engine.model.weights import load_weights, save_weights
 from rtefw.engine.recipe.convert import Paths, construct, convert
 from rtefw.engine.recipe.tree import Node, Place
 from rtefw.engine.requirements import library_versions
@@ -21,7 +23,7 @@ from rtefw.errors import RtefwError, suggest
 from rtefw.files.atomic import staged
 from rtefw.files.digest import digest_path
 from rtefw.files.state import State, load_state, save_state
-from rtefw.plugin import Analyzer, Check, Extractor, Learner
+from rtefw.plugin import Analyzer, Check, Extractor, Learner, Plugin, registry
 from rtefw.plugin.base import plain
 from rtefw.plugin.resources.source import written_path
 
@@ -30,10 +32,48 @@ FORMAT = 1
 MANIFEST = "model.json"
 STATE = "state.npz"
 WEIGHTS = "weights.safetensors"
+"""Holds what a feature's state has under the key `tensors`, in a format that other tools read."""
+
+P = TypeVar("P", bound=Check | Extractor)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Provider:
+    """Where a plugin came from, so that a machine without it can be told what to install."""
+
+    kind: Literal["index", "url", "local", "file", "code"]
+    name: str = ""
+    """Of the package or file."""
+    version: str = ""
+    location: str = ""
+    """A URL for pip, or the name of the local folder or wheel. Never a path, which may name a person."""
+
+    def advice(self) -> str:
+        """The end of a sentence that starts with the plugin's name."""
+        package = f"is in the package {self.name} {self.version}"
+        match self.kind:
+            case "index":
+                return f"{package}. Install it with: {_pip(f'{self.name}=={self.version}')}"
+            case "url":
+                return f"{package}. Install it with: {_pip(f'{self.name} @ {self.location}')}"
+            case "local":
+                # Not by its name: a package of that name on PyPI would be someone else's.
+                command = _pip(f"./{self.location}")
+                return f"{package}. Get {self.location} from the model's author, and run: {command}"
+            case "file":
+                call = f"rtefw.register_file({self.name!r})"
+                return f"is in the file {self.name}. Add --plugin {shlex.quote(self.name)}, or call {call}."
+            case "code":
+                return (
+                    "was registered from Python. Call rtefw.register on its class first, "
+                    "or save the class in a file and add --plugin FILE.py."
+                )
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Manifest:
+    """The keys of `model.json`."""
+
     format: int
     task: Task
     ways: Literal[2, 3, 5] | None
@@ -58,7 +98,7 @@ def save(model: Model, folder: Path) -> None:
     learner = model.predictor.learner
     with staged(folder) as stage:
         stage.mkdir()
-        features = save_weights(_states(model.extractors), stage / WEIGHTS)
+        features = _save_weights(_states(model.extractors), stage / WEIGHTS)
         states = {"features": features, "checks": _states(model.checks)}
         save_state(states | {"learner": dict(learner.state)}, stage / STATE)
         manifest = {
@@ -72,7 +112,7 @@ def save(model: Model, folder: Path) -> None:
             "checks": plain(model.checks),
             "learner": learner.spec(),
             "plugin_versions": {plugin.name: plugin.version for plugin in model.plugins()},
-            "providers": plain(providers_of(model.plugins())),
+            "providers": plain(_providers(model.plugins())),
             "libraries": library_versions(model.plugins()),
             "state_sha256": digest_path(stage / STATE),
             "weights_sha256": digest_path(stage / WEIGHTS) if (stage / WEIGHTS).exists() else None,
@@ -88,7 +128,10 @@ def shipped_models() -> dict[str, Path]:
 
 
 def load(model: str | os.PathLike[str]) -> Model:
-    """The model that ships under this name, or is saved in this folder. Loading runs no code from it."""
+    """The model that ships under this name, such as `light`, or is saved in this folder.
+
+    A run's folder serves too, if it has only one model. Loading runs no code from the folder.
+    """
     shipped = shipped_models()
     if isinstance(model, str) and model in shipped:
         folder = shipped[model]
@@ -113,7 +156,7 @@ def load(model: str | os.PathLike[str]) -> Model:
     if not manifest.weights_sha256:
         return loaded
     _check_file(folder / WEIGHTS, manifest.weights_sha256)
-    with_weights = load_weights(state["features"], folder / WEIGHTS)
+    with_weights = _load_weights(state["features"], folder / WEIGHTS)
     return replace(loaded, extractors=_fitted(manifest.features, with_weights))
 
 
@@ -123,14 +166,47 @@ def _check_file(path: Path, sha256: str) -> None:
         raise RtefwError(f"{path}: this file {problem}. Copy the whole folder again.")
 
 
-def _states(extractors: dict[str, Extractor]) -> State:
-    return {label: dict(it.state) for label, it in extractors.items() if it.learns_from}
+def _states(plugins: Mapping[str, Check | Extractor]) -> dict[str, State]:
+    return {label: dict(plugin.state) for label, plugin in plugins.items() if plugin.learns_from}
 
 
-def _fitted(extractors: dict[str, Extractor], states: State) -> dict[str, Extractor]:
+def _fitted(plugins: dict[str, P], states: State) -> dict[str, P]:
     return {
-        label: it.with_state(states[label]) if label in states else it for label, it in extractors.items()
+        label: cast(P, plugin.with_state(states[label])) if label in states else plugin
+        for label, plugin in plugins.items()
     }
+
+
+def _save_weights(states: dict[str, State], path: Path) -> dict[str, State]:
+    """Write any tensors to `path`, and return the states with only the names of their tensors."""
+    labels = [label for label, state in states.items() if isinstance(state.get("tensors"), Mapping)]
+    if not labels or not find_spec("safetensors"):
+        return states
+    from safetensors.numpy import save
+
+    tensors = {
+        f"{label}/{name}": tensor.copy(order="C")
+        for label in labels
+        for name, tensor in states[label]["tensors"].items()
+    }
+    path.write_bytes(save(tensors))
+    return states | {label: {**states[label], "tensors": list(states[label]["tensors"])} for label in labels}
+
+
+def _load_weights(states: Mapping[str, State], path: Path) -> dict[str, State]:
+    """The states as they were before `_save_weights`."""
+    if not find_spec("safetensors"):
+        raise RtefwError(f"{path}: reading it needs safetensors. Install it with: pip install safetensors")
+    from safetensors.numpy import load_file
+
+    tensors, restored = load_file(path), dict(states)
+    for label, state in states.items():
+        if any(name.startswith(f"{label}/") for name in tensors):
+            restored[label] = {
+                **state,
+                "tensors": {name: tensors[f"{label}/{name}"] for name in state["tensors"]},
+            }
+    return restored
 
 
 def _model_folder(path: Path) -> Path:
@@ -164,9 +240,49 @@ def _read_manifest(path: Path) -> _Manifest:
 
 
 def _check_plugins(root: Node, folder: Path) -> None:
-    """Before any option is read, which a missing or changed plugin would refuse with a lesser message."""
-    saved = convert(dict[str, int], root.get("plugin_versions"))
+    """Refuse missing or changed plugins before their options are read, which would give a vaguer message."""
     providers = convert(dict[str, Provider], root.get("providers"))
-    libraries = convert(dict[str, str], root.get("libraries"))
-    if problems := describe_unmet(saved, providers, libraries.get("rtefw", "")):
-        raise RtefwError("\n".join([f"{folder}: the model needs plugins that are not here.", *problems]))
+    saved_by = convert(dict[str, str], root.get("libraries")).get("rtefw", "")
+    known = registry.installed()
+    entries, problems = known.entries(*registry.ROLES), []
+    for name, saved in convert(dict[str, int], root.get("plugin_versions")).items():
+        advice = (
+            providers[name].advice() if name in providers else f"comes with rtefw {saved_by}. Install that."
+        )
+        if name not in entries:
+            problems.append(f"The plugin '{name}' {advice}")
+        elif (found := entries[name].component.version) != saved:
+            problems.append(
+                f"The model was trained with version {saved} of '{name}', but version {found} is here. "
+                f"Train it again, or go back: version {saved} {advice}"
+            )
+    if problems:
+        heading = f"{folder}: the model needs plugins that are not here."
+        raise RtefwError("\n".join([heading, *problems, *known.failures]))
+
+
+def _providers(plugins: Iterable[Plugin]) -> dict[str, Provider]:
+    """By the name of each plugin that does not come with rtefw."""
+    entries = {plugin.name: registry.installed().entry_of(type(plugin)) for plugin in plugins}
+    return {name: _provider(entry) for name, entry in entries.items() if entry.distribution != "rtefw"}
+
+
+def _provider(entry: registry.Entry) -> Provider:
+    if not entry.distribution:
+        return Provider(kind="file", name=entry.file.name) if entry.file else Provider(kind="code")
+    origin = json.loads(entry.direct_url or "{}")
+    name, version, url = entry.distribution, entry.version, origin.get("url")
+    if not url:
+        return Provider(kind="index", name=name, version=version)
+    folder = origin.get("subdirectory")
+    if url.startswith("file:"):
+        path = PurePosixPath(PurePosixPath(unquote(url)).name, folder or "")
+        return Provider(kind="local", name=name, version=version, location=str(path))
+    if vcs := origin.get("vcs_info"):
+        url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
+    location = f"{url}#subdirectory={folder}" if folder else url
+    return Provider(kind="url", name=name, version=version, location=location)
+
+
+def _pip(requirement: str) -> str:
+    return f"pip install {shlex.quote(requirement)}"

@@ -8,8 +8,8 @@ from pathlib import Path
 from rtefw.engine.recipe import layers
 from rtefw.engine.recipe.convert import Paths, construct, convert, refuse_unknown_keys
 from rtefw.engine.recipe.schema import Recipe
-from rtefw.engine.recipe.shipped import find_recipe, read_recipe
 from rtefw.engine.recipe.tree import Node, Place
+from rtefw.engine.recipe.yaml_text import find_recipe, read_recipe
 from rtefw.plugin import Source, registry
 
 RecipeLike = str | os.PathLike[str] | Mapping[str, object]

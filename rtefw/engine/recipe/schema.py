@@ -82,6 +82,7 @@ class Recipe:
     ablation: AblationSettings = field(default_factory=AblationSettings)
 
     def __post_init__(self) -> None:
+        """Refuse keys that do not go together. `convert` has validated each on its own."""
         self._check_data()
         self._check_features()
         self._check_learner()
@@ -114,7 +115,7 @@ class Recipe:
 
     @property
     def scored_alone(self) -> dict[str, Extractor]:
-        """The baselines and, if asked for, the backends that are options of the features."""
+        """The baselines and, with `score_parts`, the backends that are options of the features."""
         alone = dict(self.baselines)
         for label, feature in self.features.items() if self.score_parts else []:
             for key, part in feature.options().items():
@@ -128,7 +129,7 @@ class Recipe:
         return Preparation(self.analyzer, self.parser if parses else None, self.text, self.references)
 
     def left_out_of_macro_f1(self, corpus: str) -> dict[str, list[str]]:
-        """For each split, the labels in their standard spelling."""
+        """For each split, the labels of `macro_f1_without` in their standard spelling."""
         key, target = f"{corpus}.macro_f1_without", self.targets[0]
         written = self.data[corpus].macro_f1_without.items()
         return {split: [str(target.read(label, key)) for label in labels] for split, labels in written}

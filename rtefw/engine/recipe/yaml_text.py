@@ -1,15 +1,24 @@
-"""YAML text to nodes and back, with the scalars of YAML 1.2: `no` is a word and `1e-3` a number."""
+"""Recipe files: finding one by its name or path, and YAML text to nodes and back.
+
+PyYAML only composes the nodes. Its own loaders lose line numbers, let a repeated key win silently, and follow
+YAML 1.1, where `no` is false and `1e-3` is text.
+"""
 
 import re
 from dataclasses import replace
+from importlib.resources import files
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 import yaml
 
 from rtefw.engine.recipe.tree import Node, Place
-from rtefw.errors import RtefwError
+from rtefw.errors import RtefwError, suggest
+from rtefw.files.text import decode
+from rtefw.plugin.resources.source import describe_missing, written_path
 
+MOST_BYTES = 2**17
 MOST_VALUES = 20_000
 MOST_LEVELS = 32
 
@@ -19,11 +28,38 @@ _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,30})")
 _DECIMAL = re.compile(r"[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 
 
+def shipped_recipes() -> dict[str, Path]:
+    paths = Path(str(files("rtefw.recipes"))).glob("*.yaml")
+    return dict(sorted((path.stem, path) for path in paths))
+
+
+def find_recipe(name: str, folder: Path) -> Path:
+    path = written_path(name, folder)
+    if path.is_file():
+        return path
+    shipped = shipped_recipes()
+    if name in shipped:
+        return shipped[name]
+    if path.is_dir():
+        raise RtefwError(f"{path} is a folder. Name a YAML file, or a recipe from `rtefw recipes`.")
+    if path.suffix in (".yaml", ".yml") or len(Path(name).parts) > 1:
+        raise RtefwError(describe_missing(path))
+    raise RtefwError(f"no recipe or file is named '{name}'. {suggest(name, shipped)}")
+
+
+def read_recipe(path: Path) -> Node:
+    if path.stat().st_size > MOST_BYTES:
+        raise RtefwError(
+            f"{path}: a recipe is a YAML file of at most 128 KiB. Check that this is the right file."
+        )
+    return parse(decode(path.read_bytes(), path), Place(str(path), folder=path.parent))
+
+
 def parse(text: str, place: Place, *, numbered: bool = True) -> Node:
-    """The document in `text`. Nothing in it is constructed, so no tag can run code."""
+    """The document in `text`, with line numbers if `numbered`. No tag in it can run code."""
     visited = count()
 
-    def at(mark: yaml.Mark | None) -> Place:
+    def place_of(mark: yaml.Mark | None) -> Place:
         return replace(place, line=mark.line + 1) if mark and numbered else place
 
     def build(node: yaml.Node, here: Place, level: int) -> Node:
@@ -34,11 +70,11 @@ def parse(text: str, place: Place, *, numbered: bool = True) -> Node:
         if isinstance(node, yaml.ScalarNode):
             return Node(node.value if node.style else _scalar(node.value), here)
         if isinstance(node, yaml.SequenceNode):
-            return Node([build(item, at(item.start_mark), level + 1) for item in node.value], here)
+            return Node([build(item, place_of(item.start_mark), level + 1) for item in node.value], here)
         inherited: dict[str, Node] = {}
         entries: dict[str, Node] = {}
         for key, item in node.value:
-            entry = build(item, at(key.start_mark), level + 1)
+            entry = build(item, place_of(key.start_mark), level + 1)
             if not isinstance(key, yaml.ScalarNode):
                 raise entry.error("a key must be a plain name.")
             entry = entry.with_key(key.value)
@@ -56,7 +92,9 @@ def parse(text: str, place: Place, *, numbered: bool = True) -> Node:
     except yaml.MarkedYAMLError as error:
         cause = ", ".join(filter(None, [error.context, error.problem]))
         remedy = "Check the indentation, brackets and quotes."
-        raise RtefwError(f"{at(error.problem_mark)}: this is not valid YAML: {cause}. {remedy}") from error
+        raise RtefwError(
+            f"{place_of(error.problem_mark)}: this is not valid YAML: {cause}. {remedy}"
+        ) from error
     except (yaml.YAMLError, ValueError) as error:
         raise RtefwError(f"{place}: this is not valid YAML: {str(error).splitlines()[0]}.") from error
     except RecursionError:
