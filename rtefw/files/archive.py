@@ -80,13 +80,18 @@ def open_zip(file: Path, most_bytes: int = MOST_BYTES_READ) -> zipfile.ZipFile:
         archive = zipfile.ZipFile(file)
     except _ZIP_FAULTS as error:
         raise _unreadable(file, error) from error
+    check_zip_limits(archive, file, most_bytes)
+    return archive
+
+
+def check_zip_limits(archive: zipfile.ZipFile, file: Path, most_bytes: int = MOST_BYTES_READ) -> None:
     files = archive.infolist()
     if len(files) > MOST_FILES or sum(inner.file_size for inner in files) > most_bytes:
         problem = f"a zip may hold at most {MOST_FILES:,} files and {most_bytes / 2**30:g} GiB"
     elif any(inner.compress_type not in _METHODS for inner in files):
         problem = "this zip is not compressed in the usual way, by Deflate"
     else:
-        return archive
+        return
     archive.close()
     raise RtefwError(f"{file}: {problem}. Unpack it yourself, and use its folder.")
 

@@ -5,7 +5,6 @@ import tracemalloc
 from pathlib import Path
 
 import pytest
-import xlsxwriter
 
 from rtefw.plugin import RtefwError, read_cells, read_table
 
@@ -15,7 +14,7 @@ FILLER = "7," + "the bulb is lit " * 60 + "\r\n"
 @pytest.mark.parametrize(
     ("encoding", "text"),
     [
-        *((it, "café 电路") for it in ("utf-8", "utf-8-sig", "utf-16")),
+        *((unicode, "café 电路") for unicode in ("utf-8", "utf-8-sig", "utf-16")),
         ("cp1252", "it doesn’t light at 5°C"),
         ("gbk", "电路是断开的，所以灯泡不亮。"),
     ],
@@ -45,10 +44,3 @@ def test_a_table_is_never_held_whole(name, header, line):
         assert tracemalloc.get_traced_memory()[1] < Path(name).stat().st_size / 2
     finally:
         tracemalloc.stop()
-
-
-def test_a_stray_cell_far_from_a_sheets_table_is_refused():
-    with xlsxwriter.Workbook("t.xlsx") as book:
-        book.add_worksheet().write("Z1000000", "stray")
-    with pytest.raises(RtefwError, match="reaches row 1,000,000 and column 26"):
-        list(read_cells(Path("t.xlsx")))

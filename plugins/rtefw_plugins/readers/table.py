@@ -8,11 +8,11 @@ from pathlib import Path
 
 from rtefw.plugin import TRAIN, Pair, Reader, Row, RtefwError, members, option, read_table
 
-_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xls")
+_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods")
 
 
 class PairTable(Reader):
-    """A pair on each row of a CSV, TSV, JSON Lines or Excel file, or of each such file in a folder.
+    """A pair on each row of a CSV, TSV, JSON Lines, Excel or ODS file, or of each such file in a folder.
 
     A column that an option names must exist. Left unset, `question`, `id`, `group`, `domain` and `split` use
     their usual column if the file has it. Without a split column the rows are `train`, except in a folder of
@@ -37,6 +37,7 @@ class PairTable(Reader):
         (), "Conditions `column=value` that rows must meet. Values for one column are alternatives."
     )
     sheet: str | None = option(None, "The sheet of a workbook. Unset: the one that has the columns.")
+    encoding: str | None = option(None, "The encoding of text that is not Unicode. Unset: it is guessed.")
 
     def read(self, path: Path) -> Iterable[Pair]:
         files = _tables_in(path) if path.is_dir() else [path]
@@ -56,8 +57,8 @@ class PairTable(Reader):
         allowed = self._allowed_values()
         named = filter(None, [self.gold, self.question, self.id, self.group, self.domain, self.split])
         required = [self.text, *self.references, *named, *allowed]
-        for row in read_table(file, required, self._side_columns(), sheet=self.sheet):
-            if all(row[column].casefold() in values for column, values in allowed.items()):
+        for row in read_table(file, required, self._side_columns(), sheet=self.sheet, encoding=self.encoding):
+            if all(_has_value(row, column, values) for column, values in allowed.items()):
                 yield row
 
     def _side_columns(self) -> tuple[str, str, str, str, str]:
@@ -80,7 +81,7 @@ class PairTable(Reader):
 
     def _pair(self, row: Row, default_split: str) -> Pair:
         question, id_, group, domain, split = self._side_columns()
-        references = tuple(filter(None, (row[column] for column in self.references)))
+        references = tuple(str(row[column]) for column in self.references if row[column])
         if not references:
             columns = ", ".join(self.references)
             raise RtefwError(
@@ -89,16 +90,20 @@ class PairTable(Reader):
         if split in row and not row[split]:
             raise RtefwError(f"{row.place}: '{split}' is blank. Name the row's split, such as {TRAIN}.")
         return Pair(
-            text=row[self.text],
+            text=str(row[self.text]),
             references=references,
-            question=row[question],
-            id=row[id_],
-            group=row[group],
+            question=str(row[question]),
+            id=str(row[id_]),
+            group=str(row[group]),
             domain=row[domain].casefold(),
-            gold=row[self.gold] or None if self.gold else None,
+            gold=row.unformatted(self.gold) or None if self.gold else None,
             split=unicodedata.normalize("NFKC", row[split] or default_split).lower().rstrip("."),
             place=row.place,
         )
+
+
+def _has_value(row: Row, column: str, values: set[str]) -> bool:
+    return row[column].casefold() in values or row.unformatted(column).casefold() in values
 
 
 def _grouped(pairs: list[Pair]) -> list[Pair]:

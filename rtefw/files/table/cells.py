@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from functools import lru_cache
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeGuard
 
 StoredValue = bool | int | float | date | time | timedelta | None
 
@@ -23,6 +23,14 @@ class SheetCell(str):
         cell = super().__new__(cls, text)
         cell.value = value
         return cell
+
+    def __float__(self) -> float:
+        """The stored number, which the text may round."""
+        return float(self.value) if is_number(self.value) else float(str(self))
+
+
+def is_number(value: StoredValue) -> TypeGuard[int | float]:
+    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 class Cells(NamedTuple):
@@ -45,13 +53,6 @@ class Grid:
 
     def __iter__(self) -> Iterator[Cells]:
         return self.read_rows()
-
-
-def trimmed(values: list[str]) -> list[str]:
-    values = list(map(str.strip, values))
-    while values and not values[-1]:
-        values.pop()
-    return values
 
 
 @lru_cache(maxsize=1024)

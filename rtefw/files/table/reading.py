@@ -8,13 +8,21 @@ from pathlib import Path
 
 from rtefw.errors import RtefwError
 from rtefw.files.archive import Member
-from rtefw.files.table.cells import Cells, Grid, column_key
-from rtefw.files.table.delimited import delimited_grids
+from rtefw.files.table.cells import Cells, Grid, SheetCell, column_key, is_number
 from rtefw.files.table.header import check_width, find_headers, number_columns
-from rtefw.files.table.json_lines import json_rows
-from rtefw.files.table.lines import BLOCK_BYTES, Lines
+from rtefw.files.table.numbers import plain_number
+from rtefw.files.table.text_formats import delimited_grids, json_rows
 from rtefw.files.table.workbook import SIGNATURES, workbook_grids
-from rtefw.files.text import decode_lines, encoding_of
+from rtefw.files.text import (
+    BLOCK_BYTES,
+    StreamedLines,
+    choose_encoding,
+    decode_as,
+    encoding_sample,
+    is_unicode,
+    log_guess,
+    split_lines,
+)
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
@@ -42,7 +50,7 @@ class Row:
     place: str
 
     def __getitem__(self, name: str) -> str:
-        """The cell as text, without surrounding space. It is empty if the file has no such column."""
+        """The cell as it is shown, without surrounding space. It is empty if the file has no such column."""
         position = self._columns.get(column_key(name), len(self._values))
         return self._values[position] if position < len(self._values) else ""
 
@@ -50,37 +58,67 @@ class Row:
         """Whether the file has that column."""
         return column_key(name) in self._columns
 
+    def unformatted(self, name: str) -> str:
+        """The cell as text, with a workbook's number as it is stored: `0.125` where the sheet shows `13%`."""
+        cell = self[name]
+        return (
+            plain_number(cell.value) if isinstance(cell, SheetCell) and is_number(cell.value) else str(cell)
+        )
+
 
 def read_table(
-    path: Path, required: Sequence[str], optional: Sequence[str] = (), *, sheet: str | None = None
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Iterator[Row]:
     """The rows below the header, which is the first row that has all the `required` names.
 
     Names match whatever their case, spaces, hyphens and underscores. Empty rows and repeats of the
     header are skipped. `sheet` is needed only where several sheets of a workbook have such a header.
+    `encoding` is that of a text file that is not Unicode; without it, a guess is made and logged.
     """
-    grids, is_workbook = grids_of(path, sheet, required, optional)
-    (header, rows), *others = find_headers(grids, required, path)
-    if is_workbook and others:
+    table = open_table(path, sheet=sheet, encoding=encoding, required=required, optional=optional)
+    if table.guessed_encoding:
+        log_guess(table.guessed_encoding, path)
+    (header, rows), *others = find_headers(table.grids, required, path)
+    if table.is_workbook and others:
         raise RtefwError(
             f"{header.place}: {others[0][0].place} starts a table with the same columns. Name the `sheet`."
         )
     columns = number_columns(header, [*required, *optional])
-    for row in rows:
-        check_width(row, len(header.values), is_workbook)
-        if row.values != header.values:
-            yield Row(row.values, columns, row.place)
+    for cells in rows:
+        check_width(cells, len(header.values), table.is_workbook)
+        if cells.values != header.values:
+            row = Row(cells.values, columns, cells.place)
+            if table.is_workbook:
+                _check_formulas([row[name] for name in chain(required, optional)], row.place)
+            yield row
 
 
-def read_cells(path: Path, *, sheet: str | None = None) -> Iterator[Cells]:
+def read_cells(path: Path, *, sheet: str | None = None, encoding: str | None = None) -> Iterator[Cells]:
     """Every row that is not empty, for a table that has no header or whose names are not known.
 
     A workbook gives its first visible sheet with any content, unless `sheet` names another.
     """
-    for grid in grids_of(path, sheet)[0]:
-        if first := next(rows := iter(grid), None):
-            return chain([first], rows)
-    return iter(())
+    table = open_table(path, sheet=sheet, encoding=encoding)
+    if table.guessed_encoding:
+        log_guess(table.guessed_encoding, path)
+    for cells in next(filter(any, table.grids), ()):
+        if table.is_workbook:
+            _check_formulas(*cells)
+        yield cells
+
+
+def _check_formulas(values: list[str], place: str) -> None:
+    for cell in values:
+        if isinstance(cell, SheetCell) and cell.value is None:
+            raise RtefwError(
+                f"{place}: the formula {cell} has no saved result. "
+                "Open the workbook in a spreadsheet program, recalculate it and save it."
+            )
 
 
 def open_table(
@@ -91,23 +129,25 @@ def open_table(
     required: Sequence[str] = (),
     optional: Sequence[str] = (),
 ) -> TableFile:
-    """Decode a text file or parse a workbook, once. Large text files are read again at each iteration."""
+    """Parse a workbook or decode a text file, once. A large text file is streamed at each iteration.
+
+    `required` and `optional` are the keys that the objects of JSON Lines are checked for.
+    """
     lines: Iterable[str]
     if _is_large_text(path):
-        lines = Lines(path, encoding)
-        used = lines.encoding
+        chosen = choose_encoding(encoding_sample(path), path, encoding)
+        lines = StreamedLines(path, chosen)
     elif (data := Member(path).read_bytes()).startswith(SIGNATURES):
         grids, unread_sheets = workbook_grids(data, path, sheet)
         return TableFile(path, grids, is_workbook=True, unread_sheets=unread_sheets)
     else:
-        used = encoding or encoding_of(data, path)
-        lines = decode_lines(data.decode(encoding).encode() if encoding else data, path)
-    guessed = None if encoding or used.startswith(("utf", "ascii")) else used
+        chosen = choose_encoding(data, path, encoding)
+        lines = split_lines(decode_as(data, chosen, path))
     if path.suffix.lower() in _JSON_SUFFIXES:
         grids = [Grid(partial(json_rows, lines, path, required, optional))]
     else:
         grids = delimited_grids(lines, path)
-    return TableFile(path, grids, guessed_encoding=guessed)
+    return TableFile(path, grids, guessed_encoding=None if encoding or is_unicode(chosen) else chosen)
 
 
 def grids_of(

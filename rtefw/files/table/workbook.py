@@ -1,79 +1,78 @@
-"""Excel workbooks."""
+"""The sheets of a workbook as grids: which are read, their size limit, and their merged cells."""
 
 import zipfile
+import zlib
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import partial
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from rtefw.errors import RtefwError, suggest
-from rtefw.files.archive import open_zip
-from rtefw.files.table.cells import Cells, Grid, SheetCell
+from rtefw.files.archive import check_zip_limits
+from rtefw.files.table.cells import Cells, Grid
+from rtefw.files.table.workbook_formats import Merge, Sheet, ods_sheets, put_cell, xls_sheets, xlsx_sheets
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
-
-SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-"""How xlsx and xls files begin."""
+_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+SIGNATURES = (_ZIP, _XLS)
+"""How workbooks begin. xlsx and ods files are zips."""
 MOST_CELLS = 20_000_000
-"""In a sheet, from A1 to its last row and column, blank or not."""
+"""In the sheets that are read, counting each row up to its last cell that is not blank."""
+
+# What a damaged file raises. Broken XML is a SyntaxError.
+_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, SyntaxError, LookupError, ValueError)
+
+_Rows = dict[int, list[str]]
+"""The rows that are not empty, by their number."""
 
 
-def workbook_grids(data: bytes, path: Path, sheet: str | None) -> tuple[list[Grid], list[str]]:
+def workbook_grids(data: bytes, path: Path, sheet_name: str | None) -> tuple[list[Grid], list[str]]:
     """The named sheet or else every visible sheet; and the names of the other sheets with content."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
-    if path.is_file() and zipfile.is_zipfile(path):
-        open_zip(path).close()
     try:
-        with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
-            sheets = [it for it in book.sheets_metadata if it.typ == SheetTypeEnum.WorkSheet]
-            if sheet is None:
-                names = [it.name for it in sheets if it.visible == SheetVisibleEnum.Visible]
-            elif not (names := [it.name for it in sheets if it.name.casefold() == sheet.casefold()]):
-                raise RtefwError(f"{path}: there is no sheet '{sheet}'. {suggest(sheet, book.sheet_names)}")
-            loaded = [book.get_sheet_by_name(name, load_merged_cells=True) for name in names]
-            unread = [
-                it.name for it in sheets if it.name not in names and book.get_sheet_by_name(it.name).end
-            ]
-            return [Grid(partial(_rows, it, path), it.name) for it in loaded], unread
-    except CalamineError as error:
+        if data.startswith(_XLS):
+            return _grids(xls_sheets(data), path, sheet_name)
+        with zipfile.ZipFile(BytesIO(data)) as archive:
+            check_zip_limits(archive, path)
+            read_sheets = ods_sheets if "content.xml" in archive.namelist() else xlsx_sheets
+            return _grids(read_sheets(archive), path, sheet_name)
+    except _FAULTS as error:
         raise RtefwError(
             f"{path}: the workbook cannot be read ({error}). Save it as xlsx or CSV, without a password."
         ) from error
 
 
-def _rows(sheet: "CalamineSheet", path: Path) -> Iterator[Cells]:
-    rows_used, columns_used = (last + 1 for last in sheet.end or (0, 0))
-    if rows_used * columns_used > MOST_CELLS:
-        raise RtefwError(
-            f"{path}, sheet '{sheet.name}': it reaches row {rows_used:,} and column {columns_used:,}, and "
-            f"the limit is {MOST_CELLS:,} cells. Delete any stray cell far from the table, or save it as CSV."
-        )
-    cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    rows = [[cell.strip() if isinstance(cell, str) else _text(cell) for cell in row] for row in cells]
-    # A cell merged downwards, such as a question beside its answers, belongs to each of its rows.
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges:
-        for row in rows[top + 1 : bottom + 1]:
-            if column < len(row) and any(row):
-                row[column] = rows[top][column]
-    for number, row in enumerate(rows, 1):
-        while row and not row[-1]:
-            row.pop()
-        if row:
-            yield Cells(row, f"{path}, sheet '{sheet.name}', row {number}")
+def _grids(sheets: list[Sheet], path: Path, sheet_name: str | None) -> tuple[list[Grid], list[str]]:
+    if sheet_name is None:
+        chosen = [sheet for sheet in sheets if sheet.is_visible]
+    elif not (chosen := [sheet for sheet in sheets if sheet.name.casefold() == sheet_name.casefold()]):
+        names = [sheet.name for sheet in sheets]
+        raise RtefwError(f"{path}: there is no sheet '{sheet_name}'. {suggest(sheet_name, names)}")
+    grids, cell_count = [], 0
+    for sheet in chosen:
+        place = f"{path}, sheet '{sheet.name}'"
+        rows: _Rows = {}
+        for number, values in sheet.rows:
+            cell_count += len(values)
+            if cell_count > MOST_CELLS:
+                raise RtefwError(
+                    f"{place}, row {number}: a workbook may have {MOST_CELLS:,} cells. "
+                    "Delete any stray cells far to the right of the table, or save it as CSV."
+                )
+            rows[number] = values
+        _fill_merged_cells(rows, sheet.merges)
+        grids.append(Grid(partial(_placed_rows, rows, place), sheet.name))
+    return grids, [sheet.name for sheet in sheets if sheet not in chosen and any(sheet.rows)]
 
 
-def _text(cell: Any) -> str:
-    from python_calamine import CellError
+def _fill_merged_cells(rows: _Rows, merges: list[Merge]) -> None:
+    """A cell merged downwards, such as a question beside its answers, belongs to each of its rows."""
+    numbers = sorted(rows)
+    for top, bottom, column in merges:
+        if column < len(rows.get(top, ())) and (cell := rows[top][column]):
+            for number in numbers[bisect_right(numbers, top) : bisect_right(numbers, bottom)]:
+                put_cell(rows[number], column, cell)
 
-    match cell:
-        case bool():
-            return SheetCell(str(cell).upper(), cell)
-        case float():
-            return SheetCell(f"{cell:.15g}", cell)
-        case CellError():
-            return cell.value
-        case _:
-            return SheetCell(str(cell), cell)
+
+def _placed_rows(rows: _Rows, place: str) -> Iterator[Cells]:
+    for number, values in rows.items():
+        yield Cells(values.copy(), f"{place}, row {number}")
