@@ -27,17 +27,24 @@ def grade(
     assignment: Annotated[
         str | None, Option(metavar="TITLE", help="The gradebook's name for the quiz, for --format.")
     ] = None,
+    out_of: Annotated[
+        float | None,
+        Option(metavar="N", help="The gradebook's scale. By default 100 in Moodle, the quiz's in Canvas."),
+    ] = None,
+    accept_proposals: Annotated[
+        bool, Option("--accept-proposals", help="Write a gradebook although flagged answers are unreviewed.")
+    ] = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     _plugin_files: PluginFiles = None,
 ) -> None:
     """Grade a class's short answers. To try it: rtefw sample-class"""
     from rtefw.engine.parallel.pool import check_reachable
-    from rtefw.grading.classroom.grade_file import grade_to_file
-    from rtefw.grading.classroom.marks import MarkStore
+    from rtefw.grading.classroom.grade_file import answers_of, grade_to_file
+    from rtefw.grading.classroom.marks import find_marks
     from rtefw.grading.classroom.output import checked_format, choose_format
 
-    format_ = choose_format(out, format_)
+    format_ = choose_format(out, format_, out_of)
     database = options.database
     if options.marks_db and not database.exists():
         raise RtefwError(f"{database}: there is no such file of marks. Check the path.")
@@ -45,9 +52,9 @@ def grade(
     check_reachable(jobs, scheduler)
     with showing_progress():
         class_file = options.read(key_folder=out.parent)
-        saved = MarkStore(database).lookup(class_file.stream()) if database.exists() else None
-    _tell([*class_file.notes, *(saved.notes if saved else []), *options.unused_marks(class_file)])
-    checked_format(out, class_file, format_)  # Before a model is downloaded.
+        saved = find_marks(database, answers_of(class_file), look_nearby=not options.marks_db)
+    _tell([*class_file.notes, *saved.notes])
+    checked_format(out, class_file, format_, out_of)  # Before a model is downloaded.
     with showing_progress():
         notes = grade_to_file(
             out,
@@ -55,9 +62,11 @@ def grade(
             load_grader(options.model),
             format=format_,
             assignment=assignment,
+            out_of=out_of,
+            accept_proposals=accept_proposals,
             jobs=jobs,
             scheduler=scheduler,
-            marking=saved.on if saved else None,
+            marking=saved.on if saved.points else None,
         )
     _tell([f"Wrote {out}.", *notes])
 

@@ -23,25 +23,18 @@ def review(
     """Check and mark a class's answers in your browser."""
     import webbrowser
 
-    from rtefw.grading.classroom.marks import MarkStore
     from rtefw.web.listener import listening
     from rtefw.web.review.app import review_app
-    from rtefw.web.review.desk import Desk
+    from rtefw.web.review.session import start_review
 
     with listening(host, port, allow_host or ()) as listener:
         with showing_progress():
             class_file = options.read()
             grader = load_grader(options.model)
-            store = MarkStore(options.database)
-            desk = Desk(class_file, grader, store)
-        print(
-            *desk.notes,
-            *options.unused_marks(class_file),
-            f"Your marks are saved in {store.path} as you give them.",
-            sep="\n",
-        )
+            session = start_review(class_file, grader, options.database, look_nearby=not options.marks_db)
+        print(*session.notes, f"Your marks are saved in {options.database} as you give them.", sep="\n")
         print(f"The page is at {listener.url} until you press Ctrl+C here.", flush=True)
         if not no_browser:
             # With some browsers, `open` returns only when they close.
             Thread(target=webbrowser.open, args=[listener.url], daemon=True).start()
-        listener.serve(review_app(desk, listener.access))
+        listener.serve(review_app(session, listener.access))

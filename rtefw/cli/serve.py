@@ -35,7 +35,7 @@ def serve(
 
     with listening(host, port, allow_host or ()) as listener:
         with showing_progress():
-            graders = load_listed(model or ["default"], lambda it: warmed(load_grader(it)))
+            graders = load_listed(model or ["default"], lambda name: warmed(load_grader(name)))
             scorers = load_listed(
                 word_model or [DEFAULT_MODEL], scorer_now if word_model else scorer_on_first_use
             )

@@ -47,7 +47,7 @@ def sweep(folder: Path, pattern: str = _PREFIX + "[0-9a-f]" * 32, days: int = 1)
     for path in folder.glob(pattern):
         # Another process may be sweeping too, or may own it.
         with suppress(OSError):
-            changed = max(it.lstat().st_mtime for it in [path, *path.rglob("*")])
+            changed = max(entry.lstat().st_mtime for entry in [path, *path.rglob("*")])
             if time.time() - changed > days * _SECONDS_IN_A_DAY:
                 remove(path)
 

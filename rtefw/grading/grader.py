@@ -7,14 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from rtefw.engine.model.model import Model
 from rtefw.engine.model.storage import load
 from rtefw.errors import RtefwError
-from rtefw.grading.credit import check_gives_credit
-from rtefw.grading.findings import ANSWERS_AT_ONCE, examine
-from rtefw.grading.key import Key
+from rtefw.grading.exact_match import exact_grades
+from rtefw.grading.policy import MIN_CONFIDENCE, Policy, no_proposal
 from rtefw.grading.records import Answer, Grade, Mark, Question
+from rtefw.grading.scoring import ANSWERS_AT_ONCE, check_gives_credit, score
 from rtefw.grading.sheet import Sheet
 from rtefw.plugin.cleaning import clean
-
-MIN_CONFIDENCE = 0.8
 
 
 class Grader:
@@ -69,7 +67,8 @@ class Grader:
         marked = {text: Mark(given) for text, given in (marks or {}).items()}
         texts = _strings(answers, "answers")
         examples = _strings(marked.keys() - set(texts), "marks")
-        return self.grade(Answer("", asked, it, marked.get(it)) for it in texts + examples)[: len(texts)]
+        grades = self.grade(Answer("", asked, text, marked.get(text)) for text in texts + examples)
+        return grades[: len(texts)]
 
     def sheets(self, answers: Iterable[Answer]) -> dict[str, Sheet]:
         """A sheet for each question's id. The sheets grade and regrade without running the model again."""
@@ -77,16 +76,17 @@ class Grader:
         return dict(zip(questions, self._sheets(questions.values()), strict=True))
 
     def _sheets(self, questions: Iterable[Sequence[Answer]]) -> Iterator[Sheet]:
-        analyzer = self.model.preparation.analyzer
-        for pack in _packs(questions):
-            keys = [Key(answers[0].question) for answers in pack]
-            counts = [Counter(sorted(clean(answer.text) for answer in answers)) for answers in pack]
-            unsettled = [
-                (key, [text for text in texts if not key.grade(text)])
-                for key, texts in zip(keys, counts, strict=True)
-            ]
-            for key, own, found in zip(keys, counts, examine(self.model, unsettled), strict=True):
-                yield Sheet(key, dict(own), found, analyzer, self.min_confidence)
+        for batch in _batches(questions):
+            started, to_score = [], []
+            for answers in batch:
+                question = answers[0].question
+                counts = dict(Counter(sorted(clean(answer.text) for answer in answers)))
+                fixed = exact_grades(question, counts)
+                started.append((counts, fixed, Policy(question, self.min_confidence)))
+                to_score.append((question, [text for text in counts if text not in fixed]))
+            for (counts, fixed, policy), scores in zip(started, score(self.model, to_score), strict=True):
+                fixed |= {text: no_proposal(reason) for text, reason in scores.unreadable.items()}
+                yield Sheet(counts, fixed, scores, policy, self.model.preparation.analyzer)
 
 
 def _by_question(answers: Iterable[Answer]) -> dict[str, list[Answer]]:
@@ -99,16 +99,16 @@ def _by_question(answers: Iterable[Answer]) -> dict[str, list[Answer]]:
     return questions
 
 
-def _packs(questions: Iterable[Sequence[Answer]]) -> Iterator[list[Sequence[Answer]]]:
+def _batches(questions: Iterable[Sequence[Answer]]) -> Iterator[list[Sequence[Answer]]]:
     """Enough questions at a time to fill the model's batches, so that only their features are in memory."""
-    pack, size = [], 0
+    batch, size = [], 0
     for answers in questions:
-        pack.append(answers)
+        batch.append(answers)
         if (size := size + len(answers)) >= ANSWERS_AT_ONCE:
-            yield pack
-            pack, size = [], 0
-    if pack:
-        yield pack
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _strings(given: str | Iterable[str], name: str) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
-"""Gaussian-process classification by expectation propagation (Minka 2001).
+"""Gaussian-process classification with a probit likelihood, by expectation propagation (EP).
 
-An outcome is yes where a latent value, plus standard normal noise, is above 0.
+An outcome is yes where a latent value, plus standard normal noise, is above 0. The method is Minka's
+(2001). scikit-learn's classifier takes no prior mean, which here is the model's own probability.
 """
 
 import numpy as np
@@ -8,50 +9,58 @@ from scipy.special import log_ndtr, ndtr, ndtri
 
 from rtefw.plugin import Floats, KernelRidge
 
-_ROUNDS = 6
+_SWEEPS = 6
 _DAMPING = 0.2
 _LEAST_PRECISION = 1e-6
 
 
-def latent_mean(probability: Floats, variance: Floats) -> Floats:
-    """The mean at which a latent value of this variance gives yes with this probability."""
-    return ndtri(probability) * np.sqrt(1 + variance)
-
-
 def probability(mean: Floats, variance: Floats) -> Floats:
+    """The probability of yes for normal latent values. All three arrays have the shape (n,)."""
     return ndtr(mean / np.sqrt(1 + variance))
 
 
-def observe(mean: Floats, kernel: Floats, signs: Floats) -> KernelRidge:
-    """How the latent values depart from their prior `mean`, given outcomes: 1 for yes, -1 for no.
+def latent_mean(probability: Floats, variance: Floats) -> Floats:
+    """The inverse of `probability`: the mean at which a latent value of this variance gives it."""
+    return ndtri(probability) * np.sqrt(1 + variance)
 
-    Each outcome is replaced by the noisy measurement that would have the same effect on mean and variance.
+
+def fit(prior_mean: Floats, kernel: Floats, signs: Floats) -> KernelRidge:
+    """The posterior of the latent values' departures from their prior mean.
+
+    `prior_mean` has the shape (n,), `kernel` (n, n), and `signs` (n,), with 1 for yes and -1 for no.
+    EP replaces each outcome by a "site": a noisy measurement that moves the mean and variance as the outcome
+    would. The posterior is then a regression on the sites. All sites are updated at once, with damping.
     """
-    shift, variance = np.zeros(len(mean)), np.diag(kernel)
-    measurements = None
-    for _ in range(_ROUNDS):
-        spread = np.sqrt(1 + variance)
-        agreement = signs * (mean + shift) / spread
-        surprise = np.exp(_log_density(agreement) - log_ndtr(agreement))
-        curvature = surprise * (agreement + surprise) / spread**2
-        precision = (curvature / (1 - curvature * variance)).clip(_LEAST_PRECISION)
-        value = shift + signs * spread / (agreement + surprise)
-        new = np.array([precision, precision * value])
-        measurements = new if measurements is None else (1 - _DAMPING) * new + _DAMPING * measurements
-        ridge = KernelRidge(kernel, measurements[1] / measurements[0], 1 / measurements[0])
-        shift, variance = ridge.left_out()
-    return ridge
+    # A site's cavity is the distribution of its latent value given all the other sites.
+    cavity_mean, cavity_variance = np.zeros(len(signs)), np.diag(kernel)
+    sites = None
+    for _ in range(_SWEEPS):
+        scale = np.sqrt(1 + cavity_variance)
+        z = signs * (prior_mean + cavity_mean) / scale
+        inverse_mills_ratio = np.exp(_log_density(z) - log_ndtr(z))
+        # The site at which cavity times site has the mean and variance of cavity times likelihood.
+        curvature = inverse_mills_ratio * (z + inverse_mills_ratio) / scale**2
+        precision = (curvature / (1 - curvature * cavity_variance)).clip(_LEAST_PRECISION)
+        mean = cavity_mean + signs * scale / (z + inverse_mills_ratio)
+        updated = np.array([precision, precision * mean])  # Natural parameters, shape (2, n).
+        sites = updated if sites is None else (1 - _DAMPING) * updated + _DAMPING * sites
+        posterior = KernelRidge(kernel, targets=sites[1] / sites[0], noise=1 / sites[0])
+        cavity_mean, cavity_variance = posterior.left_out()
+    return posterior
 
 
-def information(mean: Floats, covariance: Floats, weights: Floats) -> Floats:
-    """For each outcome, by how much seeing it should cut the others' weighted Brier loss, to first order."""
-    spread = np.sqrt(1 + np.diag(covariance))
-    yes = ndtr(mean / spread)
-    slopes = np.exp(_log_density(mean / spread)) / spread
-    effects = np.square(covariance * np.outer(slopes, slopes))
-    np.fill_diagonal(effects, 0)
-    return 2 * weights @ effects / (yes * (1 - yes) + 1e-9)
+def expected_gain(mean: Floats, covariance: Floats, weights: Floats) -> Floats:
+    """For each outcome, how much seeing it should cut the others' weighted Brier loss, to first order.
+
+    `mean` (n,) and `covariance` (n, n) are of the latent values. `weights` and the result are (n,).
+    """
+    scale = np.sqrt(1 + np.diag(covariance))
+    yes = ndtr(mean / scale)
+    slopes = np.exp(_log_density(mean / scale)) / scale
+    squared_covariance = np.square(covariance * np.outer(slopes, slopes))  # Between the outcomes.
+    np.fill_diagonal(squared_covariance, 0)
+    return 2 * weights @ squared_covariance / (yes * (1 - yes) + 1e-9)
 
 
-def _log_density(deviation: Floats) -> Floats:
-    return -(deviation**2 + np.log(2 * np.pi)) / 2
+def _log_density(z: Floats) -> Floats:
+    return -(z**2 + np.log(2 * np.pi)) / 2

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from rtefw.grading.credit import CONTRADICTORY, CORRECT, PARTIAL
 from rtefw.plugin import Point, Remarks
 from rtefw.plugin.pair import MOST_CHARACTERS
 
@@ -16,8 +15,7 @@ RAISED = "The teacher's marks on other answers raised the grade."
 LOWERED = "The teacher's marks on other answers lowered the grade."
 FORFEITED = "Its words alone would have earned points."
 TOO_LONG = f"It has more than {MOST_CHARACTERS:,} characters, which is too long to judge."
-LOST = "A spreadsheet took the answer for a formula, and shows an error in its place."
-PICTURE = "It has a picture, which the grader cannot see."
+CUT_SHORT = "It was cut to fit a cell of a workbook. The export has all of it."
 
 _HEADINGS = {
     "met": "Met",
@@ -28,9 +26,9 @@ _HEADINGS = {
     "perhaps-contradicted": "Perhaps contradicted",
 }
 _OVERRULED = {
-    CORRECT: {"missed": "words-not-found", "contradicted": "perhaps-contradicted"},
-    PARTIAL: {"contradicted": "perhaps-contradicted"},
-    CONTRADICTORY: {},
+    "correct": {"missed": "words-not-found", "contradicted": "perhaps-contradicted"},
+    "partially_correct_incomplete": {"contradicted": "perhaps-contradicted"},
+    "contradictory": {},
 }
 _SUMMARIES = {
     "correct": "It seems to agree with the reference.",
@@ -44,19 +42,20 @@ _LONGEST_QUOTE = 80
 
 def explain(label: str, remarks: Remarks, influence: str) -> str:
     """The label in a sentence, what moved it, the points met, missed and contradicted, and any doubts."""
-    if remarks.unreadable:
-        return remarks.unreadable
     sentences = [_SUMMARIES[label], influence]
-    told = as_told(label, remarks.points)
+    verdicts = hedged_verdicts(label, remarks.points)
     for kind, heading in _HEADINGS.items():
-        if points := [_quote(text) for text, it in told if it == kind]:
+        if points := [_quote(text) for text, verdict in verdicts if verdict == kind]:
             sentences.append(f"{heading}: {'; '.join(points)}.")
     return " ".join(filter(None, [*sentences, *remarks.doubts]))
 
 
-def as_told(label: str, points: Sequence[Point]) -> list[tuple[str, str]]:
-    """Each point with its verdict. One that the label overrules claims no more than what the words show."""
-    if label != CORRECT and all(point.verdict == "met" for point in points):
+def hedged_verdicts(label: str, points: Sequence[Point]) -> list[tuple[str, str]]:
+    """Each point of the reference with its verdict, hedged where the label disagrees.
+
+    In an answer labelled correct, for example, a point is "words not found" rather than "missed".
+    """
+    if label != "correct" and all(point.verdict == "met" for point in points):
         return [(point.text, "words-found") for point in points]
     # NLI models take unrelated text, even "I don't know", for a contradiction.
     overruled = _OVERRULED.get(label, {"contradicted": "missed"})

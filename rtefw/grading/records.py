@@ -25,7 +25,7 @@ class Question:
         place = self.place
         if isinstance(self.references, str) or isinstance(self.wrong_answers, str):
             raise RtefwError(f"{place}: give the references and the wrong answers as tuples of strings.")
-        if not all(isinstance(it, str) for it in (self.text, *self.references, *self.wrong_answers)):
+        if not all(isinstance(text, str) for text in (self.text, *self.references, *self.wrong_answers)):
             raise RtefwError(f"{place}: give its text, references and wrong answers as strings.")
         if not self.references or not all(map(clean, self.references)):
             raise RtefwError(f"{place} lacks a reference, or has a blank one. Give a correct answer.")
@@ -84,7 +84,7 @@ class Grade:
     score: float
     """The expected share of the points, from 0 to 1, unrounded."""
     points: float
-    """All, half or none of the question's points, as the label says; or the teacher's mark."""
+    """All, half or none of the question's points, or the teacher's mark. 0 if `needs_mark`."""
     confidence: float
     """The probability that the points are right."""
     review: bool
@@ -92,3 +92,8 @@ class Grade:
     reason: str
     by_teacher: bool = False
     remarks: Remarks = field(default=Remarks(), repr=False)
+
+    @property
+    def needs_mark(self) -> bool:
+        """Whether the answer could not be read. Then `label`, `score` and `points` are no proposal."""
+        return self.review and self.confidence == 0

@@ -1,4 +1,4 @@
-"""What is left of an answer without its filler, capitals and slips of the finger."""
+"""Answers normalised for comparison with each other: without filler words, capitals and typos."""
 
 import re
 from collections import defaultdict
@@ -23,7 +23,7 @@ _OPENING_OR_LONG_WORD = re.compile(r"^\w\w?(?= \w)|\b[^\W\d_]{3,}\b")
 _SYMBOL = re.compile(r"""\w+[A-Z]\w*|[A-Z]\w+|[^\w\s.,;:!?'"‘’“”，。；：！？、-]""")
 _SHORTEST_RESPELT = 5
 _LONGEST_SYMBOL = 4
-# What a mark on an answer says about its negation, against what it says about a paraphrase.
+# Two answers are only this much alike if just one of them is negated.
 _ACROSS_NEGATION = 0.5
 
 
@@ -40,22 +40,23 @@ def wordings(texts: Sequence[str], question: Question, analyzer: Analyzer) -> li
     analyze = Analysis(analyzer.analyze)
     asked = analyze([clean(text) for text in (question.text, *question.references, *question.wrong_answers)])
     known = {token for document in asked for token in document.tokens}
+    # The key's words, by their first letter and the lengths that a typo of them can have.
     near = defaultdict(list)
-    for word in sorted(it for it in known if len(it) >= _SHORTEST_RESPELT and it.isalpha()):
+    for word in sorted(token for token in known if len(token) >= _SHORTEST_RESPELT and token.isalpha()):
         for length in range(len(word) - 1, len(word) + 2):
             near[word[0], length].append(word)
 
     @cache
     def respell(token: str) -> str:
         candidates = () if token in known else near.get((token[:1], len(token)), ())
-        return next((word for word in candidates if _is_slip(token, word)), token)
+        return next((word for word in candidates if _is_typo(token, word)), token)
 
     found = []
     for text, document in zip(texts, analyze(texts), strict=True):
         neighbours = pairwise((*document.tokens, ""))
-        words = [respell(it) for it, after in neighbours if not _is_filler(it, after)] or document.tokens
+        words = [respell(token) for token, following in neighbours if not _is_filler(token, following)]
         symbols = tuple(_SYMBOL.findall(uncapitalised(text)))
-        found.append(Wording(" ".join(words) or text, len(document.negations), symbols))
+        found.append(Wording(" ".join(words or document.tokens) or text, len(document.negations), symbols))
     return found
 
 
@@ -74,29 +75,30 @@ def _is_filler(token: str, following: str) -> bool:
     return token in _FILLER or (token == "a" and following.isalpha() and len(following) > 2)
 
 
-def _is_slip(token: str, word: str) -> bool:
+def _is_typo(token: str, word: str) -> bool:
     """A letter dropped, added or swapped with the next. A changed letter can be another word: `ethene`."""
     if not token.isalpha() or OSA.distance(token, word, score_cutoff=1) != 1:
         return False
     return len(token) != len(word) or sorted(token) == sorted(word)
 
 
-class Shapes(NamedTuple):
-    """Wordings, ready to be compared."""
+class NgramVectors(NamedTuple):
+    """The character n-grams of some wordings. Comparisons have the shape (these wordings, the others)."""
 
     grams: Grams
     negated: NDArray[np.bool_]
 
     @classmethod
     def of(cls, several: Sequence[Wording]) -> Self:
-        return cls(Grams.of([it.words for it in several]), np.array([it.negations > 0 for it in several]))
+        negated = np.array([wording.negations > 0 for wording in several])
+        return cls(Grams.of([wording.words for wording in several]), negated)
 
     def likeness(self, others: Self) -> Floats:
-        return self.grams.likeness(others.grams) * self._agreement(others)
+        return self.grams.likeness(others.grams) * self._negation_factor(others)
 
     def closeness(self, others: Self) -> Floats:
         """The likeness on a scale from 0 to 1."""
-        return self.grams.closeness(others.grams) * self._agreement(others)
+        return self.grams.closeness(others.grams) * self._negation_factor(others)
 
-    def _agreement(self, others: Self) -> Floats:
+    def _negation_factor(self, others: Self) -> Floats:
         return np.where(self.negated[:, None] == others.negated, 1, _ACROSS_NEGATION)

@@ -7,9 +7,9 @@ from pathlib import Path
 import openpyxl
 import pytest
 from classes import EXPORTS, KEY, READERS, saved, table
-from support import read_rows
+from support import read_rows, write_rows
 
-from rtefw import Grader
+from rtefw import Grader, grade_to_file
 from rtefw.cli import main
 from rtefw.engine import requirements
 from rtefw.grading.classroom import batches
@@ -135,6 +135,46 @@ def test_an_answer_that_a_spreadsheet_lost_is_flagged(grade, error):
     assert "in the place of answers: 'A, q1'" in "".join(read_class("quiz.csv", KEY).notes)
 
 
+UNREAD = [
+    ["email", "q1"],
+    ["a@example.org", "#NAME?"],
+    ["b@example.org", "#NAME?"],
+    ["c@example.org", "电路中有一个缺口，所以灯泡不亮。"],
+    ["d@example.org", ""],
+]
+
+
+def test_an_unreadable_answer_has_no_points_until_the_teacher_types_them(grade):
+    rows = grade(saved(UNREAD))
+    columns = ("label", "score", "points", "proposed_points", "review")
+    assert [[row[it] for it in columns] for row in rows[:3]] == [["", "", "", "", "yes"]] * 3
+    gradebook = ("--format", "moodle", "--accept-proposals")
+    assert "could not read 3 answers" in grade("quiz.csv", *gradebook, out="import.csv")
+
+    rows[0]["points"], rows[2]["points"] = "2", "0"
+    write_rows("out.csv", rows)
+    assert "has been changed" in grade("quiz.csv")
+    assert "no mark for 'b@example.org, q1'." in grade("out.csv", *gradebook, out="import.csv")
+    assert not Path("import.csv").exists()
+    rows[1]["points"] = "1"
+    write_rows("out.csv", rows)
+    totals = grade("out.csv", "--format", "moodle", "--out-of", 20, out="import.csv")
+    assert [row["out"] for row in totals] == ["20.00", "10.00", "0.00", "0.00"]
+
+
+@pytest.mark.parametrize("rows", [UNREAD, [*UNREAD, ["a@example.org", "x"]]])
+def test_a_total_with_an_unreadable_answer_is_left_empty(rows):
+    grade_to_file("out.xlsx", read_class(saved(rows), KEY, attempts="all"), Grader("light"))
+    totals = [row[2:6] for row in openpyxl.load_workbook("out.xlsx")["Totals"].values]
+    assert (totals[1], totals[4]) == ((None, 2, 1, "needs a mark"), (0, 2, 0, 0))
+
+
+def test_flagged_answers_keep_a_gradebook_from_being_written(grade):
+    answers = EXPORTS / "moodle_responses.csv"
+    assert "--accept-proposals" in grade(answers, "--format", "moodle")
+    assert len(grade(answers, "--format", "moodle", "--accept-proposals")) == 8
+
+
 def test_batches_give_the_grades_of_the_whole_class(grade, monkeypatch):
     answers = with_marks({0: "0", 4: "2", 17: "0", 21: "1"})
     whole = grade(answers, "--marks", "mine")
@@ -142,7 +182,7 @@ def test_batches_give_the_grades_of_the_whole_class(grade, monkeypatch):
     monkeypatch.setattr(batches, "ANSWERS_AT_ONCE", 5)
     for row, expected in zip(grade(answers, "--marks", "mine"), whole, strict=True):
         assert float(row.pop("score")) == pytest.approx(float(expected.pop("score")))
-        assert row == expected
+        assert row | {"checksum": ""} == expected | {"checksum": ""}
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs SIGKILL")

@@ -13,8 +13,9 @@ from rtefw.grading.classroom.marks import (
     Change,
     ChangedElsewhereError,
     MarkStore,
-    marks_elsewhere,
+    find_marks,
     marks_path,
+    stored_text,
     texts_of,
 )
 from rtefw.grading.classroom.marks_database import FORMAT
@@ -32,6 +33,10 @@ def class_of(bulb=BULB, salt=SALT):
 
 def points_of(store, answers):
     return [it.mark and it.mark.points for it in map(store.lookup(iter(answers)).on, answers)]
+
+
+def notes_on_other_files(path, answers):
+    return [note for note in find_marks(path, iter(answers), look_nearby=True).notes if "NOT USED" in note]
 
 
 @pytest.fixture
@@ -92,11 +97,11 @@ def test_the_teacher_hears_that_marks_were_given_under_other_references(store):
 def test_marks_under_another_name_are_pointed_out_until_the_class_has_its_own(store):
     Path("junk.marks.sqlite").write_text("no database " * 20)
     own = Path("quiz-2.marks.sqlite")
-    [note] = marks_elsewhere(own, class_of(replace(BULB, references=("It has a gap.",))))
+    [note] = notes_on_other_files(own, class_of(replace(BULB, references=("It has a gap.",))))
     assert note.endswith(f'--marks-db "{store.path}"')
-    assert not marks_elsewhere(own, class_of()[2:])
+    assert not notes_on_other_files(own, class_of()[2:])
     MarkStore(own).save(BULB, [Change(GAP, 1, None)], texts_of(class_of()))
-    assert not marks_elsewhere(own, class_of())
+    assert not notes_on_other_files(own, class_of())
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs file modes")
@@ -163,6 +168,21 @@ def test_a_newer_or_strange_database_is_refused_untouched(store, statement, mess
     with pytest.raises(RtefwError, match=message):
         MarkStore(store.path)
     assert store.path.read_bytes() == before
+
+
+def test_a_mark_on_a_lost_answer_stays_with_its_student(store):
+    answers = [*class_of(), *(Answer(f"Student {number}", BULB, "#NAME?") for number in (3, 4))]
+    store.save(BULB, [Change(stored_text(answers[4]), 1, None)], texts_of(answers))
+    assert points_of(store, answers)[4:] == [1, None]
+    assert b"Student" not in store.path.read_bytes()
+    store.save(BULB, [Change("#NAME?", 2, None)], texts_of(answers))
+    assert points_of(store, answers)[4:] == [1, 2]
+
+
+def test_the_file_opens_on_a_network_drive(store, monkeypatch):
+    """SQLite refuses a URI with a host, which is what Windows gives for such a path."""
+    monkeypatch.setattr(Path, "as_uri", lambda path: f"file://server{path.as_posix()}")
+    assert points_of(MarkStore(store.path), class_of()) == [2, 0.5, None, None]
 
 
 def test_other_files_and_lost_files_are_explained(store):

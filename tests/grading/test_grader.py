@@ -11,7 +11,7 @@ from support import AWKWARD_TEXTS, answer_rows, small_recipe
 import rtefw
 from rtefw import Answer, Grader, Mark, Question, RtefwError
 from rtefw.engine.target import LABELS
-from rtefw.grading.reasons import as_told
+from rtefw.grading.reasons import hedged_verdicts
 from rtefw.plugin import Point, Remarks
 from rtefw.plugin.pair import MOST_CHARACTERS
 
@@ -148,6 +148,19 @@ def test_a_picture_is_no_blank():
     assert (grade.review, grade.confidence) == (True, 0)
 
 
+def test_an_unreadable_answer_gets_no_proposal_and_its_mark_teaches_nothing(scripted):
+    foreign = ["el hielo se derrite", "el hielo se derrite ya"]
+    grader = scripted(otherwise=SURE, remarks=dict.fromkeys(foreign, Remarks(unreadable="It is in Spanish.")))
+    texts = [*foreign, "#NAME?", "#NAME?", 'it melts <img src="a.png">', "el hielo", "it melts"]
+    before = grader.grade(class_of(texts))
+    assert [(it.needs_mark, it.points) for it in before] == [(True, 0)] * 5 + [(False, 4)] * 2
+    assert sorted(grader.batches[0]) == sorted([*foreign, *texts[5:]])
+    after = grader.grade(class_of(texts, marks={0: Mark(0), 2: Mark(4), 4: Mark(0)}))
+    assert [after[row] == before[row] for row in range(7)] == [False, True, False, True, False, True, True]
+    assert not any(after[row].needs_mark for row in (0, 2, 4))
+    assert grader.grade_text("#N/A", "#N/A").points == 1
+
+
 def test_an_overlong_answer_is_flagged_and_stops_nothing(scripted):
     long, short = scripted().grade_texts(["x" * (MOST_CHARACTERS + 1), "The ice melts"], "The ice melts.")
     assert (long.review, long.confidence, short.points) == (True, 0, 1)
@@ -235,4 +248,4 @@ def test_an_answer_without_full_credit_is_not_said_to_meet_every_point(scripted)
     [("contradictory", "contradicted"), ("correct", "perhaps-contradicted"), ("non_domain", "missed")],
 )
 def test_a_contradiction_that_the_label_overrules_is_not_stated_as_a_fact(label, told):
-    assert as_told(label, [Point("The ice melts", "contradicted")]) == [("The ice melts", told)]
+    assert hedged_verdicts(label, [Point("The ice melts", "contradicted")]) == [("The ice melts", told)]

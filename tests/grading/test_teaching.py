@@ -37,7 +37,7 @@ def test_expectation_propagation_agrees_with_sampling():
     kernel, mean, signs = root @ root.T, generator.normal(size=6), np.array([1.0, -1, 1, 1])
     draws = generator.multivariate_normal(mean, kernel, 400_000)
     expected = np.average(ndtr(draws[:, 4:]), axis=0, weights=ndtr(signs * draws[:, :4]).prod(axis=1))
-    ridge, cross = probit.observe(mean[:4], kernel[:4, :4], signs), kernel[4:, :4]
+    ridge, cross = probit.fit(mean[:4], kernel[:4, :4], signs), kernel[4:, :4]
     variance = np.diag(kernel)[4:] - np.square(ridge.explained(cross)).sum(axis=1)
     assert probit.probability(mean[4:] + ridge.mean(cross), variance) == pytest.approx(expected, abs=0.01)
 
@@ -105,8 +105,8 @@ def test_a_sheet_with_nothing_for_the_model_can_be_marked(scripted):
 
 
 def test_teaching_a_large_class_is_bounded(scripted, monkeypatch):
-    sizes, observe = [], probit.observe
-    monkeypatch.setattr(probit, "observe", lambda *given: sizes.append(len(given[0])) or observe(*given))
+    sizes, fit = [], probit.fit
+    monkeypatch.setattr(probit, "fit", lambda *given: sizes.append(len(given[0])) or fit(*given))
     truth = keyword_class(2500)
     sheet = sheet_of(scripted(), truth)
     marks = {text: Mark(truth[text]) for text in list(truth)[:1000]}

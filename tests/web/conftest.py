@@ -57,13 +57,12 @@ def review(quiz, grader, skip_without):
     if not find_spec("fastapi"):
         skip_without("the extra 'web'")
     from rtefw.grading.classroom.class_file import read_class
-    from rtefw.grading.classroom.marks import MarkStore
     from rtefw.web.access import Access
     from rtefw.web.review.app import review_app
-    from rtefw.web.review.desk import Desk
+    from rtefw.web.review.session import start_review
 
     def make(access=None):
         class_file = read_class("quiz.csv", "key.csv", marks=["mine"])
-        return review_app(Desk(class_file, grader, MarkStore(Path("quiz.marks.sqlite"))), access or Access())
+        return review_app(start_review(class_file, grader, Path("quiz.marks.sqlite")), access or Access())
 
     return make

@@ -2,6 +2,9 @@ import http.client
 import importlib
 import importlib.util
 import json
+import socket
+import time
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import pytest
@@ -28,6 +31,7 @@ def _no_token(monkeypatch):
 def small_app(access):
     app = guarded_app(access, most_bytes=1000, public=["/static/*"])
     app.get("/static/page")(lambda: "page")
+    app.get("/slow")(lambda: time.sleep(0.5))
 
     @app.post("/count")
     def count(numbers: list[int]):
@@ -118,6 +122,48 @@ def test_a_large_body_is_refused_before_it_ends(header, start):
         connection.endheaders(start)
         assert connection.getresponse().status == 413
         connection.close()
+
+
+POST = b"POST /count HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """A connection to a server that gives a request a fifth of a second."""
+    monkeypatch.setattr("rtefw.web.listener.SECONDS_TO_SEND_A_REQUEST", 0.2)
+    with served(small_app) as url, socket.create_connection(("127.0.0.1", urlsplit(url).port), 20) as client:
+        yield client
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        b"",
+        POST,
+        POST + b"Content-Length: 900\r\n\r\n[1,",
+        POST + b"Transfer-Encoding: chunked\r\n\r\n3\r\n[1,\r\n",
+        POST + b"Content-Length: 3\r\n\r\n[1]" + POST + b"Content-Length: 900\r\n\r\n[1,",
+    ],
+)
+def test_a_stalled_request_is_timed_out(impatient, start, caplog):
+    impatient.sendall(start)
+    assert b"408 Request Timeout" in b"".join(iter(lambda: impatient.recv(4096), b""))
+    assert not caplog.text
+
+
+def test_a_trickle_does_not_extend_the_deadline(impatient):
+    impatient.sendall(POST + b"Content-Length: 900\r\n\r\n[")
+    sent = 0
+    with suppress(ConnectionError):
+        while sent < 800:
+            sent += impatient.send(b" ")
+            time.sleep(0.02)
+    assert sent < 800
+
+
+def test_slow_work_on_a_whole_request_is_not_timed_out(impatient):
+    impatient.sendall(b"GET /slow HTTP/1.1\r\nHost: localhost\r\n\r\n")
+    assert impatient.recv(4096).startswith(b"HTTP/1.1 200")
 
 
 def test_a_port_in_use_is_named():

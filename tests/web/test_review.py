@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import command
+from support import command, read_rows
 
 pytest.importorskip("fastapi")
 
@@ -17,7 +17,7 @@ from fastapi.testclient import TestClient
 
 from rtefw.plugin import Remarks
 from rtefw.web.access import Access
-from rtefw.web.review.highlights import stretches
+from rtefw.web.review.highlights import highlight
 
 FLAT = "The battery is flat."
 
@@ -32,7 +32,7 @@ class Tab:
 
     def load(self):
         self.view = self.client.get(self.path).json()
-        self.ids = {"".join(t for t, _ in it["stretches"]): id_ for id_, it in self.view["answers"].items()}
+        self.ids = {"".join(t for t, _ in it["spans"]): id_ for id_, it in self.view["answers"].items()}
         return {text: self.view["answers"][id_] for text, id_ in self.ids.items()}
 
     def mark(self, text, points, was=None):
@@ -51,7 +51,7 @@ def open_tab(review):
 
 def test_whole_words_are_highlighted_whatever_their_case():
     remarks = Remarks(matched=("gap", "can", "1.5", "c++"), opposed=("can't", "no"))
-    found = stretches("Gap gap gaps can’t, I can; no noise won't 1.5 105 C++", remarks)
+    found = highlight("Gap gap gaps can’t, I can; no noise won't 1.5 105 C++", remarks)
     assert [tuple(it) for it in found if it.kind != "plain"] == [
         ("Gap gap", "matched"),
         ("can’t", "opposed"),
@@ -66,7 +66,7 @@ def test_whole_words_are_highlighted_whatever_their_case():
 @given(st.text("aİß (.'\\"), st.lists(st.text("aİß(.'\\", max_size=2)))
 def test_highlighting_never_changes_the_text(text, words):
     remarks = Remarks(matched=tuple(words[::2]), opposed=tuple(words[1::2]))
-    assert "".join(it.text for it in stretches(text, remarks)) == text
+    assert "".join(it.text for it in highlight(text, remarks)) == text
 
 
 def test_every_answer_is_in_one_group_and_every_question_opens(open_tab):
@@ -135,19 +135,37 @@ def test_the_exports_own_marks_are_kept_until_the_page_replaces_them(open_tab, q
 def test_the_gradebook_is_the_one_that_grade_writes(open_tab):
     tab = open_tab()
     tab.mark(FLAT, 0.5)
+    assert "could not read 1 answer" in tab.export("moodle", accept_proposals=True).json()["detail"]
+    tab.mark(next(text for text in tab.ids if "[picture" in text), 0)
+    assert "unreviewed" in tab.export("moodle").json()["detail"]
     overview = tab.client.get("/api/class").json()
     flagged = sum(it["flagged"] for it in overview["questions"])
     for format_ in overview["formats"]:
-        assert any(
-            note.startswith(f"{flagged} flagged") for note in tab.export(format_["name"]).json()["notes"]
-        )
-    assert b"Week 3" in b64decode(tab.export("canvas", assignment="Week 3").json()["base64"])
+        notes = tab.export(format_["name"], accept_proposals=True).json()["notes"]
+        assert notes[-1].startswith(f"{flagged} flagged")
+    canvas = tab.export("canvas", assignment="Week 3", out_of=20, accept_proposals=True).json()
+    assert re.search(rb"Week 3\s+Points Possible,.*,20.00", b64decode(canvas["base64"]))
     assert tab.export("pdf").status_code == 400
 
     command(
         "grade", "quiz.csv", "--key", "key.csv", "--model", "light", "--marks", "mine", "--out", "out.csv"
     )
     assert b64decode(tab.export("csv").json()["base64"]) == Path("out.csv").read_bytes()
+
+
+def test_lost_answers_are_marked_one_student_at_a_time(open_tab, quiz):
+    quiz(["#NAME?", "#NAME?", FLAT])
+    tab = open_tab()
+    [first], [second], _ = tab.view["groups"]
+    assert (tab.view["unreadable"], tab.view["mistakes"], tab.view["answers"][first]["points"]) == (
+        2,
+        [],
+        None,
+    )
+    view = tab.client.post(f"{tab.path}/marks", json=[{"answer": first, "points": 2, "was": None}]).json()
+    assert [view["answers"][it]["points"] for it in (first, second)] == [2, None]
+    command("grade", "quiz.csv", "--key", "key.csv", "--model", "light", "--out", "out.csv")
+    assert sorted(row["points"] for row in read_rows("out.csv")[:2]) == ["", "2"]
 
 
 def test_with_a_token_only_the_empty_page_is_public(review):

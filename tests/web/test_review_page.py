@@ -92,6 +92,40 @@ def test_marking_by_mouse_undoing_and_exporting(review, visit):
         assert page.locator("#remaining b").inner_text() == str(sum(it["review"] == "yes" for it in rows))
 
 
+def test_a_gradebook_waits_for_unreadable_answers_and_asks_about_flagged_ones(review, quiz, visit):
+    quiz(["#NAME?", FLAT, "There is a gap."])
+    with served(review) as url:
+        page = visit(url)
+        lost, button = row(page, "#NAME?"), page.get_by_role("button", name="Download")
+        expect(lost.locator(".facts")).to_have_text("Needs your markNo proposal")
+        assert lost.locator(".proposed").count() == 0
+
+        def choose_moodle():
+            page.get_by_role("button", name="Export").click()
+            page.get_by_label("Totals to import into Moodle").check()
+            expect(button).to_be_disabled()
+
+        choose_moodle()
+        expect(page.locator("#export-state")).to_contain_text("1 answer could not be read")
+        expect(page.get_by_label("Accept the grader's")).to_be_hidden()
+        page.keyboard.press("Escape")
+        lost.press("Enter")
+        expect(lost.get_by_label("Other points")).to_be_focused()
+        page.keyboard.type("1\n")
+        expect_mark(page, "#NAME?", 1)
+
+        choose_moodle()
+        page.get_by_label("Accept the grader's").check()
+        page.get_by_label("Out of").fill("ten")
+        button.click()
+        expect(page.locator("#export-notes")).to_contain_text("give a number above 0")
+        page.get_by_label("Out of").fill("12,5")
+        with page.expect_download() as download:
+            button.click()
+        assert read_rows(download.value.path())[0]["Feedback: quiz"].startswith("bulb: 1 of 2")
+        expect(page.locator("#export-notes")).to_contain_text("out of 12.5")
+
+
 def test_marking_hundreds_by_keyboard_moves_nothing_on_the_screen(review, quiz, visit):
     words = product(
         ["switch", "battery", "wire", "bulb", "motor", "cell"],

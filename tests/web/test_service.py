@@ -63,6 +63,12 @@ def test_grades_are_those_of_python(client, grader):
     assert client().post("/grade/batch", json={"answers": []}).json() == {"grades": []}
 
 
+def test_an_unreadable_answer_is_said_to_need_a_mark(client):
+    answers = [ICE | {"answer": text} for text in ("冰在温暖的房间里会融化成水。", "#NAME?", "It freezes.")]
+    grades = client().post("/grade/batch", json={"answers": answers}).json()["grades"]
+    assert [grade["needs_mark"] for grade in grades] == [True, True, False]
+
+
 def test_word_pairs_are_scored_and_unknown_words_are_null(client, scorer):
     line = files("rtefw.recipes").joinpath("data/demo-word-pairs.tsv").read_text("utf-8").splitlines()[1]
     first, second, _ = line.split("\t")

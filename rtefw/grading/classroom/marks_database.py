@@ -2,12 +2,14 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from rtefw.errors import RtefwError
-from rtefw.grading.classroom.marked_questions import Record
+from rtefw.grading.records import Question
+from rtefw.plugin.cleaning import clean
 
 # Raising this needs a migration in `prepare`: the tests hold a file of every released format.
 FORMAT = 1
@@ -34,9 +36,21 @@ _SCHEMA = (
 )
 
 
+@dataclass(frozen=True)
+class StoredQuestion:
+    """A question as it stood when it was last marked."""
+
+    number: int | None = None
+    id: str = ""
+    wording: str = ""
+    references: Sequence[str] = ()
+    marks: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """For each marked text, its points and what they were out of."""
+
+
 def prepare(path: Path) -> None:
     """Create the database, or make sure that this version can read it."""
-    # It holds students' text, so only its owner may read it. If it cannot be made, SQLite says so below.
+    # It holds students' text, so only its owner may read it. If it cannot be made, `transaction` says so.
     with suppress(OSError):
         path.touch(0o600, exist_ok=False)
     with transaction(path, writing=path.exists() and not path.stat().st_size) as database:
@@ -58,19 +72,37 @@ def prepare(path: Path) -> None:
             raise sqlite3.DatabaseError(_DAMAGED)
 
 
-def read_records(database: sqlite3.Connection) -> list[Record]:
+def read_questions(database: sqlite3.Connection) -> list[StoredQuestion]:
     questions = database.execute("SELECT number, id, wording, reference_list FROM questions ORDER BY number")
     marks = database.execute("SELECT question, answer, points, out_of FROM marks")
     try:
-        records = {
-            number: Record(number, id_, wording, list(json.loads(references)))
+        stored = {
+            number: StoredQuestion(number, id_, wording, list(json.loads(references)))
             for number, id_, wording, references in questions
         }
         for number, text, points, out_of in marks:
-            records[number].marks[text] = float(points), float(out_of)
+            stored[number].marks[text] = float(points), float(out_of)
     except (ValueError, TypeError, KeyError) as error:
         raise sqlite3.DatabaseError(_DAMAGED) from error
-    return list(records.values())
+    return list(stored.values())
+
+
+def write_question(database: sqlite3.Connection, number: int | None, question: Question) -> int | None:
+    """Store the question under its number, or under a new one for None, and return the number."""
+    references = json.dumps(list(map(clean, question.references)), ensure_ascii=False)
+    row = number, question.id, clean(question.text), references
+    return database.execute("REPLACE INTO questions VALUES (?, ?, ?, ?)", row).lastrowid
+
+
+def write_mark(
+    database: sqlite3.Connection, number: int | None, text: str, points: float | None, out_of: float
+) -> None:
+    """Store an answer's mark, or remove it if `points` is None."""
+    if points is None:
+        database.execute("DELETE FROM marks WHERE question = ? AND answer = ?", (number, text))
+    else:
+        row = number, text, points, out_of
+        database.execute("REPLACE INTO marks (question, answer, points, out_of) VALUES (?, ?, ?, ?)", row)
 
 
 @contextmanager
@@ -79,9 +111,12 @@ def transaction(path: Path, *, writing: bool = False) -> Iterator[sqlite3.Connec
 
     Each has its own connection, so threads and processes can share the file, and a lost file is noticed.
     """
-    uri = f"{path.resolve().as_uri()}?mode=rw"
     try:
-        database = sqlite3.connect(uri, timeout=_SECONDS_TO_WAIT_FOR_A_LOCK, uri=True)
+        # Connecting would create a lost file anew. A URI could forbid that, but SQLite refuses the URI of a
+        # file on a Windows network drive, `file://server/...`.
+        if not path.exists():
+            raise sqlite3.OperationalError("unable to open the file, which is not there")
+        database = sqlite3.connect(path.absolute(), timeout=_SECONDS_TO_WAIT_FOR_A_LOCK)
         with closing(database), database:
             database.execute("PRAGMA synchronous = EXTRA")
             database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")

@@ -1,19 +1,26 @@
 """Writing grades: a row for each answer, or a gradebook with a row for each student."""
 
 import json
+import math
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from rtefw.errors import RtefwError, suggest
-from rtefw.files.atomic import staged
-from rtefw.files.output import check_output
+from rtefw.files.output import (
+    BLANK_CHECKSUM,
+    check_output,
+    check_unedited,
+    with_checksum_column,
+    write_with_checksum,
+)
 from rtefw.files.spreadsheet import write_rows
 from rtefw.files.xlsx import write_workbook
+from rtefw.grading.classroom import gradebooks
 from rtefw.grading.classroom.class_file import ClassFile
 from rtefw.grading.classroom.given_marks import PROPOSED
-from rtefw.grading.classroom.gradebooks import CANVAS_IDS, MOODLE_IDS, Row, canvas_rows, moodle_rows
+from rtefw.grading.classroom.gradebooks import Gradebook, Row
 from rtefw.grading.classroom.notes import counted, listed
 from rtefw.grading.classroom.totals import Total, Totals
 from rtefw.grading.records import Answer, Grade
@@ -25,10 +32,9 @@ Graded = Iterable[tuple[Answer, Grade]]
 class Format:
     description: str
     suffix: str
-    gradebook: Callable[[Sequence[Total], str], Iterable[Row]] | None = None
+    gradebook: Callable[[Sequence[Total], str, float | None], Gradebook] | None = None
     ids: Collection[str] = ()
     """The fields by which a gradebook's system can find a student."""
-    advice: str = ""
 
 
 FORMATS = {
@@ -36,65 +42,54 @@ FORMATS = {
     "xlsx": Format("Every answer and each student's total, for Excel", ".xlsx"),
     "jsonl": Format("Every answer, as JSON Lines", ".jsonl"),
     "moodle": Format(
-        "Totals to import into Moodle",
-        ".csv",
-        moodle_rows,
-        MOODLE_IDS,
-        "In Moodle's import, map both '{0}' and 'Feedback: {0}': feedback alone wipes the grades.",
+        "Totals to import into Moodle", ".csv", gradebooks.moodle_gradebook, gradebooks.MOODLE_IDS
     ),
     "canvas": Format(
         "Totals to import into Canvas",
         ".csv",
-        canvas_rows,
-        CANVAS_IDS,
-        "Canvas makes a new assignment unless one is titled '{0}'. --assignment sets the title.",
+        gradebooks.canvas_gradebook,
+        gradebooks.CANVAS_IDS + gradebooks.NAMES,
     ),
 }
 
 _COLUMNS = ("student", "question_id", "answer", "label", "score", "points", "confidence", "review", "reason")
 _IDENTITY = ("email", "username", "id_number", "canvas_id", "section")
+_NEEDS_MARK = "needs a mark"
 
 
-def choose_format(path: Path, name: str | None = None) -> str:
+def choose_format(path: Path, name: str | None = None, out_of: float | None = None) -> str:
     """The format of that name, which must suit the file's ending, or else the one that the ending implies."""
-    suiting = [it for it, format_ in FORMATS.items() if format_.suffix == path.suffix.lower()]
+    suiting = [known for known, format_ in FORMATS.items() if format_.suffix == path.suffix.lower()]
     if name is None and not suiting:
         raise RtefwError(f"{path}: end the name in .csv, .xlsx or .jsonl, to say what should be written.")
     if name is not None and name not in FORMATS:
         raise RtefwError(f"no format is named '{name}'. {suggest(name, FORMATS)}")
     if name is not None and suiting and name not in suiting:
         raise RtefwError(f"{path}: the format {name} is for a name that ends in {FORMATS[name].suffix}.")
-    return name or suiting[0]
+    name = name or suiting[0]
+    if out_of is not None and not FORMATS[name].gradebook:
+        raise RtefwError("--out-of scales a gradebook. Add --format moodle or --format canvas.")
+    if out_of is not None and not 0 < out_of < math.inf:
+        raise RtefwError(f"A gradebook cannot be out of {out_of:g}. Give a number above 0.")
+    return name
 
 
 def obstacle(class_file: ClassFile, name: str) -> str:
     """Why this class cannot be written in a format, or nothing if it can."""
     if not FORMATS[name].gradebook:
         return ""
-    if class_file.roll.fields.isdisjoint(FORMATS[name].ids):
-        return (
-            f"{name.title()} finds a student by email address, username or id, and the answers have none. "
-            "Add a column `email` to them."
-        )
-    if shared := class_file.roll.students.shared_ids:
-        return (
-            f"{name.title()} could not tell apart the students who share {listed(shared)}. Give each their "
-            "own email or id in the answers."
-        )
-    if class_file.quiz.missing:
-        return (
-            f"The totals would lack {listed(class_file.quiz.missing)}, which the key does not have. Add a "
-            "row for each to the key, with an empty reference if it should not count."
-        )
-    return ""
+    if set(class_file.identity_fields).isdisjoint(FORMATS[name].ids):
+        return f"{name.title()} has nothing to find these students by. Add a column `email` to the answers."
+    return class_file.gradebook_obstacle
 
 
-def checked_format(out: Path, class_file: ClassFile, name: str | None) -> str:
-    """The format to write in, once nothing stands in the way of it."""
-    name = choose_format(out, name)
+def checked_format(out: Path, class_file: ClassFile, name: str | None, out_of: float | None) -> str:
+    """The format to write in, after every check that needs no grades."""
+    name = choose_format(out, name, out_of)
     check_output(out, class_file.inputs)
+    check_unedited(out)
     if reason := obstacle(class_file, name):
-        raise RtefwError(f"{class_file.source.path}: {reason}")
+        raise RtefwError(f"{class_file.path}: {reason}")
     return name
 
 
@@ -104,89 +99,135 @@ def write_grades(
     graded: Graded,
     format: str | None = None,
     assignment: str | None = None,
+    *,
+    out_of: float | None = None,
+    accept_proposals: bool = False,
 ) -> list[str]:
-    """Write the whole file or nothing, and return what the teacher should know of it."""
+    """Write the whole file or nothing, and return what the teacher should know of it.
+
+    An existing file is replaced only if it is an unchanged output of rtefw. The formats `moodle` and `canvas`
+    give totals out of `out_of`. They need a mark on every answer that could not be read and, unless
+    `accept_proposals`, on every flagged one.
+    """
     out = Path(path)
-    name = checked_format(out, class_file, format)
-    flagged = 0
-
-    def counting() -> Iterator[tuple[Answer, Grade]]:
-        nonlocal flagged
-        grade = None
-        for answer, grade in graded:
-            flagged += grade.review
-            yield answer, grade
-        if grade is None:
-            raise RtefwError(f"{out}: there are no grades to write. A `zip` can be gone through only once.")
-
-    title = assignment or class_file.source.path.stem
-    notes = _write(out, class_file, counting(), name, title)
-    return [
-        *notes,
-        f"{counted(flagged, 'flagged answer')} {'is' if flagged == 1 else 'are'} still unreviewed.",
-    ]
-
-
-def _write(out: Path, class_file: ClassFile, graded: Graded, name: str, title: str) -> list[str]:
-    totals = Totals()
-    fields = [field for field in _IDENTITY if field in class_file.roll.fields]
-    details = [*fields, class_file.roll.attempt_field] if class_file.roll.rule == "all" else fields
-    if gradebook := FORMATS[name].gradebook:
+    name = checked_format(out, class_file, format, out_of)
+    unreviewed = _Unreviewed()
+    graded = unreviewed.counting(graded)
+    if make_gradebook := FORMATS[name].gradebook:
+        totals = Totals()
         for answer, grade in graded:
             totals.add(answer, grade)
-        students = list(totals)
-        write_rows(out, gradebook(students, title))
-        return [FORMATS[name].advice.format(title), *_uneven(students)]
-    if name == "csv":
-        write_rows(out, _answer_rows(graded, details), for_excel=True)
-    elif name == "xlsx":
-        answers = _answer_rows(totals.adding(graded), details)
-        write_workbook(out, {"Answers": answers, "Totals": _total_rows(totals, fields, class_file.quiz.ids)})
-    else:
-        _write_json_lines(out, _answer_rows(graded, details))
-    return []
+        rows, notes = make_gradebook(list(totals), assignment or class_file.path.stem, out_of)
+        unreviewed.check_for_gradebook(out, accept_proposals)
+        write_with_checksum(out, lambda stage: write_rows(stage, rows))
+        return [*notes, *unreviewed.notes()]
+    write = {"csv": _write_csv, "xlsx": _write_workbook, "jsonl": _write_json_lines}[name]
+    write_with_checksum(out, lambda stage: write(stage, class_file, graded))
+    return list(unreviewed.notes())
 
 
-def _answer_rows(graded: Graded, fields: Sequence[str]) -> Iterator[Row]:
-    yield [*_COLUMNS, "max_points", PROPOSED, *fields]
-    for answer, grade in graded:
-        yield [
-            answer.student,
-            answer.question.id,
-            answer.text,
-            grade.label,
-            grade.score,
-            _plain(grade.points),
-            round(grade.confidence, 4),
-            "yes" if grade.review else "no",
-            grade.reason,
-            _plain(answer.question.points),
-            None if grade.by_teacher else _plain(grade.points),
-            *(answer.identity.get(field, "") for field in fields),
-        ]
+@dataclass
+class _Unreviewed:
+    """The answers that still need the teacher. They are counted as they are written, to bound memory."""
+
+    flagged: int = 0
+    unreadable: list[str] = field(default_factory=list)
+
+    def counting(self, graded: Graded) -> Iterator[tuple[Answer, Grade]]:
+        grade = None
+        for answer, grade in graded:
+            self.flagged += grade.review
+            if grade.needs_mark:
+                self.unreadable.append(f"{answer.student}, {answer.question.id}")
+            yield answer, grade
+        if grade is None:
+            raise RtefwError("There are no grades to write. A `zip` can be gone through only once.")
+
+    def check_for_gradebook(self, out: Path, accept_proposals: bool) -> None:
+        if self.unreadable:
+            raise RtefwError(
+                f"{out.name} is not written: the grader could not read "
+                f"{counted(len(self.unreadable), 'answer')}, and proposes no mark for "
+                f"{listed(self.unreadable)}. Give yours, with `rtefw review` or in a sheet of grades."
+            )
+        if self.flagged and not accept_proposals:
+            raise RtefwError(
+                f"{out.name} is not written: {self._flagged_note()} Check them with `rtefw review`, or add "
+                "--accept-proposals to take the grader's marks unchecked."
+            )
+
+    def notes(self) -> Iterator[str]:
+        if self.unreadable:
+            yield f"NO POINTS until you mark them, as the grader cannot read them: {listed(self.unreadable)}."
+        yield self._flagged_note()
+
+    def _flagged_note(self) -> str:
+        verb = "is" if self.flagged == 1 else "are"
+        return f"{counted(self.flagged, 'flagged answer')} {verb} still unreviewed."
 
 
-def _total_rows(totals: Iterable[Total], fields: Sequence[str], ids: Sequence[str]) -> Iterator[Row]:
-    yield ["student", *fields, "points", "out_of", "unreviewed", *ids]
-    for total in totals:
-        parts = (part.points if (part := total.parts.get(id_)) else None for id_ in ids)
-        identity = (total.identity.get(field, "") for field in fields)
-        yield [total.student, *identity, total.points, total.out_of, total.to_review, *parts]
+def _write_csv(path: Path, class_file: ClassFile, graded: Graded) -> None:
+    write_rows(path, with_checksum_column(_answer_rows(class_file, graded)), for_excel=True)
 
 
-def _write_json_lines(out: Path, rows: Iterator[Row]) -> None:
+def _write_json_lines(path: Path, class_file: ClassFile, graded: Graded) -> None:
+    rows = with_checksum_column(_answer_rows(class_file, graded))
     header = next(rows)
-    with staged(out) as stage, stage.open("w", encoding="utf-8", errors="replace", newline="") as file:
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
         for row in rows:
             file.write(json.dumps(dict(zip(header, row, strict=True)), ensure_ascii=False) + "\n")
 
 
-def _uneven(totals: Sequence[Total]) -> list[str]:
-    most = max(total.out_of for total in totals)
-    fewer = [total.student for total in totals if total.out_of < most]
-    return (
-        [f"Check those who were given fewer than {most:g} points' worth: {listed(fewer)}."] if fewer else []
-    )
+def _write_workbook(path: Path, class_file: ClassFile, graded: Graded) -> None:
+    totals = Totals()
+
+    def adding_up() -> Iterator[tuple[Answer, Grade]]:
+        for answer, grade in graded:
+            totals.add(answer, grade)
+            yield answer, grade
+
+    # The sheets are written in order, so the totals are complete when theirs begins.
+    sheets = {"Answers": _answer_rows(class_file, adding_up()), "Totals": _total_rows(class_file, totals)}
+    write_workbook(path, sheets, comment=BLANK_CHECKSUM)
+
+
+def _answer_rows(class_file: ClassFile, graded: Graded) -> Iterator[Row]:
+    fields = [*_identity_fields(class_file), *filter(None, [class_file.attempt_field])]
+    yield [*_COLUMNS, "max_points", PROPOSED, *fields]
+    for answer, grade in graded:
+        label, score, points = (
+            (None, None, None) if grade.needs_mark else (grade.label, grade.score, _plain(grade.points))
+        )
+        yield [
+            answer.student,
+            answer.question.id,
+            answer.text,
+            label,
+            score,
+            points,
+            round(grade.confidence, 4),
+            "yes" if grade.review else "no",
+            grade.reason,
+            _plain(answer.question.points),
+            None if grade.by_teacher else points,
+            *(answer.identity.get(name, "") for name in fields),
+        ]
+
+
+def _total_rows(class_file: ClassFile, totals: Totals) -> Iterator[Row]:
+    fields, ids = _identity_fields(class_file), class_file.quiz.ids
+    yield ["student", *fields, "points", "out_of", "unreviewed", *ids]
+    for total in totals:
+        identity = (total.identity.get(name, "") for name in fields)
+        cells = {
+            id_: _NEEDS_MARK if result.needs_mark else result.points for id_, result in total.results.items()
+        }
+        points = None if total.needs_mark else total.points
+        yield [total.student, *identity, points, total.out_of, total.flagged, *map(cells.get, ids)]
+
+
+def _identity_fields(class_file: ClassFile) -> list[str]:
+    return [name for name in _IDENTITY if name in class_file.identity_fields]
 
 
 def _plain(points: float) -> float:

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from rtefw.grading.classroom.marks import ChangedElsewhereError
 from rtefw.web.access import Access
 from rtefw.web.application import guarded_app, json_reply
-from rtefw.web.review.desk import Desk
+from rtefw.web.review.session import ReviewSession
 
 _STATIC = Path(__file__).with_name("static")
 _MOST_BYTES = 2**20
@@ -27,9 +27,11 @@ class MarkChange(BaseModel):
 class Export(BaseModel):
     format: str
     assignment: str = ""
+    out_of: float | None = None
+    accept_proposals: bool = False
 
 
-def review_app(desk: Desk, access: Access) -> FastAPI:
+def review_app(session: ReviewSession, access: Access) -> FastAPI:
     # Windows may call scripts plain text, which a browser will not run.
     mimetypes.add_type("text/javascript", ".js")
     app = guarded_app(access, _MOST_BYTES, public=["/", "/static/*"], openapi_url=None)
@@ -41,23 +43,25 @@ def review_app(desk: Desk, access: Access) -> FastAPI:
 
     @app.get("/api/class")
     def overview() -> Response:
-        return json_reply(desk.overview())
+        return json_reply(session.overview())
 
     @app.get("/api/questions/{id_}")
     def question(id_: str) -> Response:
-        return json_reply(desk.question(id_))
+        return json_reply(session.question(id_))
 
     @app.post("/api/questions/{id_}/marks")
     def mark(id_: str, changes: list[MarkChange]) -> Response:
         try:
-            desk.mark(id_, [(it.answer, it.points, it.was) for it in changes])
+            session.mark(id_, [(change.answer, change.points, change.was) for change in changes])
         except ChangedElsewhereError as error:
             raise HTTPException(409, str(error)) from None
-        return json_reply(desk.question(id_))
+        return json_reply(session.question(id_))
 
     @app.post("/api/gradebook")
     def gradebook(export: Export) -> Response:
-        name, contents, notes = desk.gradebook(export.format, export.assignment.strip() or None)
+        name, contents, notes = session.export(
+            export.format, export.assignment.strip() or None, export.out_of, export.accept_proposals
+        )
         return json_reply({"name": name, "base64": b64encode(contents).decode(), "notes": notes})
 
     return app

@@ -1,4 +1,4 @@
-"""An answer cut into the stretches that agree with the reference, go against it, or do neither."""
+"""An answer cut into the spans that agree with the reference, go against it, or do neither."""
 
 import re
 from typing import Literal, NamedTuple
@@ -6,21 +6,21 @@ from typing import Literal, NamedTuple
 from rtefw.plugin import Remarks
 
 
-class Stretch(NamedTuple):
+class Span(NamedTuple):
     text: str
     kind: Literal["plain", "matched", "opposed"]
 
 
-def stretches(text: str, remarks: Remarks) -> list[Stretch]:
-    """They join to give `text`. Only whole words count, in any case and with either apostrophe."""
+def highlight(text: str, remarks: Remarks) -> list[Span]:
+    """Spans that join to give `text`. Only whole words count, in any case and with either apostrophe."""
     opposed, matched = _any_of(remarks.opposed), _any_of(remarks.matched)
     pattern = rf"(?<!\w)(?:(?P<opposed>{opposed}(?: {opposed})*)|{matched}(?: {matched})*)"
     found, end = [], 0
     for run in re.finditer(pattern, text, re.IGNORECASE):
-        found.append(Stretch(text[end : run.start()], "plain"))
-        found.append(Stretch(run[0], "opposed" if run["opposed"] else "matched"))
+        found.append(Span(text[end : run.start()], "plain"))
+        found.append(Span(run[0], "opposed" if run["opposed"] else "matched"))
         end = run.end()
-    return [it for it in [*found, Stretch(text[end:], "plain")] if it.text]
+    return [span for span in [*found, Span(text[end:], "plain")] if span.text]
 
 
 def _any_of(words: tuple[str, ...]) -> str:

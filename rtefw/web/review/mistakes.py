@@ -1,11 +1,15 @@
 """The wrong answers that several students share."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rtefw.grading.sheet import Sheet
-from rtefw.grading.wording import Shapes, wordings
+from rtefw.grading.wording import NgramVectors, wordings
+from rtefw.plugin import Integers
 
 _MOST_LISTED = 5
 # Looser than the groups that are marked as one: the same mistake comes in many wordings.
@@ -14,23 +18,31 @@ _LEAST_CLOSENESS = 0.5
 _MOST_COMPARED = 1000
 
 
+@dataclass(frozen=True)
 class Mistakes:
-    def __init__(self, sheet: Sheet) -> None:
-        self._texts = sorted(filter(None, sheet.texts), key=lambda it: -sheet.counts[it])[:_MOST_COMPARED]
-        self._students = np.array([sheet.counts[text] for text in self._texts], int)
-        shapes = Shapes.of(wordings(self._texts, sheet.question, sheet.analyzer))
-        self._are_close = shapes.closeness(shapes) >= _LEAST_CLOSENESS
+    texts: list[str]
+    students: Integers
+    """Shape (texts,): how many gave each."""
+    are_close: NDArray[np.bool_]
+    """Shape (texts, texts)."""
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> Self:
+        texts = sorted(filter(None, sheet.texts), key=lambda text: -sheet.counts[text])[:_MOST_COMPARED]
+        ngrams = NgramVectors.of(wordings(texts, sheet.question, sheet.analyzer))
+        students = np.array([sheet.counts[text] for text in texts], int)
+        return cls(texts, students, ngrams.closeness(ngrams) >= _LEAST_CLOSENESS)
 
     def among(self, wrong: Collection[str]) -> list[list[str]]:
-        """The sets of like texts that most students gave, each led by the text that the others are like."""
-        left = np.array([text in wrong for text in self._texts], bool)
+        """Clusters of wrong texts, chosen greedily by their number of students. Each has its centre first."""
+        left = np.array([text in wrong for text in self.texts], bool)
         found: list[list[str]] = []
         while left.any() and len(found) < _MOST_LISTED:
-            reach = left * (self._are_close @ (left * self._students))
+            reach = left * (self.are_close @ (left * self.students))
             if reach.max() < 2:
                 break
-            leader = int(reach.argmax())
-            members = np.flatnonzero(left & self._are_close[leader])
-            found.append([self._texts[it] for it in sorted(members, key=lambda it: it != leader)])
+            centre = int(reach.argmax())
+            members = np.flatnonzero(left & self.are_close[centre])
+            found.append([self.texts[row] for row in sorted(members, key=lambda row: row != centre)])
             left[members] = False
         return found

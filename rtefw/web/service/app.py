@@ -67,7 +67,7 @@ def service(
         return JSONResponse({"detail": detail}, 503, {"Retry-After": str(error.seconds)})
 
     @app.exception_handler(UnavailableError)
-    async def apologise(_request: Request, _error: UnavailableError) -> JSONResponse:
+    async def report_unavailable(_request: Request, _error: UnavailableError) -> JSONResponse:
         detail = "The word model cannot be loaded, and the server's log says why. Start it with --word-model."
         return JSONResponse({"detail": detail}, 503)
 
@@ -101,7 +101,7 @@ def _grading(graders: Mapping[str, Grader], longest_wait: float) -> APIRouter:
 
 def _words(scorers: Mapping[str, Callable[[], WordScorer]], longest_wait: float) -> APIRouter:
     router = APIRouter(prefix="/similarity", tags=["words"])
-    queues = {name: Batcher(partial(score_together, it), longest_wait) for name, it in scorers.items()}
+    queues = {name: Batcher(partial(score_together, load), longest_wait) for name, load in scorers.items()}
 
     @router.post("")
     async def similarity(request: messages.SimilarityRequest) -> messages.SimilarityReply:

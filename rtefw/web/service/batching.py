@@ -10,12 +10,13 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-Given = TypeVar("Given")
+Input = TypeVar("Input")
 Result = TypeVar("Result")
 
 _COST_OF_BATCH = 256
 _MOST_WAITING = 1000
-_MEMORY = 0.8
+# The pace is an exponential moving average, in which the past has this weight at each batch.
+_DECAY = 0.8
 
 
 class OverloadedError(Exception):
@@ -25,27 +26,27 @@ class OverloadedError(Exception):
 
 
 @dataclass(frozen=True)
-class _Job(Generic[Given, Result]):
-    given: Given
+class _Job(Generic[Input, Result]):
+    request: Input
     cost: int
     future: Future[Result] = field(default_factory=Future)
 
 
-class Batcher(Generic[Given, Result]):
+class Batcher(Generic[Input, Result]):
     """Runs `work` on one thread, on all the requests that came while it was last busy."""
 
-    def __init__(self, work: Callable[[Sequence[Given]], Sequence[Result]], longest_wait: float) -> None:
+    def __init__(self, work: Callable[[Sequence[Input]], Sequence[Result]], longest_wait: float) -> None:
         self._work, self._longest_wait = work, longest_wait
         self._thread = ThreadPoolExecutor(1)
         self._lock = threading.Lock()
-        self._waiting: deque[_Job[Given, Result]] = deque()
+        self._waiting: deque[_Job[Input, Result]] = deque()
         self._backlog = 0
         # Recent work and its time. They start at the pace of a slow model.
         self._recent_cost, self._recent_seconds = 1.0, 0.05
 
-    async def __call__(self, given: Given, cost: int) -> Result:
+    async def __call__(self, request: Input, cost: int) -> Result:
         """The result, or at once an `OverloadedError` if the work ahead would take too long."""
-        job = _Job[Given, Result](given, cost)
+        job = _Job[Input, Result](request, cost)
         with self._lock:
             wait = self._backlog * self._recent_seconds / self._recent_cost
             if wait > self._longest_wait or len(self._waiting) >= _MOST_WAITING:
@@ -56,7 +57,7 @@ class Batcher(Generic[Given, Result]):
         return await asyncio.wrap_future(job.future)
 
     def _serve_waiting(self) -> None:
-        jobs: list[_Job[Given, Result]] = []
+        jobs: list[_Job[Input, Result]] = []
         cost = 0
         with self._lock:
             while self._waiting and (not jobs or cost + self._waiting[0].cost <= _COST_OF_BATCH):
@@ -66,23 +67,23 @@ class Batcher(Generic[Given, Result]):
             return
         wanted = [job for job in jobs if job.future.set_running_or_notify_cancel()]
         started = time.monotonic()
-        outcomes = self._outcomes([job.given for job in wanted])
+        outcomes = self._outcomes([job.request for job in wanted])
         # Before any reply, so that a client's next request does not meet the backlog of its last.
         with self._lock:
             self._backlog -= cost
-            self._recent_cost = _MEMORY * self._recent_cost + cost
-            self._recent_seconds = _MEMORY * self._recent_seconds + time.monotonic() - started
+            self._recent_cost = _DECAY * self._recent_cost + cost
+            self._recent_seconds = _DECAY * self._recent_seconds + time.monotonic() - started
         for job, outcome in zip(wanted, outcomes, strict=True):
             if isinstance(outcome, Exception):
                 job.future.set_exception(outcome)
             else:
                 job.future.set_result(outcome)
 
-    def _outcomes(self, several: Sequence[Given]) -> Sequence[Result | Exception]:
+    def _outcomes(self, requests: Sequence[Input]) -> Sequence[Result | Exception]:
         """If a batch fails, each request is tried alone, so that only the one at fault hears of it."""
         try:
-            return self._work(several)
+            return self._work(requests)
         except Exception as error:
-            if len(several) == 1:
+            if len(requests) == 1:
                 return [error]
-        return [self._outcomes([given])[0] for given in several]
+        return [self._outcomes([request])[0] for request in requests]

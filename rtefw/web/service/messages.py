@@ -62,12 +62,12 @@ def as_class(items: list[AnswerToGrade]) -> list[Answer]:
     """The items as answers. A question's id is the place of the first item that has it."""
     questions: dict[object, Question] = {}
     answers = []
-    for index, it in enumerate(items):
-        asked = it.question, tuple(it.references), it.points, tuple(it.wrong_answers)
+    for index, item in enumerate(items):
+        asked = item.question, tuple(item.references), item.points, tuple(item.wrong_answers)
         if asked not in questions:
             questions[asked] = Question(f"answers[{index}]" if len(items) > 1 else "", *asked)
-        mark = None if it.mark is None else Mark(it.mark)
-        answers.append(Answer("", questions[asked], it.answer, mark))
+        mark = None if item.mark is None else Mark(item.mark)
+        answers.append(Answer("", questions[asked], item.answer, mark))
     return answers
 
 
@@ -86,6 +86,8 @@ class GradeReply(BaseModel, use_attribute_docstrings=True):
     """The probability that the points are right."""
     review: bool
     """Whether a teacher should look at the answer."""
+    needs_mark: bool
+    """Whether the answer could not be read. Then the label, score and points are no proposal."""
     reason: str
     by_teacher: bool
     reference_points: list[ReferencePoint]
@@ -94,7 +96,8 @@ class GradeReply(BaseModel, use_attribute_docstrings=True):
     @classmethod
     def of(cls, grade: Grade) -> Self:
         plain = {name: getattr(grade, name) for name in cls.model_fields if name != "reference_points"}
-        return cls(**plain, reference_points=[ReferencePoint(**it._asdict()) for it in grade.remarks.points])
+        points = [ReferencePoint(**point._asdict()) for point in grade.remarks.points]
+        return cls(**plain, reference_points=points)
 
 
 class GradesReply(BaseModel):

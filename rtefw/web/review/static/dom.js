@@ -12,7 +12,7 @@ export const figure = (number) => String(Number(number.toFixed(2)));
 
 export const counted = (number, noun) => `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
 
-export const textOf = (answer) => answer.stretches.map(([text]) => text).join("");
+export const textOf = (answer) => answer.spans.map(([text]) => text).join("");
 
 export function announce(message) {
   byId("announcer").textContent = message;

@@ -20,7 +20,7 @@ const PAGE_KEYS = {
   "?": () => byId("help").showModal(),
 };
 const ROW_KEYS = {
-  enter: (row) => (row.accept(), advance()),
+  enter: (row) => (row.accept() ? advance() : startTyping(row, "")),
   delete: (row) => row.remove(),
   backspace: (row) => row.remove(),
   p: (row) => startTyping(row, ""),

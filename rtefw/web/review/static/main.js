@@ -2,7 +2,7 @@
 
 import { showQuestion, sortAgain, turn, undoAndShow } from "./actions.js";
 import { byId } from "./dom.js";
-import { download, openExport } from "./export.js";
+import { download, openExport, updateExport } from "./export.js";
 import { onKey } from "./keyboard.js";
 import * as list from "./list.js";
 import * as panels from "./panels.js";
@@ -29,6 +29,7 @@ const clicks = {
 };
 for (const [id, action] of Object.entries(clicks)) byId(id).addEventListener("click", action);
 for (const id of ["search", "only-flagged"]) byId(id).addEventListener("input", () => list.sort());
+for (const id of ["formats", "accept"]) byId(id).addEventListener("change", updateExport);
 
 const showLinkedQuestion = () => showQuestion(location.hash.slice(1));
 addEventListener("hashchange", showLinkedQuestion);

@@ -61,8 +61,13 @@ class Row {
     this.markTargets(() => points);
   }
 
+  /** False if there is no proposal to accept, as the grader could not read the answer. */
   accept() {
-    if (!this.isDone) this.markTargets((id) => state.question.answers[id].points);
+    if (this.isDone) return true;
+    const proposal = (id) => state.question.answers[id].points;
+    if (this.targets.some((id) => proposal(id) === null)) return false;
+    this.markTargets(proposal);
+    return true;
   }
 
   markTargets(pointsOf) {
@@ -135,8 +140,8 @@ export class GroupRow extends Row {
 export class AnswerRow extends Row {
   constructor(id) {
     super([id]);
-    const [{ stretches }] = this.answers;
-    const words = stretches.map(([text, kind]) => (kind === "plain" ? text : element("mark", { className: kind }, text)));
+    const [{ spans }] = this.answers;
+    const words = spans.map(([text, kind]) => (kind === "plain" ? text : element("mark", { className: kind }, text)));
     this.part(".text").append(...(words.length ? words : [element("i", { className: "soft" }, "No answer")]));
     this.part(".text").id = `text-${id}`;
     this.part(".facts").id = `facts-${id}`;
@@ -148,9 +153,10 @@ export class AnswerRow extends Row {
     const [answer] = this.answers;
     const [kind, words] = standing(this.ids[0], answer);
     const isUneven = new Set(answer.students.map(([, points]) => points)).size > 1;
+    const isUnread = answer.points === null;
     const facts = [
-      isUneven ? "Marks differ" : `${figure(answer.points)} of ${figure(state.question.points)}`,
-      ...(answer.marked ? [] : [LABELS[answer.label], `${Math.floor(100 * answer.confidence)}% sure`]),
+      isUnread ? "No proposal" : isUneven ? "Marks differ" : `${figure(answer.points)} of ${figure(state.question.points)}`,
+      ...(answer.marked || isUnread ? [] : [LABELS[answer.label], `${Math.floor(100 * answer.confidence)}% sure`]),
       ...(answer.students.length > 1 ? [`${answer.students.length} students`] : []),
     ];
     const students = answer.students.map(([name, points]) => (isUneven ? `${name} (${figure(points)})` : name));
@@ -180,6 +186,7 @@ function remark(kind, text) {
 function standing(id, answer) {
   if (changeIn(state.saving, id)) return ["saving", "Saving…"];
   if (changeIn(state.failed, id)) return ["failed", "Not saved"];
+  if (answer.points === null) return ["flagged", "Needs your mark"];
   if (answer.flagged) return ["flagged", "Check"];
   if (answer.marked) return ["marked", answer.saved === null ? "From your file" : "Your mark"];
   return ["proposed", "Proposed"];
