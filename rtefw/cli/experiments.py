@@ -36,7 +36,7 @@ def run(
     _plugin_files: PluginFiles = None,
 ) -> None:
     """Train and score a recipe."""
-    from rtefw.experiment.report.run_tables import results_table
+    from rtefw.experiment.report.tables import results_table
 
     with showing_progress():
         done = rtefw.run(
@@ -84,7 +84,7 @@ def ablate(
     _plugin_files: PluginFiles = None,
 ) -> None:
     """Measure what each feature of a recipe adds."""
-    from rtefw.experiment.report.change_tables import ablation_method
+    from rtefw.experiment.report.tables import ablation_method
 
     flags = {"modes": mode, "only": only, "base": base, "on": on, "search": search, "metric": metric}
     changes = [
@@ -117,7 +117,7 @@ def compare(
     ] = None,
 ) -> None:
     """Test whether two systems differ on the same pairs."""
-    from rtefw.experiment.report.change_tables import comparison_tables
+    from rtefw.experiment.report.tables import comparison_tables
     from rtefw.files.spreadsheet import write_csv
 
     if out and out.exists():
@@ -131,7 +131,7 @@ def compare(
 
 
 def _print(table: "Table") -> None:
-    from rtefw.experiment.report.cells import figure_columns, text_of
+    from rtefw.experiment.report.tables import figure_columns, text_of
 
     print_table(
         table.title, table.header, [list(map(text_of, row)) for row in table.rows], figure_columns(table)

@@ -1,4 +1,7 @@
-"""Cutting pairs into folds."""
+"""Cutting pairs into folds.
+
+scikit-learn's StratifiedKFold takes no scores, and its GroupKFold either evens out sizes or follows a seed.
+"""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -31,7 +34,7 @@ def has_domains(pairs: Sequence[Pair]) -> bool:
 def assign_folds(pairs: Sequence[Pair], rule: FoldRule, count: int, seed: int) -> Integers:
     """The fold of each pair.
 
-    `by-answer` deals out each gold value evenly. `by-question` keeps each group whole and `by-domain` each
+    `by-answer` spreads each gold value evenly. `by-question` keeps each group whole and `by-domain` each
     domain, and both even out the sizes; where there are fewer than folds, each is a fold. With one domain
     `by-domain` is `by-question`, and with nothing to group by that is `by-answer`.
     """

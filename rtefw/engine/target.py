@@ -1,11 +1,15 @@
 """What a model predicts: one of the label sets of entailment, any other labels, or a number."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
 
 from rtefw.errors import RtefwError, suggest
-from rtefw.plugin import parse_number
+from rtefw.plugin import Pair, parse_number
 
 Task = Literal["entailment", "classification", "score", "similarity", "words"]
 
@@ -61,9 +65,13 @@ class Target:
         """A standard gold value as this target has it."""
         return gold if self.ways is None or gold in LABELS[self.ways] else "incorrect"
 
+    def gold_of(self, pairs: Iterable[Pair]) -> NDArray[Any]:
+        return np.array([self.coarsen(pair.gold) for pair in pairs])
+
     def tag(self, name: str) -> str:
         """A name for a file or folder that is particular to this target."""
         return f"{name}-{self.ways}way" if self.ways else name
 
     def order(self, labels: set[str]) -> list[str]:
+        """From correct to irrelevant for entailment, and otherwise alphabetically."""
         return sorted(labels, key=LABELS[self.ways].index if self.ways else None)

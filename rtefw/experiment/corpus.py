@@ -13,11 +13,12 @@ from rtefw.plugin import TRAIN, Pair
 
 Splits = dict[str, list[Pair]]
 
-# From near the training data to far.
+# In the order of the results.
 _USUAL_SPLITS = (TRAIN, "test", "unseen-answers", "unseen-questions", "unseen-domains")
 
 
 def read_splits(name: str, corpus: Corpus, finest: Target) -> Splits:
+    """The pairs of each split. Gold is validated against `finest`, the recipe's target with most labels."""
     splits: Splits = defaultdict(list)
     sources = [("", corpus.source)] if corpus.source else corpus.splits.items()
     for given_split, source in sources:
@@ -48,17 +49,18 @@ def read_splits(name: str, corpus: Corpus, finest: Target) -> Splits:
 
 
 def keep_questions_apart(corpora: Mapping[str, Splits]) -> dict[str, Splits]:
-    """The corpora, with their names before any group that stands for another question in another of them."""
+    """The corpora, where a question id that means different questions in two of them is `corpus/id`."""
     questions: dict[str, dict[str, object]] = defaultdict(dict)
     for name, splits in corpora.items():
         for pair in chain.from_iterable(splits.values()):
             questions[pair.group].setdefault(name, pair.question or pair.references)
     clashing = {group for group, meanings in questions.items() if group and len(set(meanings.values())) > 1}
+
+    def renamed(pair: Pair, corpus: str) -> Pair:
+        return replace(pair, group=f"{corpus}/{pair.group}") if pair.group in clashing else pair
+
     return {
-        name: {
-            split: [replace(it, group=f"{name}/{it.group}") if it.group in clashing else it for it in pairs]
-            for split, pairs in splits.items()
-        }
+        name: {split: [renamed(pair, name) for pair in pairs] for split, pairs in splits.items()}
         for name, splits in corpora.items()
     }
 

@@ -3,34 +3,43 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
 
 from rtefw import progress
 from rtefw.engine.folds import stratified_share
 from rtefw.engine.model.model import Model
+from rtefw.engine.model.predictor import Predictor
 from rtefw.engine.model.storage import save
 from rtefw.engine.recipe.load import RecipeLike, Settings, load_recipe, name_of
+from rtefw.engine.recipe.schema import Recipe
 from rtefw.engine.target import Target
-from rtefw.experiment.design import Design
+from rtefw.experiment.dataset import Dataset, Split
 from rtefw.experiment.evaluation import summary
 from rtefw.experiment.evaluation.outcome import IN_SAMPLE, Outcome
-from rtefw.experiment.evaluation.summary import Figures
+from rtefw.experiment.evaluation.summary import Figures, figure
+from rtefw.experiment.experiment import (
+    Experiment,
+    Predictions,
+    parallelism,
+    pool_predictions,
+    prepare_experiment,
+)
 from rtefw.experiment.export import export_features
 from rtefw.experiment.folder import ResultsFolder
-from rtefw.experiment.lesson import Lesson, guess_blindly
-from rtefw.experiment.predictions import PREDICTIONS, prediction_rows, write_predictions
+from rtefw.experiment.matrix import FeatureMatrix, FixedFeatures, build_matrix, extract_fixed_features
 from rtefw.experiment.report.pages import run_page
 from rtefw.experiment.report.rows import Rows, html_of
-from rtefw.experiment.report.run_tables import results_table
-from rtefw.experiment.study import Study, Trial
-from rtefw.experiment.tally import Tally
-from rtefw.experiment.workbench import Workbench, workbench
+from rtefw.experiment.report.tables import results_table
+from rtefw.experiment.trainer import Trainer, predict_without_features, training_data
 from rtefw.files.spreadsheet import write_csv
-from rtefw.plugin import Learner
 
 METRICS = "metrics.json"
+PREDICTIONS = "predictions.csv"
 
 
 @dataclass(frozen=True)
@@ -53,7 +62,7 @@ class Run:
         return Rows(
             row if outcome.target.task == "words" else row | {"answer": pair.text}
             for outcome in self._outcomes
-            for pair, row in zip(outcome.pairs, prediction_rows(outcome), strict=True)
+            for pair, row in zip(outcome.pairs, _prediction_rows(outcome), strict=True)
         )
 
     def _repr_html_(self) -> str:
@@ -61,6 +70,17 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<rtefw.Run: {len(self.results)} results in {self.folder}>"
+
+
+@dataclass(frozen=True)
+class _Trained:
+    """All that training yields."""
+
+    predictions: list[Predictions] = field(default_factory=list)
+    by_share: dict[float, list[Predictions]] = field(default_factory=lambda: defaultdict(list))
+    """The predictions of the learning curve's models, by their share of the training data."""
+    models: dict[str, Model] = field(default_factory=dict)
+    final_matrices: list[tuple[Dataset, FeatureMatrix]] = field(default_factory=list)
 
 
 def run(
@@ -76,106 +96,129 @@ def run(
     """Run a recipe, given by name, by path or as a mapping. The arguments are those of `rtefw run`."""
     name, loaded = name_of(recipe), load_recipe(recipe, settings, with_, without)
     folder = ResultsFolder(out, name, "run", ["recipe.yaml", PREDICTIONS, "report.html", METRICS])
-    with workbench(loaded, jobs, scheduler) as bench:
-        runner = _Runner(bench)
-        for study in bench.studies:
-            runner.work_through(study)
-        outcomes = runner.tally.outcomes()
-        results = [summary.summarize(outcome, loaded.seed) for outcome in outcomes]
-        curve = runner.learning_curve()
-    metric_names = loaded.targets[0].metrics
-    notes = [summary.undefined_note(results, metric_names), *(it.overlap_note() for it in bench.studies)]
-    parser = loaded.preparation.parser
-    metrics = {
-        "recipe": name,
-        "task": loaded.task,
-        "parser": parser.spec() if parser else None,
-        "features": list(loaded.features),
-        "learner": loaded.learner.name,
-        "seed": loaded.seed,
-        "results": results,
-        "means": summary.means(results, metric_names),
-        "note": " ".join(filter(None, notes)),
-    }
+    folder.check_writable()
+    experiment = prepare_experiment(loaded)
+    with parallelism(loaded, jobs, scheduler):
+        trained = _train_and_predict(experiment)
+        outcomes = pool_predictions(loaded, trained.predictions)
+        metrics = _evaluate(name, experiment, outcomes)
+        curve = list(_learning_curve(loaded, trained.by_share))
     with folder.writing() as stage:
-        (stage / "recipe.yaml").write_text(bench.resolved_recipe(), encoding="utf-8")
-        (stage / METRICS).write_text(
-            json.dumps(metrics, indent=2, ensure_ascii=False) + "\n", encoding="utf-8"
-        )
-        write_predictions(stage / PREDICTIONS, outcomes)
-        page = run_page(loaded, metrics, outcomes, runner.models, curve)
-        (stage / "report.html").write_text(page, encoding="utf-8", errors="replace")
-        for model_name, model in runner.models.items():
+        (stage / "recipe.yaml").write_text(experiment.resolved_recipe, "utf-8")
+        (stage / METRICS).write_text(json.dumps(metrics, indent=2, ensure_ascii=False) + "\n", "utf-8")
+        rows = (row for outcome in outcomes for row in _prediction_rows(outcome))
+        write_csv(stage / PREDICTIONS, list(next(_prediction_rows(outcomes[0]))), rows)
+        page = run_page(loaded, metrics, outcomes, trained.models, curve)
+        (stage / "report.html").write_text(page, "utf-8", errors="replace")
+        for model_name, model in trained.models.items():
             save(model, stage / "models" / model_name)
         if loaded.learning_curve:
             write_csv(stage / "learning-curve.csv", list(curve[0]) if curve else [], curve)
-        for study, design in runner.final_designs if loaded.export_features else []:
-            export_features(stage / "features", study, design)
-    return Run(folder.path, metrics, runner.models, outcomes)
+        for dataset, matrix in trained.final_matrices if loaded.export_features else []:
+            export_features(stage / "features", dataset, matrix)
+    return Run(folder.path, metrics, trained.models, outcomes)
 
 
-class _Runner:
-    def __init__(self, bench: Workbench) -> None:
-        self._bench, self._recipe = bench, bench.recipe
-        self.tally = Tally(bench.recipe)
-        self.models: dict[str, Model] = {}
-        self.final_designs: list[tuple[Study, Design]] = []
-        self._curve: dict[float, Tally] = defaultdict(lambda: Tally(bench.recipe))
-
-    def work_through(self, study: Study) -> None:
-        recipe = self._recipe
-        designer = self._bench.designer(study)
-        with progress.task(f"Training on {study.name}", len(study.trials) * len(recipe.targets)) as advance:
-            for trial in study.trials:
-                design = designer.design(trial)
-                tuned = {}
+def _train_and_predict(experiment: Experiment) -> _Trained:
+    """Train a model for each dataset, split and target, and let it predict the split's test pairs."""
+    recipe, extraction, trained = experiment.recipe, experiment.extraction, _Trained()
+    for dataset in experiment.datasets:
+        fixed = extract_fixed_features(recipe, extraction, dataset)
+        with progress.task(
+            f"Training on {dataset.name}", len(dataset.splits) * len(recipe.targets)
+        ) as advance:
+            for split in dataset.splits:
+                matrix, tuned = build_matrix(recipe, extraction, dataset, fixed, split), {}
                 for target in recipe.targets:
-                    tuned[target] = self._train_and_test(study, trial, design, target)
+                    training = training_data(matrix, recipe.features, target)
+                    tuned[target] = experiment.trainer.tune(training)
+                    predictor = tuned[target].fit(training)
+                    judged = predictor.judge(matrix.test_values(recipe.features))
+                    baselines = _baselines(matrix, target)
+                    trained.predictions.append(
+                        Predictions(dataset, split, target, judged.predicted, judged.confidence, baselines)
+                    )
+                    if split is dataset.final:
+                        trained.models[target.tag(dataset.name)] = _model(
+                            experiment, matrix, target, predictor
+                        )
                     advance(1)
-                for share in sorted(set(recipe.learning_curve)):
-                    part = self._part_of(study, trial, share)
-                    self._add_to_curve(study, part, designer.design(part), tuned, share)
-        self.final_designs.append((study, design))
+                for share, predictions in _predict_from_shares(experiment, dataset, fixed, split, tuned):
+                    trained.by_share[share].append(predictions)
+        trained.final_matrices.append((dataset, matrix))
+    return trained
 
-    def learning_curve(self) -> list[Figures]:
-        rows = []
-        for share, tally in self._curve.items():
-            for outcome in tally.outcomes():
-                figures = summary.summarize(outcome, self._recipe.seed)
-                rows += [
-                    outcome.heading()
-                    | {"share": share, "metric": metric, "value": figures[metric], "low": low, "high": high}
-                    for metric, (low, high) in figures["intervals"].items()
-                ]
-        return rows
 
-    def _train_and_test(self, study: Study, trial: Trial, design: Design, target: Target) -> Learner:
-        recipe = self._recipe
-        lesson = Lesson(design, recipe.features, target)
-        tuned = lesson.tune(recipe.learner, self._bench.cache)
-        predictor = lesson.fit(tuned)
-        baselines = {label: design.test[label][:, 0] for label in recipe.scored_alone}
-        if design.train_pairs and recipe.task not in ("similarity", "words"):
-            name = summary.MAJORITY if target.has_labels else summary.TRAINING_MEAN
-            baselines[name] = guess_blindly(design, target)
-        self.tally.add(study, trial, target, predictor.judge(design.test_matrix(recipe.features)), baselines)
-        if trial is study.final:
-            extractors = {label: design.extractors[label] for label in recipe.features}
-            fit = self._bench.extraction.fit
-            checks = {label: fit(check, design.train_pairs) for label, check in recipe.checks.items()}
-            model = Model(target, recipe.preparation, extractors, predictor, checks)
-            self.models[target.tag(study.name)] = model
-        return tuned
+def _baselines(matrix: FeatureMatrix, target: Target) -> dict[str, NDArray[Any]]:
+    baselines = {label: matrix.test[label][:, 0] for label in matrix.recipe.scored_alone}
+    if matrix.train_pairs and target.task not in ("similarity", "words"):
+        name = summary.MAJORITY if target.has_labels else summary.TRAINING_MEAN
+        baselines[name] = predict_without_features(matrix, target)
+    return baselines
 
-    def _part_of(self, study: Study, trial: Trial, share: float) -> Trial:
-        kept = stratified_share(study.at(trial.train), share, self._recipe.seed)
-        held_out = {test_set: rows for test_set, rows in trial.tests.items() if test_set.split != IN_SAMPLE}
-        return replace(trial, train=trial.train[kept], tests=held_out)
 
-    def _add_to_curve(
-        self, study: Study, part: Trial, design: Design, tuned: dict[Target, Learner], share: float
-    ) -> None:
-        features = self._recipe.features
-        for target, learner in tuned.items() if part.tests else []:
-            judgements = Lesson(design, features, target).fit(learner).judge(design.test_matrix(features))
-            self._curve[share].add(study, part, target, judgements)
+def _model(experiment: Experiment, matrix: FeatureMatrix, target: Target, predictor: Predictor) -> Model:
+    recipe, fit = experiment.recipe, experiment.extraction.fit
+    extractors = {label: matrix.extractors[label] for label in recipe.features}
+    checks = {label: fit(check, matrix.train_pairs) for label, check in recipe.checks.items()}
+    return Model(target, recipe.preparation, extractors, predictor, checks)
+
+
+def _predict_from_shares(
+    experiment: Experiment, dataset: Dataset, fixed: FixedFeatures, split: Split, tuned: dict[Target, Trainer]
+) -> Iterator[tuple[float, Predictions]]:
+    """For the learning curve: models trained on shares of the split, with the options tuned on all of it."""
+    recipe = experiment.recipe
+    tests = {test_set: rows for test_set, rows in split.tests.items() if test_set.split != IN_SAMPLE}
+    for share in sorted(set(recipe.learning_curve)) if tests else []:
+        part = Split(split.train[stratified_share(dataset.at(split.train), share, recipe.seed)], tests)
+        matrix = build_matrix(recipe, experiment.extraction, dataset, fixed, part)
+        for target, trainer in tuned.items():
+            predictor = trainer.fit(training_data(matrix, recipe.features, target))
+            judged = predictor.judge(matrix.test_values(recipe.features))
+            yield share, Predictions(dataset, part, target, judged.predicted, judged.confidence)
+
+
+def _evaluate(name: str, experiment: Experiment, outcomes: Sequence[Outcome]) -> Figures:
+    """The contents of `metrics.json`."""
+    recipe, parser = experiment.recipe, experiment.recipe.preparation.parser
+    results = [summary.summarize(outcome, recipe.seed) for outcome in outcomes]
+    metrics = recipe.targets[0].metrics
+    notes = [summary.undefined_note(results, metrics), *map(Dataset.overlap_note, experiment.datasets)]
+    return {
+        "recipe": name,
+        "task": recipe.task,
+        "parser": parser.spec() if parser else None,
+        "features": list(recipe.features),
+        "learner": recipe.learner.name,
+        "seed": recipe.seed,
+        "results": results,
+        "means": summary.means(results, metrics),
+        "note": " ".join(filter(None, notes)),
+    }
+
+
+def _learning_curve(recipe: Recipe, by_share: dict[float, list[Predictions]]) -> Iterator[Figures]:
+    """The rows of `learning-curve.csv`."""
+    for share, predictions in by_share.items():
+        for outcome in pool_predictions(recipe, predictions):
+            figures, heading = summary.summarize(outcome, recipe.seed), outcome.heading() | {"share": share}
+            for metric, (low, high) in figures["intervals"].items():
+                yield heading | {"metric": metric, "value": figures[metric], "low": low, "high": high}
+
+
+def _prediction_rows(outcome: Outcome) -> Iterator[Figures]:
+    """The rows of `predictions.csv`."""
+    heading = outcome.heading()
+    for index, pair in enumerate(outcome.pairs):
+        row = heading | {"id": pair.id}
+        if outcome.target.task == "words":
+            row |= {"word1": pair.text, "word2": pair.references[0]}
+        else:
+            row["group"] = pair.group
+        predicted = outcome.predicted[index].item()
+        row["gold"] = outcome.gold[index].item()
+        row["predicted"] = predicted if outcome.target.has_labels else figure(predicted)
+        if outcome.confidence is not None:
+            row["confidence"] = figure(outcome.confidence[index])
+        yield row

@@ -16,7 +16,7 @@ State = Mapping[str, Any]
 
 _OUTLINE = "outline"
 _ARRAY = "$array"
-# NumPy allocates whatever shape an array's header claims.
+# MemoryError, because NumPy allocates whatever shape a damaged header claims.
 _FAULTS = (OSError, ValueError, KeyError, EOFError, TypeError, RuntimeError, MemoryError, zipfile.BadZipFile)
 
 
@@ -60,7 +60,9 @@ def _unsaveable(what: str) -> RtefwError:
 def load_state(path: Path) -> State:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-            outline = arrays[_OUTLINE].tobytes()
-            return json.loads(outline, object_hook=lambda it: arrays[it[_ARRAY]] if _ARRAY in it else it)
+            return json.loads(
+                arrays[_OUTLINE].tobytes(),
+                object_hook=lambda mapping: arrays[mapping[_ARRAY]] if _ARRAY in mapping else mapping,
+            )
     except _FAULTS as error:
         raise RtefwError(f"{path}: the file is missing or damaged ({error}). Copy it again.") from error

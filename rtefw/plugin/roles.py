@@ -1,8 +1,8 @@
-"""The five roles that a plugin can have."""
+"""The roles that a plugin can have in the pipeline. `Check` is in checks.py."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
@@ -70,6 +70,11 @@ class Extractor(Plugin, ABC):
         return (self.name,)
 
     @property
+    def column_labels(self) -> tuple[str, ...]:
+        """If it is `costly`: the label whose log probability each column holds. By default `NAME.LABEL`'s."""
+        return tuple(column.rpartition(".")[2] for column in self.columns)
+
+    @property
     def learns_from(self) -> LearnsFrom:
         return LearnsFrom.NOTHING
 
@@ -127,6 +132,7 @@ class Training:
     """What a learner is trained on."""
 
     features: Floats
+    """Of shape (n_rows, n_columns), unscaled."""
     target: NDArray[Any]
     """Scores, or class numbers from 0 to `classes - 1`, each of which occurs."""
     classes: int
@@ -140,6 +146,8 @@ class Training:
     """The name of each class."""
     seen_rows: int = 0
     """How many rows, from the first, stand for answers to questions that the extractors were fitted on."""
+    members: dict[str, dict[int, str]] = field(default_factory=dict)
+    """The costly features, which an ensemble can pool: for each, its columns' positions and their labels."""
 
     def splits(self) -> list[tuple[Integers, Integers]]:
         """The rows to train on and the rows held out, for each fold."""
@@ -154,7 +162,7 @@ class Estimate:
     values: NDArray[Any]
     """A class number or a score for each row."""
     probabilities: Floats | None = None
-    """For classes: rows by classes."""
+    """For classes: of shape (n_rows, n_classes)."""
 
 
 class Learner(Plugin, ABC):

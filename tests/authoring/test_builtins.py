@@ -12,7 +12,6 @@ from rtefw.plugin import Plugin, registry
 from rtefw.testing import check_plugin
 from rtefw.testing.samples import ANSWERS
 from rtefw_plugins.learners.forest import RandomForest
-from rtefw_plugins.networks.store import Store
 from rtefw_plugins.neural.embedding import MINILM
 
 BUNDLED = Path(str(files("rtefw.recipes"))) / "data"
@@ -99,7 +98,7 @@ def test_it_conforms(name, prepared, real, monkeypatch):
         inputs["parser"] = prepared("spacy")
     if plugin.extra == "neural":
         # Outputs that are read back from the store would always agree.
-        monkeypatch.setattr(Store, "_get", lambda store, keys: {})
+        monkeypatch.setattr("rtefw.plugin.cache._read_vectors", lambda database, keys: {})
         monkeypatch.setattr(type(plugin), "tolerance", min(plugin.tolerance, 1e-3))
         if plugin.role == "extractor":
             inputs["pairs"] = ANSWERS[3:7]

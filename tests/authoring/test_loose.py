@@ -17,9 +17,7 @@ from typer.main import get_command
 import rtefw
 from rtefw import RtefwError
 from rtefw.cli import app
-from rtefw.engine.features.cache import Cache
-from rtefw.engine.features.code import digest_code
-from rtefw.engine.features.imports import _installed_by, files_behind
+from rtefw.engine.features.code import _installed, digest_code, digest_plugin
 from rtefw.engine.model.chunks import finished
 from rtefw.engine.recipe import yaml_text
 from rtefw.engine.requirements import library_versions
@@ -161,8 +159,7 @@ def package(monkeypatch):
     yield install
     for name in [name for name in sys.modules if name.partition(".")[0] == "twins"]:
         del sys.modules[name]
-    files_behind.cache_clear()
-    _installed_by.cache_clear()
+    _installed.cache_clear()
 
 
 @pytest.mark.parametrize(
@@ -172,7 +169,8 @@ def package(monkeypatch):
         ("", "shared", True),
         ("def later():\n    from .. import (\n        two,\n    )", "two", True),
         ("import twins.two", "two", True),
-        ("from importlib import import_module", "two", True),
+        ("def later(name):\n    importlib.import_module(name)", "two", True),
+        ("# import twins.two", "two", False),
     ],
 )
 def test_another_entry_point_of_a_package_counts_only_if_it_may_be_imported(
@@ -197,9 +195,9 @@ def test_a_package_counts_the_other_modules_that_were_installed_with_it(package)
 
 def test_a_package_edited_after_its_import_is_not_cached(package):
     plugin = package()
-    assert Cache().identity(plugin()) == Cache().identity(plugin())
+    assert digest_plugin(plugin()) == digest_plugin(plugin())
     Path("site/twins/one/__init__.py").write_text(constant(2) + HOOK)
-    assert Cache().identity(plugin()) != Cache().identity(plugin())
+    assert digest_plugin(plugin()) != digest_plugin(plugin())
 
 
 @pytest.mark.parametrize(

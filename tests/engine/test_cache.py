@@ -12,8 +12,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from rtefw.engine.features import code
 from rtefw.files import digest
-from rtefw.plugin import Cache, RtefwError, cache, digest_path
+from rtefw.plugin import Cache, RtefwError, cache, digest_path, registry
 
 CACHE = Cache("mine")
 DAMAGE = [lambda data: b"", lambda data: data[:-40], lambda data: data[:180] + b"x" + data[181:]]
@@ -151,3 +152,22 @@ def test_a_large_file_is_read_once_and_again_when_it_or_its_entry_changes(monkey
     [entry] = Path("cache/digests").iterdir()
     entry.write_bytes(b"\xff")
     assert digest_path(path) == hashlib.sha256(content).hexdigest()
+
+
+@pytest.mark.parametrize(
+    ("edited", "matters"),
+    [
+        ("rtefw/files/xlsx.py", False),
+        ("rtefw_plugins/readers/table.py", False),
+        ("rtefw_plugins/strings/negation.py", True),
+        ("rtefw_plugins/language/__init__.py", True),
+        ("rtefw/plugin/batch.py", True),
+    ],
+)
+def test_only_an_edit_to_code_that_a_built_in_runs_on_retires_its_values(monkeypatch, edited, matters):
+    negation = registry.installed().find("negation", "extractor").component
+    before = code.digest_code(negation)
+    monkeypatch.setattr(
+        code, "digest_file", lambda file: digest.digest_file(file) + "edit" * file.as_posix().endswith(edited)
+    )
+    assert (code.digest_code(negation) != before) == matters

@@ -8,8 +8,7 @@ from support import command
 
 from rtefw import RtefwError
 from rtefw.engine.features import extraction
-from rtefw.engine.features.cache import Cache
-from rtefw.engine.features.extraction import Extraction
+from rtefw.engine.features.extraction import COMPUTED, Extraction
 from rtefw.engine.features.preparation import Preparation
 from rtefw.plugin import Extractor, Pair, PairMetric, Similarity, Source
 from rtefw_plugins.analyzers.english import English
@@ -52,7 +51,7 @@ def _counted(install):
 
 def extract(extractor, pairs=PAIRS, preparation=PLAIN, cached=False):
     return (
-        Extraction(preparation, Cache() if cached else None)
+        Extraction(preparation, COMPUTED if cached else None)
         .extract({"it": extractor}, pairs)["it"][:, 0]
         .tolist()
     )

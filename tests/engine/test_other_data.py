@@ -6,7 +6,7 @@ from support import answer_rows, small_recipe
 
 import rtefw
 from rtefw.engine.recipe.load import load_recipe
-from rtefw.experiment.study import plan_studies
+from rtefw.experiment.dataset import load_datasets
 
 
 @pytest.mark.parametrize(
@@ -19,8 +19,8 @@ from rtefw.experiment.study import plan_studies
 )
 def test_the_splits_are_the_published_ones(real, recipe, resource, sizes):
     real(resource)
-    studies = plan_studies(load_recipe(recipe))
-    assert [len(pairs) for study in studies for pairs in study.splits.values()] == sizes
+    datasets = load_datasets(load_recipe(recipe))
+    assert [len(pairs) for dataset in datasets for pairs in dataset.subsets.values()] == sizes
 
 
 def test_chinese_answers_are_scored_better_than_by_their_question_alone(real):

@@ -7,7 +7,7 @@ from support import answer_rows, small_recipe, write_rows
 import rtefw
 from rtefw.engine.folds import assign_folds
 from rtefw.engine.recipe.load import load_recipe
-from rtefw.experiment.study import plan_studies
+from rtefw.experiment.dataset import load_datasets
 
 
 def pooled(first=(), second=(), **changes):
@@ -22,9 +22,9 @@ def pooled(first=(), second=(), **changes):
     return small_recipe(data=data, pooled=True) | changes
 
 
-def study_of(recipe):
-    [study] = plan_studies(load_recipe(recipe))
-    return study
+def dataset_of(recipe):
+    [dataset] = load_datasets(load_recipe(recipe))
+    return dataset
 
 
 def scored(rows):
@@ -36,7 +36,7 @@ def test_one_model_is_trained_on_all_and_tested_on_each():
     recipe["data"]["third"] = {"reader": "table", "source": "answers.csv", "trained_on": "pooled"}
     run = rtefw.run(recipe)
     assert list(run.models) == ["pooled-3way"]
-    assert len(study_of(recipe).final.train) == 42 + 28
+    assert len(dataset_of(recipe).final.train) == 42 + 28
     assert scored(run.results) == {
         ("first", "test"): 18,
         ("second", "test"): 12,
@@ -55,11 +55,11 @@ def test_leaving_a_corpus_out_equals_training_on_the_other():
 
 def test_no_domain_is_on_both_sides_and_each_corpus_is_reported():
     recipe = pooled(use_test_splits=False)
-    study = study_of(recipe)
-    held_out = [{pair.domain for pair in study.at(trial.test)} for trial in study.folds]
+    dataset = dataset_of(recipe)
+    held_out = [{pair.domain for pair in dataset.at(split.test)} for split in dataset.folds]
     assert sorted(map(sorted, held_out)) == [["d0"], ["d1"], ["d2"], ["second"]]
-    for trial, domains in zip(study.folds, held_out, strict=True):
-        assert not domains & {pair.domain for pair in study.at(trial.train)}
+    for split, domains in zip(dataset.folds, held_out, strict=True):
+        assert not domains & {pair.domain for pair in dataset.at(split.train)}
     expected = {("first", "cv-by-domain"): 42, ("second", "cv-by-domain"): 28}
     assert (
         scored(rtefw.run(recipe | {"search_folds": "by-domain", "learner": "logistic"}).results) == expected
@@ -68,12 +68,12 @@ def test_no_domain_is_on_both_sides_and_each_corpus_is_reported():
 
 
 def test_only_the_folds_that_a_corpus_asks_for_are_trained():
-    assert len(study_of(pooled(first={"validate": "by-domain"})).folds) == 3
+    assert len(dataset_of(pooled(first={"validate": "by-domain"})).folds) == 3
 
 
 def test_a_search_by_domain_keeps_domains_whole_or_else_questions():
-    study = study_of(pooled())
-    pairs = study.at(study.final.train)
+    dataset = dataset_of(pooled())
+    pairs = dataset.at(dataset.final.train)
     folds = assign_folds(pairs, "by-domain", 3, 0)
     assert len({(pair.domain, fold) for pair, fold in zip(pairs, folds, strict=True)}) == 4
     alone = [pair for pair in pairs if pair.domain == "second"]
@@ -82,9 +82,9 @@ def test_a_search_by_domain_keeps_domains_whole_or_else_questions():
 
 def test_an_id_joins_two_corpora_only_where_the_question_is_the_same():
     recipe = pooled()
-    assert len({pair.group for pair in study_of(recipe).pairs}) == 10
+    assert len({pair.group for pair in dataset_of(recipe).pairs}) == 10
     write_rows("second.csv", answer_rows(4, seed=1))
-    assert len({pair.group for pair in study_of(recipe).pairs}) == 6
+    assert len({pair.group for pair in dataset_of(recipe).pairs}) == 6
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_an_id_joins_two_corpora_only_where_the_question_is_the_same():
 )
 def test_impossible_plans_are_refused(second, changes, message):
     with pytest.raises(rtefw.RtefwError, match=message):
-        plan_studies(load_recipe(pooled(second=second, **changes)))
+        load_datasets(load_recipe(pooled(second=second, **changes)))
 
 
 @pytest.mark.parametrize(("domain", "message"), [("", "has no domain"), ("other", "Give it one domain")])
@@ -105,13 +105,13 @@ def test_a_question_has_one_domain(domain, message):
     rows = [row | {"domain": "circuits"} for row in answer_rows()]
     rows[1]["domain"] = domain
     with pytest.raises(rtefw.RtefwError, match=f"answers.csv, (line|row) 3: .*{message}"):
-        study_of(small_recipe(rows))
+        dataset_of(small_recipe(rows))
 
 
 def test_the_domains_of_rte8(real):
     real("semeval-2013")
     recipe = {"extends": "rte8-no-latent", "without": ["syntax"], "pooled": True, "use_test_splits": False}
-    study = study_of(recipe)
-    assert len(study.final.train) == 3_941 + 4_969
-    assert len({pair.domain for pair in study.pairs}) == 1 + 12
-    assert {pair.domain for pair in study.at(study.folds[0].test)} == {"beetle"}
+    dataset = dataset_of(recipe)
+    assert len(dataset.final.train) == 3_941 + 4_969
+    assert len({pair.domain for pair in dataset.pairs}) == 1 + 12
+    assert {pair.domain for pair in dataset.at(dataset.folds[0].test)} == {"beetle"}

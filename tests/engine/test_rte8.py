@@ -7,7 +7,7 @@ from support import read_rows
 
 import rtefw
 from rtefw.engine.recipe.load import load_recipe
-from rtefw.experiment.study import plan_studies
+from rtefw.experiment.dataset import load_datasets
 
 
 def test_the_counts_and_the_majority_baseline_are_the_published_ones(real):
@@ -43,8 +43,8 @@ def test_the_whole_system_beats_the_majority_and_its_saved_model_agrees(real, sk
     for result in done.results:
         assert result["accuracy"] > result["baselines"]["majority"]["accuracy"]
 
-    [study] = plan_studies(load_recipe("rte8", settings))
-    pairs = {pair.id: pair for pair in study.pairs}
+    [dataset] = load_datasets(load_recipe("rte8", settings))
+    pairs = {pair.id: pair for pair in dataset.pairs}
     rows = read_rows(done.folder / "predictions.csv")
     judged = rtefw.load(done.folder).judge_pairs([pairs[row["id"]] for row in rows])
     assert judged.predicted.tolist() == [row["predicted"] for row in rows]

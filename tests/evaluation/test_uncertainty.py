@@ -6,7 +6,7 @@ from scipy import stats
 
 from rtefw.engine.target import Target
 from rtefw.experiment.evaluation import outcome as outcomes
-from rtefw.experiment.evaluation.contrast import contrast, correct_for_number
+from rtefw.experiment.evaluation.contrast import contrast, holm_correct
 from rtefw.experiment.evaluation.summary import summarize
 from rtefw.plugin import Pair
 
@@ -90,7 +90,7 @@ def test_the_tests_of_correlations_ignore_a_systems_scale():
 
 def test_holm_correction():
     rows = [{"p_uncorrected": p} for p in (0.04, 0.005, None, 0.03, 0.01, 0.9)]
-    correct_for_number(rows)
+    holm_correct(rows)
     assert [row.get("p_value") for row in rows] == [0.09, 0.025, None, 0.09, 0.04, 0.9]
 
 

@@ -62,7 +62,7 @@ def test_an_interrupted_run_resumes_and_ends_the_same(tiny, monkeypatch):
 
     plugin, steps, step = FineTunedNli(**tiny, layers=2, epochs=3), [], training.Trainer._step
     expected = plugin.fit(graded())["tensors"]
-    [checkpoint] = cache_folder().rglob("*.safetensors")
+    [checkpoint] = cache_folder().glob("networks/*.npz")
     checkpoint.write_bytes(checkpoint.read_bytes()[:999])
 
     def interrupted(self, rows, rate):

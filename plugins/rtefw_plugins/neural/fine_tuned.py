@@ -6,17 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rtefw.plugin import (
-    Batch,
-    Floats,
-    LearnsFrom,
-    Pair,
-    RtefwError,
-    State,
-    cache_folder,
-    digest_value,
-    option,
-)
+from rtefw.plugin import Batch, Floats, LearnsFrom, Pair, RtefwError, State, digest_value, option
 from rtefw_plugins.neural.base import OnNliModel
 from rtefw_plugins.neural.passages import Inference, after, closest_first, pairings
 
@@ -24,7 +14,7 @@ if TYPE_CHECKING:
     from rtefw_plugins.neural.adapter import Adapter
 
 _PASSAGE_TOKENS = 200
-# Where each output starts from, as shares of entailment, neutral and contradiction.
+# The first weights of each label in the new head, on entailment, neutral and contradiction.
 _STARTS = {
     "correct": (1, 0, 0),
     "partially_correct_incomplete": (0.4, 0.6, 0),
@@ -59,7 +49,11 @@ class FineTunedNli(OnNliModel):
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return tuple(f"{self.name}.{label}" for label in self.labels or ("score",))
+        return tuple(f"{self.name}.{label}" for label in self.column_labels)
+
+    @property
+    def column_labels(self) -> tuple[str, ...]:
+        return self.labels or ("score",)
 
     @property
     def learns_from(self) -> LearnsFrom:
@@ -76,7 +70,7 @@ class FineTunedNli(OnNliModel):
         scale = (0.0, 1.0) if self.labels else (gold.mean(), gold.std() or 1.0)
         gold = gold if self.labels else ((gold - scale[0]) / scale[1]).astype(np.float32)
         targets = gold.repeat(list(map(len, inputs)), axis=0)
-        rows = classifier.encode([it for own in inputs for it in own])
+        rows = classifier.encode(list(chain.from_iterable(inputs)))
 
         first_layer = max(classifier.network.depth - self.layers, 0)
         starts = [_STARTS.get(label, (0, 0, 0)) for label in self.labels] or [_SCORE_START]
@@ -84,18 +78,17 @@ class FineTunedNli(OnNliModel):
         head[:, classifier.relations] = torch.tensor(starts, dtype=head.dtype)
         adapter = Adapter.untrained(classifier.network, first_layer, self.rank, head, self.seed)
         schedule = Schedule(first_layer, self.epochs, self.rate, self.seed)
-        work = digest_value([self.spec() | {"model": self._files.fingerprint}, self.version, rows, targets])
-        checkpoint = cache_folder() / "networks" / f"{self.name}-{work[:16]}.safetensors"
-        Trainer(classifier, adapter, rows, torch.from_numpy(targets), schedule).train(checkpoint)
-        tensors = {name: it.detach().half().cpu().numpy() for name, it in adapter.weights.items()}
+        key = digest_value([self.spec() | {"model": self._files.fingerprint}, self.version, rows, targets])
+        Trainer(classifier, adapter, rows, torch.from_numpy(targets), schedule).train(key)
+        tensors = {name: weight.detach().half().cpu().numpy() for name, weight in adapter.weights.items()}
         return {"tensors": tensors, "scale": scale}
 
     def extract(self, batch: Batch) -> Floats:
         inputs = self._inputs(batch)
-        wanted = [it for own in inputs for it in own]
+        wanted = list(chain.from_iterable(inputs))
         run = partial(self._classifier.logits, adapt=self._adapter)
         found = self._store(self._digest).vectors(wanted, run, "Running the fine-tuned model")
-        passages = np.array([found[it] for it in wanted], float)
+        passages = np.array([found[inference] for inference in wanted], float)
         spans = pairwise(accumulate(map(len, inputs), initial=0))
         outputs = np.array([passages[start:end].mean(axis=0) for start, end in spans])
         outputs = outputs.reshape(-1, len(self.columns)) * self.state["scale"][1] + self.state["scale"][0]
@@ -115,9 +108,11 @@ class FineTunedNli(OnNliModel):
         return inputs
 
     def _gold(self, pairs: list[Pair]) -> np.ndarray:
-        """A row for each pair: its score, or whether it allows each label."""
+        """Whether each pair's gold allows each label, of shape (n_pairs, n_labels), or its score."""
         used = {pair.gold for pair in pairs}
-        allowed: dict[object, list[bool]] = {it: [label == it for label in self.labels] for it in self.labels}
+        allowed: dict[object, list[bool]] = {
+            gold: [label == gold for label in self.labels] for gold in self.labels
+        }
         if any(unused := [label != "correct" and label not in used for label in self.labels]):
             allowed.setdefault("incorrect", unused)
         if "incorrect" in used - allowed.keys():
@@ -137,7 +132,7 @@ class FineTunedNli(OnNliModel):
         from rtefw_plugins.neural.adapter import Adapter
 
         tensors, device = self.state["tensors"], self._classifier.device
-        adapter = Adapter({name: torch.tensor(it, device=device).float() for name, it in tensors.items()})
+        adapter = Adapter({name: torch.tensor(tensors[name], device=device).float() for name in tensors})
         if not adapter.fits(self._classifier.network):
             raise RtefwError(f"{self.model}: '{self.name}' was trained on another model. Train it again.")
         return adapter

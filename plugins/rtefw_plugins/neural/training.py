@@ -2,19 +2,16 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from rtefw.plugin import progress, staged
+from rtefw.plugin import progress
 from rtefw_plugins.networks.network import Encoded, Tokens
+from rtefw_plugins.networks.store import NETWORKS
 from rtefw_plugins.neural.adapter import Adapter
 from rtefw_plugins.neural.classifier import Classifier
 
@@ -46,15 +43,15 @@ class Trainer:
     ) -> None:
         self._classifier, self._adapter, self._schedule = classifier, adapter, schedule
         self._rows, self._targets = rows, targets.to(classifier.device)
-        weights = [it.requires_grad_() for it in adapter.weights.values()]
+        weights = [weight.requires_grad_() for weight in adapter.weights.values()]
         self._optimiser = torch.optim.AdamW(weights, schedule.rate)
         self._frozen_states: dict[int, Tensor] = {}
         self._bytes_kept = 0
 
-    def train(self, checkpoint: Path) -> None:
-        """Train the adapter in place. Begun again after any step, it ends with the same weights."""
+    def train(self, key: str) -> None:
+        """Train the adapter in place, with checkpoints cached under `key`. Resuming changes nothing."""
         steps = self._steps()
-        done, saved_at = self._restore(checkpoint), time.monotonic()
+        done, saved_at = self._restore(key), time.monotonic()
         if done == len(steps):
             return
         with progress.task(f"Fine-tuning on {len(self._rows):,} pairs", len(steps)) as advance:
@@ -63,7 +60,7 @@ class Trainer:
                 share = number / (len(steps) + 1)
                 self._step(rows, self._schedule.rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP)))
                 if number == len(steps) or time.monotonic() - saved_at >= _SECONDS_BETWEEN_CHECKPOINTS:
-                    self._save(checkpoint, number)
+                    self._save(key, number)
                     saved_at = time.monotonic()
                 advance(1)
 
@@ -105,26 +102,27 @@ class Trainer:
             }
         return states.float()
 
-    def _save(self, checkpoint: Path, done: int) -> None:
-        tensors = {"done": torch.tensor(done)}
-        for name, weight in self._adapter.weights.items():
-            tensors[name] = weight.detach()
-            tensors |= {f"{name}/{key}": it for key, it in self._optimiser.state[weight].items()}
-        with staged(checkpoint) as stage:
-            save_file(tensors, stage)
+    def _save(self, key: str, done: int) -> None:
+        tensors = {
+            name: {"weight": weight, **self._optimiser.state[weight]}
+            for name, weight in self._adapter.weights.items()
+        }
+        arrays = {
+            name: {part: tensor.numpy(force=True) for part, tensor in parts.items()}
+            for name, parts in tensors.items()
+        }
+        NETWORKS.put(key, {"done": done, "arrays": arrays})
 
-    def _restore(self, checkpoint: Path) -> int:
-        """The number of steps already taken. A damaged checkpoint counts as none."""
-        with suppress(FileNotFoundError, SafetensorError):
-            tensors = {name: it.clone() for name, it in load_file(checkpoint).items()}
-            state = {}
-            for number, (name, weight) in enumerate(self._adapter.weights.items()):
-                weight.detach().copy_(tensors[name])
-                own = (key for key in tensors if key.startswith(f"{name}/"))
-                state[number] = {key.rpartition("/")[2]: tensors[key] for key in own}
-            self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": state})
-            return int(tensors["done"])
-        return 0
+    def _restore(self, key: str) -> int:
+        """Load the checkpoint, if there is one, and give the number of steps that it has taken."""
+        if (checkpoint := NETWORKS.get(key)) is None:
+            return 0
+        state = {}
+        for number, (name, weight) in enumerate(self._adapter.weights.items()):
+            state[number] = {part: torch.tensor(array) for part, array in checkpoint["arrays"][name].items()}
+            weight.detach().copy_(state[number].pop("weight"))
+        self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": state})
+        return checkpoint["done"]
 
 
 def _loss(outputs: Tensor, targets: Tensor) -> Tensor:

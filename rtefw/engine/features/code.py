@@ -1,33 +1,152 @@
-"""A digest of the code that a plugin's results depend on."""
+"""Digests of plugins for cache keys: they change when a plugin's options, code, libraries or data do."""
 
+import ast
+import sys
 import uuid
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 
-from rtefw.engine.features.imports import files_behind, files_in, helpers_of
-from rtefw.files.digest import digest_path, digest_value
-from rtefw.plugin import Learner, Plugin, registry
+from rtefw.engine.requirements import library_versions
+from rtefw.files.digest import digest_file, digest_value
+from rtefw.plugin import Learner, Plugin, digest_path, registry
 
-# The engine's layers that have no part in what is cached. Any other counts, a new one included.
-_SHELLS = ("authoring", "cli", "grading", "recipes", "testing", "web")
-_FOR_LEARNERS_ONLY = ("experiment",)
+_Files = dict[Path, str]
+"""Each file, and its path from the top of its package, which is the same on any machine."""
+
+# The parts of rtefw that shape a plugin's results. The rest counts by rtefw's version, as a library does.
+_RTEFW = Path(__file__).parents[2]
+_AROUND_EXTRACTORS = ("plugin", "engine/features")
+_AROUND_LEARNERS = ("plugin", "engine", "experiment")
+_IMPORT_FUNCTIONS = ("import_module", "__import__")
+
+
+def digest_plugin(plugin: Plugin) -> str:
+    """A digest of everything but its input and its state that a plugin's results depend on."""
+    return digest_value(
+        [
+            (
+                part.spec(),
+                part.version,
+                digest_code(type(part)),
+                library_versions([part]),
+                [digest_path(source.locate()) for source in part.sources()],
+            )
+            for part in plugin.parts()
+        ]
+    )
 
 
 def digest_code(plugin: type[Plugin]) -> str:
-    """Where no file tells what is running, it is random, so that nothing filed under it is ever reused.
+    """A digest of a plugin's file or package, and of the modules that it imports that are no libraries.
 
-    That is so for a notebook's class, and for code that was edited after its import.
+    No file shows what a notebook's class runs, or code that was edited after its import. Their digest is
+    random, so that nothing cached under it is reused.
     """
     entry = registry.installed().entry_of(plugin)
     if not entry.distribution and not entry.file:
         return uuid.uuid4().hex
     bases = {base.__module__ for base in plugin.__mro__ if issubclass(base, Plugin)}
-    modules = sorted(module for module in bases if not module.startswith("rtefw."))
-    files = {file: name for module in modules for file, name in files_behind(module).items()}
-    files |= helpers_of(files, plugin.__module__.partition(".")[0], entry.distribution)
-    left_out = ("__pycache__", *_SHELLS, *(() if issubclass(plugin, Learner) else _FOR_LEARNERS_ONLY))
-    for layer in sorted(Path(__file__).parents[2].iterdir()):
-        if layer.name not in left_out:
-            files |= files_in(layer)
+    files = _files_reached_from({base for base in bases if not base.startswith("rtefw.")}, entry.distribution)
+    for folder in _AROUND_LEARNERS if issubclass(plugin, Learner) else _AROUND_EXTRACTORS:
+        files |= _files_in(_RTEFW / folder)
     if any(map(registry.changed_since_start, files)):
         return uuid.uuid4().hex
-    return digest_value([(name, digest_path(file)) for file, name in files.items()])
+    return digest_value(sorted((name, digest_file(file)) for file, name in files.items()))
+
+
+def _files_reached_from(modules: set[str], distribution: str) -> _Files:
+    """The files of the modules' packages, and of whatever those import that the author may edit."""
+    own = {module.partition(".")[0] for module in modules}
+    files: _Files = {}
+    waiting, seen = set(modules), set()
+    while waiting:
+        seen.add(module := waiting.pop())
+        package = module.partition(".")[0]
+        if package == "rtefw" or package in sys.stdlib_module_names:
+            continue
+        for root in _roots(package):
+            if package in own or not _holds_libraries(root.parent) or root.name in _installed(distribution):
+                for file, name in _package_files(root, module).items():
+                    if file not in files:
+                        files[file] = name
+                        waiting |= _imported_by(file, name) - seen
+    return files
+
+
+def _package_files(root: Path, module: str) -> _Files:
+    """The files of a top-level package, less the subpackages that are entry points beside `module`'s."""
+    others = [point for point in _entry_points_in(root.name) if not f"{module}.".startswith(f"{point}.")]
+    return _files_in(root, without=tuple(point.replace(".", "/") + "/" for point in others))
+
+
+def _imported_by(file: Path, name: str) -> set[str]:
+    """The modules that a file may import at any time, also from inside a function."""
+    return _parse_imports(file, name, digest_file(file)) if file.suffix == ".py" and file.exists() else set()
+
+
+@cache
+def _parse_imports(file: Path, name: str, _digest: str) -> set[str]:
+    package, modules = name.split("/")[:-1], set()
+    with suppress(SyntaxError, ValueError):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                modules |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                parents = package[: len(package) + 1 - node.level] if node.level else []
+                origin = [*parents, node.module] if node.module else parents
+                modules |= {".".join([*origin, alias.name]) for alias in node.names}
+            elif isinstance(node, ast.Call) and _name_of(node.func) in _IMPORT_FUNCTIONS:
+                # The name may be computed or relative, and so be that of any part of the file's own package.
+                modules.update(_entry_points_in(name.partition("/")[0]))
+                if node.args and isinstance(node.args[0], ast.Constant):
+                    modules.add(str(node.args[0].value))
+    return {module for module in modules if module.partition(".")[0]}
+
+
+def _name_of(function: ast.expr) -> str:
+    return function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
+
+
+def _roots(package: str) -> Iterator[Path]:
+    """The file or the folders of a top-level module, found without importing it."""
+    if module := sys.modules.get(package):
+        folders, file = getattr(module, "__path__", None), getattr(module, "__file__", None)
+    elif spec := find_spec(package):
+        folders, file = spec.submodule_search_locations, spec.origin
+    else:
+        return
+    yield from map(Path, folders or filter(None, [file]))
+
+
+@cache
+def _files_in(root: Path, without: tuple[str, ...] = ()) -> _Files:
+    if without:
+        return {file: name for file, name in _files_in(root).items() if not name.startswith(without)}
+    return {
+        file: file.relative_to(root.parent).as_posix()
+        for file in (root.rglob("*") if root.is_dir() else [root])
+        if "__pycache__" not in file.parts and file.is_file()
+    }
+
+
+@cache
+def _entry_points_in(package: str) -> list[str]:
+    modules = (point.module for point in metadata.entry_points(group="rtefw"))
+    return [module for module in modules if module.startswith(f"{package}.")]
+
+
+@cache
+def _holds_libraries(folder: Path) -> bool:
+    return folder.name.endswith("-packages") or any(folder.glob("*.dist-info"))
+
+
+@cache
+def _installed(distribution: str) -> set[str]:
+    """Its top-level files and folders, which an author may install again under the same version."""
+    with suppress(metadata.PackageNotFoundError, ValueError):
+        return {file.parts[0] for file in metadata.files(distribution) or ()}
+    return set()

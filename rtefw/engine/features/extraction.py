@@ -3,128 +3,166 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import NoReturn
+from itertools import compress
+from operator import attrgetter
+from typing import NoReturn, TypeVar
 
 import numpy as np
 
 from rtefw import progress
-from rtefw.engine.features.cache import Cache
+from rtefw.engine.features.code import digest_plugin
 from rtefw.engine.features.preparation import Preparation
 from rtefw.errors import RtefwError
 from rtefw.files.digest import digest_value
-from rtefw.plugin import TRAIN, Analysis, Batch, Extractor, Floats, LearnsFrom, Pair, Remarks, in_parallel
+from rtefw.plugin import (
+    TRAIN,
+    Analysis,
+    Batch,
+    Cache,
+    Check,
+    Extractor,
+    Floats,
+    Integers,
+    LearnsFrom,
+    Pair,
+    Plugin,
+    Remarks,
+    State,
+    in_parallel,
+)
 
 Columns = dict[str, Floats]
-"""For each feature's label, a row for each pair and a column for each of the extractor's columns."""
-_Wanted = tuple[list[str], Sequence[Pair]]
-"""The labels of some features, and a batch of pairs."""
+"""For each feature, by its label in the recipe: its values, of shape (n_pairs, n_columns)."""
+_Job = tuple[list[str], Sequence[Pair]]
+"""The labels of some features, and a batch of pairs to extract them from."""
+_Fittable = TypeVar("_Fittable", bound=Extractor | Check)
 
-# The same however the work is shared out, since a value may round differently among other rows.
+COMPUTED = Cache("computed")
+"""Features, fitted states, tuned options and an ablation's predictions."""
+
+# Fixed, whatever the number of workers, since a value may round differently among other rows.
 _PAIRS_PER_BATCH = 1000
 
 
 class Extraction:
+    """Fits and applies extractors. Each text is analysed once in its lifetime."""
+
     def __init__(self, preparation: Preparation, cache: Cache | None = None) -> None:
         self.preparation = preparation
         self._cache = cache
         self._analyze = Analysis(preparation.analyzer.analyze)
         self._parse = Analysis(preparation.parser.analyze if preparation.parser else _undeclared_parser)
+        self._digests: dict[object, str] = {}
 
-    def fit(self, extractor: Extractor, pairs: Sequence[Pair]) -> Extractor:
-        """The extractor, fitted on as much of the training pairs as it may see."""
-        if extractor.learns_from == LearnsFrom.NOTHING:
-            return extractor
-        if extractor.learns_from != LearnsFrom.LABELS:
-            pairs = _without_gold(pairs) if extractor.learns_from == LearnsFrom.TEXTS else []
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker analyses its own texts, so the documents are not sent."""
+        return Extraction, (self.preparation,)
 
-        def learn() -> Mapping[str, object]:
-            return extractor.fit(self._batches(pairs)(extractor.needs_parser()))
+    def fit(self, plugin: _Fittable, pairs: Sequence[Pair]) -> _Fittable:
+        """The plugin, fitted on as much of the training pairs as its `learns_from` allows."""
+        if plugin.learns_from == LearnsFrom.NOTHING:
+            return plugin
+        if plugin.learns_from != LearnsFrom.LABELS:
+            pairs = _without_gold(pairs) if plugin.learns_from == LearnsFrom.TEXTS else []
+
+        def learn() -> State:
+            return plugin.fit(self._batches(pairs)(plugin.needs_parser()))
 
         if self._cache is None:
-            return extractor.with_state(learn())
+            return plugin.with_state(learn())
         # What is learned from resources alone serves every recipe, however it prepares its pairs.
-        cache = self._cache
-        inputs = (self._identity(cache, extractor), _digest(pairs)) if pairs else cache.identity(extractor)
-        return extractor.with_state(cache.get_or_compute(("state", inputs), learn))
+        key = (self._key(plugin), _digest_pairs(pairs)) if pairs else self._digest(plugin)
+        return plugin.with_state(self._cache.get_or_compute(("state", key), learn))
 
     def extract(self, extractors: Mapping[str, Extractor], pairs: Sequence[Pair]) -> Columns:
         """The values of fitted extractors. They never see the gold of these pairs."""
         starts = range(0, len(pairs), _PAIRS_PER_BATCH)
         batches = [pairs[start : start + _PAIRS_PER_BATCH] for start in starts]
         if self._cache:
-            blocks = self._through_cache(self._cache, extractors, batches)
+            blocks = self._load_or_compute(self._cache, extractors, batches)
         else:
-            blocks = list(self._computed(extractors, [(list(extractors), batch) for batch in batches]))
+            blocks = list(self._compute(extractors, [(list(extractors), batch) for batch in batches]))
         return {
             label: np.vstack([np.empty((0, len(extractor.columns))), *(block[label] for block in blocks)])
             for label, extractor in extractors.items()
         }
 
+    def out_of_fold(self, extractor: Extractor, pairs: Sequence[Pair], folds: Integers) -> Floats:
+        """Values of shape (n_pairs, n_columns), each row from the extractor as fitted on the other folds."""
+        values = np.empty((len(pairs), len(extractor.columns)))
+        for fold in np.unique(folds):
+            fitted = self.fit(extractor, list(compress(pairs, folds != fold)))
+            [values[folds == fold]] = self.extract(
+                {"": fitted}, list(compress(pairs, folds == fold))
+            ).values()
+        return values
+
     def examine(
-        self, extractors: Mapping[str, Extractor], checks: Iterable[Extractor], pairs: Sequence[Pair]
+        self, extractors: Mapping[str, Extractor], checks: Iterable[Extractor | Check], pairs: Sequence[Pair]
     ) -> tuple[Columns, list[Remarks]]:
         """The values of fitted extractors, with their remarks and those of the checks.
 
-        The checks see every reference, whatever the rule. Nothing is cached.
+        The checks see every reference, whatever the recipe's rule. Nothing is cached.
         """
         pairs = _without_gold(pairs)
         batch = self._batches(pairs)
-        columns = {label: self._values(it, batch(self._parses(it))) for label, it in extractors.items()}
-        remarks = [it.remarks(batch(self._parses(it))) for it in extractors.values()]
+        columns = {label: self._values(extractor, batch) for label, extractor in extractors.items()}
+        remarks = [extractor.remarks(batch(self._parses(extractor))) for extractor in extractors.values()]
         if self.preparation.drops_references:
             batch = cache(partial(self._batch, pairs))
-        remarks += [it.remarks(batch(self._parses(it))) for it in checks]
+        remarks += [check.remarks(batch(self._parses(check))) for check in checks]
         by_pair = zip([Remarks()] * len(pairs), *filter(None, remarks), strict=True)
         return columns, list(map(Remarks.merged, by_pair))
 
-    def _through_cache(
+    def _load_or_compute(
         self, cache: Cache, extractors: Mapping[str, Extractor], batches: list[Sequence[Pair]]
     ) -> list[Columns]:
-        """The values of each batch. They are kept as they come, so that long work resumes."""
-        identities = {
-            label: digest_value([self._identity(cache, it), dict(it.state) if it.learns_from else None])
-            for label, it in extractors.items()
+        """The values of each batch. New ones are cached as they come, so that long work resumes."""
+        digests = {
+            label: digest_value(
+                [self._key(extractor), dict(extractor.state) if extractor.learns_from else None]
+            )
+            for label, extractor in extractors.items()
         }
-        blocks, gaps, wanted = [], [], []
+        blocks, incomplete, jobs = [], [], []
         for pairs in batches:
-            data = _digest(_without_gold(pairs))
-            keys = {label: ("values", identity, data) for label, identity in identities.items()}
+            data = _digest_pairs(_without_gold(pairs))
+            keys = {label: ("values", digest, data) for label, digest in digests.items()}
             blocks.append({label: entry["values"] for label in keys if (entry := cache.get(keys[label]))})
             if missing := [label for label in keys if label not in blocks[-1]]:
-                gaps.append((blocks[-1], keys))
-                wanted.append((missing, pairs))
-        if batches and extractors and not gaps:
+                incomplete.append((blocks[-1], keys))
+                jobs.append((missing, pairs))
+        if batches and extractors and not jobs:
             progress.log.info("Reusing the cached features of %s pairs", f"{sum(map(len, batches)):,}")
-        for (block, keys), columns in zip(gaps, self._computed(extractors, wanted), strict=True):
+        for (block, keys), columns in zip(incomplete, self._compute(extractors, jobs), strict=True):
             for label, values in columns.items():
                 cache.put(keys[label], {"values": values})
             block.update(columns)
         return blocks
 
-    def _computed(self, extractors: Mapping[str, Extractor], wanted: list[_Wanted]) -> Iterator[Columns]:
-        if not wanted:
+    def _compute(self, extractors: Mapping[str, Extractor], jobs: list[_Job]) -> Iterator[Columns]:
+        if not jobs:
             return
-        needed = {label: extractors[label] for labels, _ in wanted for label in labels}
-        blinded = ((labels, _without_gold(pairs)) for labels, pairs in wanted)
-        sizes = [len(pairs) for _, pairs in wanted]
+        work = partial(self._run_job, {label: extractors[label] for labels, _ in jobs for label in labels})
+        unlabelled = ((labels, _without_gold(pairs)) for labels, pairs in jobs)
+        sizes = [len(pairs) for _, pairs in jobs]
         with progress.task(f"Extracting the features of {sum(sizes):,} pairs", sum(sizes)) as advance:
-            for size, columns in zip(
-                sizes, in_parallel(partial(self._columns, needed), blinded), strict=True
-            ):
+            for size, columns in zip(sizes, in_parallel(work, unlabelled), strict=True):
                 advance(size)
                 yield columns
 
-    def _columns(self, extractors: Mapping[str, Extractor], wanted: _Wanted) -> Columns:
-        labels, pairs = wanted
+    def _run_job(self, extractors: Mapping[str, Extractor], job: _Job) -> Columns:
+        labels, pairs = job
         batch = self._batches(pairs)
-        return {it: self._values(extractors[it], batch(self._parses(extractors[it]))) for it in labels}
+        return {label: self._values(extractors[label], batch) for label in labels}
 
-    def _parses(self, extractor: Extractor) -> bool:
-        return bool(self.preparation.parser) and extractor.needs_parser()
-
-    def _values(self, extractor: Extractor, batch: Batch) -> Floats:
+    def _values(self, extractor: Extractor, batches: Callable[[bool], Batch]) -> Floats:
+        batch = batches(self._parses(extractor))
         starts = np.array([span.start for span in batch.spans], np.intp)
         return self.preparation.combine(_checked_values(extractor, batch), starts)
+
+    def _parses(self, plugin: Extractor | Check) -> bool:
+        return bool(self.preparation.parser) and plugin.needs_parser()
 
     def _batches(self, pairs: Sequence[Pair]) -> Callable[[bool], Batch]:
         """The batch of these pairs with the parser or without, each made when first asked for."""
@@ -135,11 +173,18 @@ class Extraction:
         parse = self._parse if parses else Analysis(_undeclared_parser)
         return Batch(pairs, self._analyze, parse, with_question=self.preparation.text == "question+answer")
 
-    def _identity(self, cache: Cache, extractor: Extractor) -> object:
+    def _key(self, plugin: Extractor | Check) -> object:
+        """What the plugin's results depend on, besides the pairs and its state."""
         preparation = self.preparation
-        analyzers = preparation.analyzers if extractor.needs_parser() else [preparation.analyzer]
-        plugins = [cache.identity(plugin) for plugin in (extractor, *analyzers)]
-        return plugins, preparation.text, preparation.references
+        analyzers = preparation.analyzers if plugin.needs_parser() else [preparation.analyzer]
+        return [self._digest(plugin), *map(self._digest, analyzers)], preparation.text, preparation.references
+
+    def _digest(self, plugin: Plugin) -> str:
+        """`digest_plugin`, which reads many files, once for each plugin."""
+        key = repr(plugin), *map(type, plugin.parts())
+        if key not in self._digests:
+            self._digests[key] = digest_plugin(plugin)
+        return self._digests[key]
 
 
 def column_names(extractors: Mapping[str, Extractor]) -> list[str]:
@@ -173,10 +218,9 @@ def _without_gold(pairs: Sequence[Pair]) -> list[Pair]:
     return [replace(pair, gold=None, split=TRAIN) for pair in pairs]
 
 
-def _digest(pairs: Sequence[Pair]) -> str:
-    return digest_value(
-        [(it.id, it.group, it.domain, it.question, it.text, it.references, it.gold) for it in pairs]
-    )
+def _digest_pairs(pairs: Sequence[Pair]) -> str:
+    contents = attrgetter("id", "group", "domain", "question", "text", "references", "gold")
+    return digest_value(list(map(contents, pairs)))
 
 
 def _undeclared_parser(_texts: Sequence[str]) -> NoReturn:

@@ -39,16 +39,21 @@ class Preparation:
         words = {text: set(document.words) for text, document in zip(texts, documents, strict=True)}
 
         def closest(pair: Pair) -> str:
-            own = words[pair.text]
-            return max(pair.references, key=lambda it: len(own & words[it]) / max(len(own | words[it]), 1))
+            return max(pair.references, key=lambda reference: _jaccard(words[pair.text], words[reference]))
 
         return [replace(pair, references=(closest(pair),)) for pair in pairs]
 
     def combine(self, values: Floats, starts: Integers) -> Floats:
-        """A row for each pair from those of its references, which begin at `starts`. NaN is passed over."""
+        """From shape (n_references, n_columns) to (n_pairs, n_columns), ignoring NaN.
+
+        `starts` holds the row of each pair's first reference.
+        """
         if self.references != "mean":
             return (np.fmin if self.references == "min" else np.fmax).reduceat(values, starts)
+        known = np.add.reduceat(1 - np.isnan(values), starts)
         with np.errstate(invalid="ignore"):
-            return np.add.reduceat(np.nan_to_num(values), starts) / np.add.reduceat(
-                1 - np.isnan(values), starts
-            )
+            return np.add.reduceat(np.nan_to_num(values), starts) / known
+
+
+def _jaccard(first: set[str], second: set[str]) -> float:
+    return len(first & second) / max(len(first | second), 1)

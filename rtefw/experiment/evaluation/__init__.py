@@ -1,1 +1,1 @@
-"""Targets, folds, metrics, intervals and tests."""
+"""Metrics, intervals, calibration and paired tests."""

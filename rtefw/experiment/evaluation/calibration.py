@@ -1,4 +1,4 @@
-"""Whether a system's confidence can be trusted: is it right as often as it says, and most where surest?"""
+"""Calibration: whether a system is right as often as its confidence says."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,13 +31,15 @@ class Calibration:
 
     def reliability(self) -> list[tuple[float, float, int]]:
         """The mean confidence, the accuracy and the size of each bin that is not empty."""
-        members = (self._bins == number for number in np.unique(self._bins))
-        return [(self._confidence[it].mean(), self._is_right[it].mean(), int(it.sum())) for it in members]
+        bins = (self._bins == number for number in np.unique(self._bins))
+        return [
+            (self._confidence[rows].mean(), self._is_right[rows].mean(), int(rows.sum())) for rows in bins
+        ]
 
     def agreement(self) -> list[tuple[float, float, float]]:
         """For every 5% of the pairs, surest first: the share so far, its lowest confidence and its accuracy.
 
-        No threshold can part pairs of equal confidence, so a share takes in all of them.
+        No threshold can separate pairs of equal confidence, so a share takes in all of them.
         """
         order = np.argsort(-self._confidence, kind="stable")
         falling, hits = self._confidence[order], self._is_right[order].cumsum()

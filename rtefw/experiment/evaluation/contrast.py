@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 
@@ -20,14 +21,14 @@ class _Change:
     value: float
     resampled: Floats
     """The change on bootstrap resamples."""
-    by_chance: Floats
-    """The change when each question's predictions are swapped between the systems at the toss of a coin."""
+    permuted: Floats
+    """The change when the systems' predictions are swapped at random, a whole question at a time."""
 
     def figures(self) -> Figures:
         delta = self.value - self.baseline
         low, high = resampling.interval(self.resampled, self.units)
-        chance = self.by_chance[~np.isnan(self.by_chance)]
-        p = np.nan if np.isnan(delta) else (1 + (abs(chance) >= abs(delta) - 1e-12).sum()) / (1 + len(chance))
+        null = self.permuted[~np.isnan(self.permuted)]
+        p = np.nan if np.isnan(delta) else (1 + (abs(null) >= abs(delta) - 1e-12).sum()) / (1 + len(null))
         values = {"baseline": self.baseline, "value": self.value, "delta": delta, "low": low, "high": high}
         values |= {"p_value": p, "p_uncorrected": p}
         return {"count": self.pairs} | {name: figure(value) for name, value in values.items()}
@@ -35,14 +36,12 @@ class _Change:
 
 def contrast(baselines: Sequence[Outcome], outcomes: Sequence[Outcome], seed: int) -> list[Figures]:
     """A row for each test set and metric, and for the mean over the test sets of each label set."""
-    measured = [
-        (it.heading(), _changes(baseline, it, seed)) for baseline, it in zip(baselines, outcomes, strict=True)
-    ]
-    alike = defaultdict(list)
-    for heading, changes in measured:
-        alike[tuple((heading | {"corpus": MEAN, "split": averaged_as(heading["split"])}).items())].append(
-            changes
-        )
+    measured, alike = [], defaultdict(list)
+    for baseline, outcome in zip(baselines, outcomes, strict=True):
+        heading, changes = outcome.heading(), _changes(baseline, outcome, seed)
+        measured.append((heading, changes))
+        mean_heading = heading | {"corpus": MEAN, "split": averaged_as(heading["split"])}
+        alike[tuple(mean_heading.items())].append(changes)
     measured += [
         (dict(heading), {metric: _mean([changes[metric] for changes in sets]) for metric in sets[0]})
         for heading, sets in alike.items()
@@ -55,10 +54,10 @@ def contrast(baselines: Sequence[Outcome], outcomes: Sequence[Outcome], seed: in
     ]
 
 
-def correct_for_number(rows: Sequence[Figures]) -> None:
+def holm_correct(rows: Sequence[Figures]) -> None:
     """Set the rows' `p_value` by Holm's method, treating them as one family of tests."""
     tested = sorted(
-        (row for row in rows if row["p_uncorrected"] is not None), key=lambda row: row["p_uncorrected"]
+        (row for row in rows if row["p_uncorrected"] is not None), key=itemgetter("p_uncorrected")
     )
     highest = 0.0
     for rank, row in enumerate(tested):
@@ -87,12 +86,12 @@ def _changes(baseline: Outcome, outcome: Outcome, seed: int) -> dict[str, _Chang
     generator = resampling.generator_for(baseline, seed)
     whole = score_both(np.repeat(np.eye(2), count, axis=1))
     resampled = resampling.bootstrap(lambda weights: change(weights, 0 * weights), units, generator)
-    by_chance = resampling.coin_flips(lambda heads: change(heads, 1 - heads), units, generator)
+    permuted = resampling.permutations(lambda kept: change(kept, 1 - kept), units, generator)
     return {
-        metric: _Change(
-            int(known.sum()), count, whole[metric][0], whole[metric][1], resampled[metric], by_chance[metric]
+        name: _Change(
+            int(known.sum()), count, whole[name][0], whole[name][1], resampled[name], permuted[name]
         )
-        for metric in outcome.target.metrics
+        for name in outcome.target.metrics
     }
 
 

@@ -24,7 +24,7 @@ MEAN = "(mean)"
 
 
 def averaged_as(split: str) -> str:
-    """Test splits are averaged together. Validations share their pairs, so each kind is averaged apart."""
+    """Test splits are averaged together. Each kind of validation reuses the pairs, so has its own mean."""
     return split if split in VALIDATION_SPLITS.values() else MEAN
 
 

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -35,13 +36,11 @@ def bootstrap(scorer: Scorer, units: Integers, generator: np.random.Generator) -
     """Each metric on resamples of the units, drawn with replacement."""
     count = int(units.max()) + 1
     chances = np.full(count, 1 / count)
-    return _score_draws(
-        scorer, lambda size: generator.multinomial(count, chances, size), RESAMPLES, len(units)
-    )
+    return _score_draws(scorer, partial(generator.multinomial, count, chances), RESAMPLES, len(units))
 
 
-def coin_flips(scorer: Scorer, units: Integers, generator: np.random.Generator) -> dict[str, Floats]:
-    """Each metric under weights that are 0 or 1 for each unit, at random."""
+def permutations(scorer: Scorer, units: Integers, generator: np.random.Generator) -> dict[str, Floats]:
+    """Each metric under random weights of 0 or 1, which say whether two systems swap a unit."""
     count = int(units.max()) + 1
     return _score_draws(scorer, lambda size: generator.random((size, count)) < 0.5, SWAPS, len(units))
 

@@ -19,10 +19,12 @@ _DIGITS = 6
 
 
 def figure(value: float) -> float | None:
+    """Rounded for output. Adding 0.0 turns -0.0 into 0.0."""
     return None if math.isnan(value) else round(float(value), _DIGITS) + 0.0
 
 
 def summarize(outcome: Outcome, seed: int) -> Figures:
+    """One item of `results`: the metrics with their intervals, and those of the baselines."""
     units = resampling.resampling_units(outcome)
     count = int(units.max()) + 1
     metrics = outcome.target.metrics
@@ -70,8 +72,8 @@ def means(results: Sequence[Figures], metrics: Sequence[str]) -> list[Figures]:
         alike[result.get("ways"), averaged_as(result["split"])].append(result)
 
     def mean(sets: list[Figures]) -> Figures:
-        held = [name for name in (*metrics, "ece") if all(name in it for it in sets)]
-        return {name: figure(np.array([it[name] for it in sets], float).mean()) for name in held}
+        shared = [name for name in (*metrics, "ece") if all(name in figures for figures in sets)]
+        return {name: figure(np.array([figures[name] for figures in sets], float).mean()) for name in shared}
 
     return [
         {
@@ -80,7 +82,7 @@ def means(results: Sequence[Figures], metrics: Sequence[str]) -> list[Figures]:
             "test_sets": len(sets),
             **mean(sets),
             "baselines": {
-                name: mean([it["baselines"][name] for it in sets]) for name in sets[0]["baselines"]
+                name: mean([result["baselines"][name] for result in sets]) for name in sets[0]["baselines"]
             },
         }
         for (ways, split), sets in alike.items()

@@ -13,7 +13,7 @@ from rtefw.engine.model.model import Model
 from rtefw.engine.recipe.schema import Recipe
 from rtefw.experiment.evaluation.outcome import Outcome
 from rtefw.experiment.evaluation.summary import Figures
-from rtefw.experiment.report import cells, change_tables, run_tables
+from rtefw.experiment.report import tables
 from rtefw.experiment.report.axis import Axis
 from rtefw.plugin import Curves, Exhibit, Table
 from rtefw.plugin.cleaning import clean
@@ -32,44 +32,45 @@ def run_page(
     curve: Sequence[Figures],
 ) -> str:
     sections = [
-        {"result": result, "pairs": _telling_pairs(outcome), "points": _points(outcome)}
+        {"result": result, "pairs": _example_pairs(outcome), "points": _points(outcome)}
         for result, outcome in zip(metrics["results"], outcomes, strict=True)
     ]
-    exhibits = {
-        name: [
-            it for plugin in (*model.extractors.values(), model.predictor.learner) for it in plugin.exhibits()
-        ]
-        for name, model in models.items()
-    }
     return _render(
         "run.html",
         recipe=recipe,
         metrics=metrics,
         sections=sections,
         models=models,
-        exhibits=exhibits,
+        exhibits={name: _exhibits(model) for name, model in models.items()},
         learning_curves=_learning_curves(curve, recipe.targets[0].metrics[0]),
     )
 
 
 def ablation_page(name: str, recipe: Recipe, rows: Sequence[Figures]) -> str:
-    families = change_tables.ablation_families(rows, recipe.ablation_metric)
+    families = tables.ablation_families(rows, recipe.ablation_metric)
     return _render("ablation.html", name=name, recipe=recipe, families=families)
 
 
-def _telling_pairs(outcome: Outcome) -> Table:
+def _exhibits(model: Model) -> list[Exhibit]:
+    plugins = [*model.extractors.values(), model.predictor.learner]
+    return [exhibit for plugin in plugins for exhibit in plugin.exhibits()]
+
+
+def _example_pairs(outcome: Outcome) -> Table:
     """The most confident errors, the largest ones, or all of a short list of word pairs."""
     gold, predicted = outcome.gold, outcome.predicted
     figures: dict[str, Any] = {"Gold": gold, "Predicted": predicted}
     if outcome.confidence is not None:
-        title, badness = "Most confident errors", np.where(gold != predicted, outcome.confidence, np.nan)
+        title, severity = "Most confident errors", np.where(gold != predicted, outcome.confidence, np.nan)
         figures["Confidence"] = outcome.confidence
     elif outcome.target.task == "score":
-        title, badness = "Largest errors", abs(gold - predicted)
+        title, severity = "Largest errors", abs(gold - predicted)
     else:
-        title, badness = "Largest disagreements", abs(_standardized(gold) - _standardized(predicted))
+        title, severity = "Largest disagreements", abs(_standardized(gold) - _standardized(predicted))
         figures |= outcome.baselines
-    rows = [row for row in np.argsort(-badness, kind="stable")[:_ERRORS_SHOWN] if not np.isnan(badness[row])]
+    rows = [
+        row for row in np.argsort(-severity, kind="stable")[:_ERRORS_SHOWN] if not np.isnan(severity[row])
+    ]
     if outcome.target.task == "words" and len(gold) <= _MOST_PAIRS_LISTED:
         title, rows = "All pairs", list(np.argsort(-gold, kind="stable"))
 
@@ -78,16 +79,17 @@ def _telling_pairs(outcome: Outcome) -> Table:
     texts = {
         "Id": [pair.id for pair in pairs] if outcome.target.task != "words" else [],
         "Question": [_ending(clean(pair.question)) for pair in pairs],
-        second: [
-            clean(it.references[0]) + f" (+{len(it.references) - 1} more)" * (len(it.references) > 1)
-            for it in pairs
-        ],
+        second: [_first_of(pair.references) for pair in pairs],
         first: [clean(pair.text) for pair in pairs],
     }
     order = ["Id", "Question", second, first] if any(texts["Question"]) else ["Id", first, second]
     columns = {name: texts[name] for name in order if texts[name]}
     columns |= {name: values[rows].tolist() for name, values in figures.items()}
     return Table(title, list(columns), list(zip(*columns.values(), strict=True)))
+
+
+def _first_of(references: Sequence[str]) -> str:
+    return clean(references[0]) + (f" (+{len(references) - 1} more)" if len(references) > 1 else "")
 
 
 def _ending(question: str) -> str:
@@ -115,12 +117,8 @@ def _learning_curves(rows: Sequence[Figures], metric: str) -> list[Exhibit]:
     for row in rows:
         if row["metric"] == metric and row["value"] is not None:
             lines[row.get("ways")][f"{row['corpus']}, {row['split']}"].append((row["share"], row["value"]))
-    return [
-        Curves(
-            f"{ways}-way" if ways else "", "Share of the training data", cells.METRIC_NAMES[metric], points
-        )
-        for ways, points in lines.items()
-    ]
+    axes = "Share of the training data", tables.METRIC_NAMES[metric]
+    return [Curves(f"{ways}-way" if ways else "", *axes, points) for ways, points in lines.items()]
 
 
 def _render(template: str, **context: object) -> str:
@@ -136,10 +134,5 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {
-        "Axis": Axis,
-        "cells": cells,
-        "run_tables": run_tables,
-        "change_tables": change_tables,
-    }
+    environment.globals |= {"Axis": Axis, "tables": tables}
     return environment

@@ -6,7 +6,7 @@ from typing import Any
 
 from rtefw.errors import RtefwError, suggest
 from rtefw.experiment.evaluation.summary import Figures
-from rtefw.experiment.report.cells import figure_columns, text_of
+from rtefw.experiment.report.tables import figure_columns, text_of
 from rtefw.plugin import Table
 
 _MOST_SHOWN = 40
