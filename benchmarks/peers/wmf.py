@@ -13,9 +13,9 @@ from threadpoolctl import threadpool_limits
 from timing import duration, report, timed
 
 from rtefw.plugin import Analysis, Batch
+from rtefw_plugins.latent.extractors import LatentWmf
 from rtefw_plugins.latent.factorisation import Factorisation
 from rtefw_plugins.latent.tfidf import Vocabulary
-from rtefw_plugins.latent.wmf import LatentWmf
 
 WMF = LatentWmf(wiktionary=None)
 NO_PAIRS = Batch([], Analysis(list), Analysis(list))

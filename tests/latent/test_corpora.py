@@ -9,9 +9,8 @@ from support import batch_of
 from rtefw.plugin import RtefwError, Source
 from rtefw_plugins.latent import wiktionary
 from rtefw_plugins.latent.brown import read_brown
-from rtefw_plugins.latent.corpus import read_wordnet
+from rtefw_plugins.latent.extractors import LatentWmf, read_wordnet
 from rtefw_plugins.latent.wiktionary import read_wiktionary
-from rtefw_plugins.latent.wmf import LatentWmf
 
 NO_PAIRS = batch_of([], [])
 ENTRIES = [

@@ -10,9 +10,8 @@ from support import AWKWARD_TEXTS, batch_of
 
 from rtefw.files.state import load_state, save_state
 from rtefw.plugin import LearnsFrom, RtefwError
-from rtefw_plugins.latent.baselines import Lsa, TfidfCosine
+from rtefw_plugins.latent.extractors import LatentWmf, Lsa, TfidfCosine
 from rtefw_plugins.latent.tfidf import Vocabulary
-from rtefw_plugins.latent.wmf import LatentWmf
 
 NO_PAIRS = batch_of([], [])
 SMALL_WMF = {"dimensions": 3, "regularisation": 1.0}
@@ -146,7 +145,7 @@ def test_a_small_corpus_needs_no_compiler_and_ignores_the_hash_seed(small_corpus
     script = """
 import sys
 from rtefw.plugin import Source
-from rtefw_plugins.latent.wmf import LatentWmf
+from rtefw_plugins.latent.extractors import LatentWmf
 plugin = LatentWmf(wordnet=None, brown=None, texts=(Source("topics.txt"),), dimensions=3, regularisation=1.0)
 print(plugin.fit(None)["whitened_words"].tolist())
 assert "numba" not in sys.modules

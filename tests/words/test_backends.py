@@ -12,7 +12,7 @@ from support import AWKWARD_TEXTS, batch_of
 from rtefw.plugin import RtefwError
 from rtefw_plugins.words.characters import CharacterOverlap, Polarity
 from rtefw_plugins.words.cilin import measures
-from rtefw_plugins.words.cilin.signals import CilinCharacters
+from rtefw_plugins.words.cilin.measures import CilinCharacters
 from rtefw_plugins.words.vectors.embedding import EmbeddingCosine
 from rtefw_plugins.words.vectors.retrofit import RetrofittedCosine
 

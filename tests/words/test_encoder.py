@@ -1,6 +1,7 @@
 import json
 import shutil
 import sqlite3
+import tracemalloc
 from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
@@ -149,3 +150,14 @@ def test_a_faulty_model_is_refused(message, folder):
     FAULTS[message](folder)
     with pytest.raises(RtefwError, match=message):
         scores()
+
+
+def test_very_long_words_are_not_kept_in_memory(folder):
+    backend = EncoderCosine(model="encoder")
+    backend.score(["狗"], ["狗"])
+    tracemalloc.start()
+    for number in range(50):
+        backend.score([f"{number}" + "x" * 40_000], ["狗"])
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < 400_000

@@ -2,6 +2,7 @@ import gzip
 import io
 import os
 import tarfile
+import tracemalloc
 import zipfile
 import zlib
 from importlib.util import find_spec
@@ -198,3 +199,14 @@ def test_spacy_pipeline(skip_without):
     Path("package/pipeline-1.0/vocab/key2row").write_bytes(b"\xc1")
     with pytest.raises(RtefwError, match="cannot be read"):
         scores(Source("package"))
+
+
+def test_very_long_words_are_not_kept_in_memory(write):
+    backend = EmbeddingCosine(vectors=write("vectors", LINES))
+    backend.score(["狗"], ["狗"])
+    tracemalloc.start()
+    for number in range(50):
+        backend.score([f"{number}" + "x" * 40_000], ["狗"])
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < 400_000

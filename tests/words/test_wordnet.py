@@ -1,4 +1,5 @@
 import shutil
+import tracemalloc
 from itertools import product
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pytest
 from support import AWKWARD_TEXTS
 
 from rtefw.plugin import RtefwError, Source, cache_folder, members
-from rtefw_plugins.words.wordnet import graph
+from rtefw_plugins.words.wordnet import backend
 from rtefw_plugins.words.wordnet.backend import WordNetSimilarity
 
 FILES = {
@@ -97,11 +98,11 @@ def test_the_explanation_names_the_senses_and_their_ancestor(small):
 
 
 def test_the_index_is_kept_until_it_is_damaged_or_wordnet_changes(small, monkeypatch):
-    builds, index = [], graph._index
-    monkeypatch.setattr(graph, "_index", lambda path: builds.append(path) or index(path))
+    builds, index = [], backend._index
+    monkeypatch.setattr(backend, "_index", lambda path: builds.append(path) or index(path))
 
     def knows(word):
-        graph._load.cache_clear()
+        backend._load.cache_clear()
         return small().score([word], [word])[0] == 1
 
     assert (knows("dog"), knows("quickly"), len(builds)) == (True, False, 1)
@@ -164,3 +165,14 @@ def test_it_agrees_with_nltk(real, rated, monkeypatch, tmp_path):
     assert is_tree.sum() > 50
     scores = WordNetSimilarity(measure="wu-palmer").score(first, second)
     assert scores[is_tree] == pytest.approx(best(oracle.wup_similarity)[is_tree])
+
+
+def test_very_long_words_are_not_kept_in_memory(small):
+    wordnet = small()
+    wordnet.score(["dog"], ["dog"])
+    tracemalloc.start()
+    for number in range(50):
+        wordnet.score([f"{number}" + "x" * 40_000], ["dog"])
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < 400_000

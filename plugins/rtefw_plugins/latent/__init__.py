@@ -2,10 +2,10 @@
 
 from rtefw.plugin import Register, hookimpl
 from rtefw_plugins.language.wordnet import WORDNET
-from rtefw_plugins.latent import baselines, brown, wiktionary, wmf
+from rtefw_plugins.latent import brown, extractors, wiktionary
 
 
 @hookimpl
 def rtefw_register(register: Register) -> None:
-    register(wmf.LatentWmf, baselines.TfidfCosine, baselines.Lsa)
+    register(extractors.LatentWmf, extractors.TfidfCosine, extractors.Lsa)
     register(WORDNET, brown.RESOURCE, wiktionary.RESOURCE)

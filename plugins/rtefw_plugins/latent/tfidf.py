@@ -1,4 +1,7 @@
-"""Texts to TF-IDF weights on Porter stems."""
+"""Texts to TF-IDF weights on Porter stems.
+
+scikit-learn's TfidfVectorizer has another idf than the paper's, and cannot select stems by their total count.
+"""
 
 import re
 import unicodedata
@@ -48,7 +51,7 @@ class Vocabulary:
         return {"stems": self.stems, "idf": self.idf, "sublinear": self.sublinear}
 
     def weigh(self, texts: Iterable[str]) -> "csr_array":
-        """Texts by stems: tf times idf. Every known stem of a text has an entry, even if its idf is 0."""
+        """(n_texts, n_stems): tf times idf. Every known stem of a text has an entry, even if its idf is 0."""
         from scipy.sparse import csr_array
 
         stems, counts = _count_stems(texts)
@@ -59,7 +62,7 @@ class Vocabulary:
         return csr_array((self._weights(known.data, indices), indices, known.indptr), shape=shape)
 
     def weigh_unknown(self, texts: Iterable[str]) -> "csr_array":
-        """Texts by those of their stems that the vocabulary lacks, each weighed like its rarest stem."""
+        """(n_texts, n_unknown): the stems that the vocabulary lacks, each with the idf of its rarest stem."""
         stems, counts = _count_stems(texts)
         unknown = counts[:, np.array([stem not in self._columns for stem in stems], bool)].astype(float)
         unknown.data = self._weights(unknown.data, np.full(unknown.nnz, self.idf.argmax()))
@@ -76,7 +79,7 @@ class Vocabulary:
 
 
 def _count_stems(texts: Iterable[str]) -> tuple[list[str], "csr_array"]:
-    """The sorted stems, and how often each text has each."""
+    """The sorted stems, and their (n_texts, n_stems) counts."""
     import snowballstemmer
     from scipy.sparse import csr_array
 

@@ -2,8 +2,7 @@
 
 from rtefw.plugin import Register, hookimpl
 from rtefw_plugins.words import blend, characters, hybrid, pairs
-from rtefw_plugins.words.cilin import measures, signals
-from rtefw_plugins.words.cilin.backend import CILIN
+from rtefw_plugins.words.cilin import measures
 from rtefw_plugins.words.encoder import EncoderCosine
 from rtefw_plugins.words.vectors import embedding, retrofit, spacy_vectors
 from rtefw_plugins.words.wordnet.backend import WordNetSimilarity
@@ -17,7 +16,7 @@ def rtefw_register(register: Register) -> None:
         measures.CilinZhu,
         measures.CilinChen,
         measures.CilinPeng,
-        signals.CilinCharacters,
+        measures.CilinCharacters,
         embedding.EmbeddingCosine,
         EncoderCosine,
         retrofit.RetrofittedCosine,
@@ -27,7 +26,7 @@ def rtefw_register(register: Register) -> None:
         hybrid.RlHybrid,
         blend.SimilarityBlend,
         pairs.WordPairs,
-        CILIN,
+        measures.CILIN,
         spacy_vectors.SPACY_ZH,
         pairs.WORD_PAIRS,
     )

@@ -44,12 +44,14 @@ class SimilarityBlend(Learner):
             raise RtefwError(f"'{self.name}' needs known pairs with different scores. Add training pairs.")
         mean = np.nansum(features, axis=0) / np.maximum((~np.isnan(features)).sum(axis=0), 1)
         centred = np.nan_to_num(features - mean)
-        spread = {"mean": mean, "covariance": centred.T @ centred / len(centred)}
-        pieces = self._pieces(_completed(features, spread))
-        bias, slopes = _solve(pieces.reshape(len(gold), -1), (rankdata(gold) - 0.5) / len(gold), self.penalty)
+        moments = {"mean": mean, "covariance": centred.T @ centred / len(centred)}
+        ramps = self._ramps(_impute(features, moments))
+        bias, slopes = _fit_logistic(
+            ramps.reshape(len(gold), -1), (rankdata(gold) - 0.5) / len(gold), self.penalty
+        )
         slopes = slopes.reshape(-1, self.segments)
         # A feature weighs as much as its part of the sum varies.
-        return spread | {"bias": bias, "slopes": slopes, "weights": (pieces * slopes).sum(axis=2).std(axis=0)}
+        return moments | {"bias": bias, "slopes": slopes, "weights": (ramps * slopes).sum(axis=2).std(axis=0)}
 
     def predict(self, features: Floats) -> Estimate:
         scores = _logistic(self.state["bias"] + self.contributions(features).sum(axis=1))
@@ -59,8 +61,8 @@ class SimilarityBlend(Learner):
         return Estimate(scores)
 
     def contributions(self, features: Floats) -> Floats:
-        """What each feature adds to the log-odds of each row's score."""
-        return (self._pieces(_completed(features, self.state)) * self.state["slopes"]).sum(axis=2)
+        """(n_rows, n_features): what each feature adds to the log-odds of each row's score."""
+        return (self._ramps(_impute(features, self.state)) * self.state["slopes"]).sum(axis=2)
 
     def explain(self, row: Floats, columns: Sequence[str]) -> list[str]:
         if _all_one(row[None])[0]:
@@ -68,32 +70,32 @@ class SimilarityBlend(Learner):
         if np.isnan(self.predict(row[None]).values[0]):
             return ["The known features carry too little of the weight."]
         [parts] = self.contributions(row[None])
-        odds = self.state["bias"] + parts.sum()
+        log_odds = self.state["bias"] + parts.sum()
         return [
             f"{self.state['bias']:+.3f} to start",
             *(
                 f"{part:+.3f} {column}" + ", estimated from the others" * is_unknown
                 for part, column, is_unknown in zip(parts, columns, np.isnan(row).tolist(), strict=True)
             ),
-            f"{odds:+.3f} in all: the log-odds of {_logistic(odds):.3f}",
+            f"{log_odds:+.3f} in all: the log-odds of {_logistic(log_odds):.3f}",
         ]
 
-    def _pieces(self, features: Floats) -> Floats:
-        """How far each value has got along each piece of its curve."""
-        pieces = np.clip(features[:, :, None] * self.segments - np.arange(self.segments), 0, 1)
+    def _ramps(self, features: Floats) -> Floats:
+        """(n_rows, n_features, segments): a basis of ramps, each rising over one segment of [0, 1]."""
+        ramps = np.clip(features[:, :, None] * self.segments - np.arange(self.segments), 0, 1)
         # Scaled so that a straight line has the same penalty in any number of pieces.
-        return pieces / np.sqrt(self.segments)
+        return ramps / np.sqrt(self.segments)
 
 
-def _solve(features: Floats, targets: Floats, penalty: float) -> tuple[float, Floats]:
-    """The bias and weights of a logistic regression with no negative weight."""
+def _fit_logistic(features: Floats, targets: Floats, penalty: float) -> tuple[float, Floats]:
+    """A logistic regression with no negative weight and fractional targets, which scikit-learn lacks."""
     from scipy.optimize import minimize
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
         weights = parameters[1:]
-        odds = parameters[0] + features @ weights
-        errors = (_logistic(odds) - targets) / len(targets)
-        value = np.mean(np.logaddexp(0, odds) - targets * odds) + penalty * weights @ weights / 2
+        log_odds = parameters[0] + features @ weights
+        errors = (_logistic(log_odds) - targets) / len(targets)
+        value = np.mean(np.logaddexp(0, log_odds) - targets * log_odds) + penalty * weights @ weights / 2
         return float(value), np.r_[errors.sum(), errors @ features + penalty * weights]
 
     bounds = [(None, None), *[(0, None)] * features.shape[1]]
@@ -106,18 +108,23 @@ def _all_one(features: Floats) -> NDArray[np.bool_]:
     return np.fmin.reduce(features, axis=1) == 1
 
 
-def _logistic(odds: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -odds))
+def _logistic(log_odds: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -log_odds))
 
 
-def _completed(features: Floats, spread: State) -> Floats:
-    """The features with each unknown value replaced by its linear estimate from the row's known ones."""
-    mean, covariance = spread["mean"], spread["covariance"]
-    completed, unknown = features.copy(), np.isnan(features)
+def _impute(features: Floats, moments: State) -> Floats:
+    """(n_rows, n_features), with each NaN replaced by its linear estimate from the row's known values."""
+    mean, covariance = moments["mean"], moments["covariance"]
+    imputed, unknown = features.copy(), np.isnan(features)
     incomplete = np.flatnonzero(unknown.any(axis=1))
     patterns, pattern_of_row = np.unique(unknown[incomplete], axis=0, return_inverse=True)
-    for number, gaps in enumerate(patterns):
+    for number, missing in enumerate(patterns):
         rows = incomplete[pattern_of_row.ravel() == number]
-        slopes = np.linalg.pinv(covariance[np.ix_(~gaps, ~gaps)], 1e-9) @ covariance[np.ix_(~gaps, gaps)]
-        completed[np.ix_(rows, gaps)] = mean[gaps] + (features[np.ix_(rows, ~gaps)] - mean[~gaps]) @ slopes
-    return completed
+        slopes = (
+            np.linalg.pinv(covariance[np.ix_(~missing, ~missing)], 1e-9)
+            @ covariance[np.ix_(~missing, missing)]
+        )
+        imputed[np.ix_(rows, missing)] = (
+            mean[missing] + (features[np.ix_(rows, ~missing)] - mean[~missing]) @ slopes
+        )
+    return imputed

@@ -11,6 +11,7 @@ from rtefw_plugins.language.script import simplified
 from rtefw_plugins.networks.encoder import Encoder, load_encoder
 from rtefw_plugins.networks.hub import OnPretrainedModel
 from rtefw_plugins.networks.store import Store
+from rtefw_plugins.words.spelling import LONGEST_CACHED_WORD
 from rtefw_plugins.words.vectors.cosine import VectorBackend, Vectors
 
 MINILM = (
@@ -48,9 +49,10 @@ class EncoderCosine(OnPretrainedModel, VectorBackend):
         if len(vectors) > _MOST_IN_MEMORY:
             # Not `vectors.clear()`, as another thread may be reading it.
             _in_memory.cache_clear()
-        if new := [word for word in words if word not in vectors]:
-            vectors |= Store(name).vectors(new, self._encode, "Encoding words")
-        return np.array([vectors[word] for word in words])
+        missing = [word for word in words if word not in vectors]
+        new = Store(name).vectors(missing, self._encode, "Encoding words") if missing else {}
+        vectors |= {word: vector for word, vector in new.items() if len(word) <= LONGEST_CACHED_WORD}
+        return np.array([new[word] if word in new else vectors[word] for word in words])
 
     def _encode(self, words: list[str]) -> Iterator[tuple[list[int], Vectors]]:
         encoder = load_encoder(self._files)

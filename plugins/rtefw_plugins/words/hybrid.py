@@ -21,7 +21,6 @@ from rtefw.plugin import (
 )
 from rtefw_plugins.language.script import simplified
 from rtefw_plugins.words.cilin.measures import CilinDepth
-from rtefw_plugins.words.epsilon_greedy import learn_action
 from rtefw_plugins.words.vectors.embedding import EmbeddingCosine
 
 CASES = ("a word is missing", "same code", "different codes")
@@ -29,6 +28,8 @@ _MISSING, _SAME, _DIFFERENT = range(len(CASES))
 # The mean of the backends that know the pair. Where a word is missing, one of the two terms is 0.
 _FIRST_ACTIONS = ((1.0, 1.0), (0.5, 0.5), (0.5, 0.5))
 _POINTS_ON_CURVE = 50
+# Added to the mean squared error, so that the reward stays below 100.
+_LEAST_ERROR = 0.01
 
 
 class RlHybrid(Similarity):
@@ -68,8 +69,10 @@ class RlHybrid(Similarity):
             if rows.any():
                 random = np.random.default_rng([self.seed, case])
                 observed = np.nan_to_num(states[rows])
-                action, rewards = learn_action(observed, gold[rows], action, self.epsilon, self.steps, random)
-                curve = _means_along(rewards)
+                action, rewards = _learn_action(
+                    observed, gold[rows], action, self.epsilon, self.steps, random
+                )
+                curve = _reward_curve(rewards)
             policy.append({"action": action.tolist(), "pairs": int(rows.sum()), "rewards": curve})
         return backends | {"policy": policy}
 
@@ -106,6 +109,7 @@ class RlHybrid(Similarity):
         return [backend.with_state(state) if backend.learns_from else backend for backend, state in fitted]
 
     def _observe(self, first: Sequence[str], second: Sequence[str]) -> tuple[Floats, Integers]:
+        """The two backends' (n_pairs, 2) scores, and the case of each pair."""
         states = np.column_stack([backend.score(first, second) for backend in self._backends])
         is_missing = np.isnan(states).any(axis=1)
         return states, np.select([is_missing, states[:, 0] == 1], [_MISSING, _SAME], _DIFFERENT)
@@ -128,6 +132,40 @@ def _gold(batch: Batch) -> Floats:
     return gold / gold.max(initial=1)
 
 
-def _means_along(rewards: Floats) -> list[list[float]]:
-    stretches = np.array_split(np.arange(len(rewards)), min(_POINTS_ON_CURVE, len(rewards)))
-    return [[float(steps[-1] + 1), float(rewards[steps].mean())] for steps in stretches]
+def _reward_curve(rewards: Floats) -> list[list[float]]:
+    bins = np.array_split(np.arange(len(rewards)), min(_POINTS_ON_CURVE, len(rewards)))
+    return [[float(steps[-1] + 1), float(rewards[steps].mean())] for steps in bins]
+
+
+def _learn_action(
+    states: Floats, gold: Floats, action: Floats, epsilon: float, steps: int, random: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """Epsilon-greedy search from `action` (2,), for `states` (n_pairs, 2) and `gold` (n_pairs,).
+
+    Gives the best action found, and the reward at each step. The search sees the gold only through rewards.
+    """
+
+    def reward(action: Floats) -> float:
+        return float(1 / (_LEAST_ERROR + np.mean((states @ action - gold) ** 2)))
+
+    best, rewards = reward(action), np.empty(steps)
+    whitening = _whitening(states)
+    for step, explores in enumerate((random.random(steps) < epsilon).tolist()):
+        rewards[step] = best
+        if explores:
+            # Moves of every size: large ones to get near the optimum, small ones to settle there.
+            new = action + 10 ** random.uniform(-3, 0) * (whitening @ random.standard_normal(len(action)))
+            rewards[step] = reward(new)
+            if rewards[step] > best:
+                action, best = new, rewards[step]
+    return action, rewards
+
+
+def _whitening(states: Floats) -> Floats:
+    """The inverse square root of the states' second moments: a unit step through it moves V by about 1.
+
+    Directions of no variance are left out, so a weight that the pairs say nothing about stays as it is.
+    """
+    variances, directions = np.linalg.eigh(states.T @ states / len(states))
+    kept = directions[:, variances > 1e-10]
+    return kept / np.sqrt(variances[variances > 1e-10]) @ kept.T

@@ -75,8 +75,8 @@ _SCORE_COLUMNS = (
 )
 _ID_COLUMNS = ("id", "no", "index", "序号", "编号")
 _NO_RATING = ("na", "nan", "none", "null", "inf")
-_CUT_IN_ITS_RATING = re.compile(r"\S+\s+\S+\s+\d+")
-"""What stands before the decimal comma in a line that spaces divide."""
+_BEFORE_DECIMAL_COMMA = re.compile(r"\S+\s+\S+\s+\d+")
+"""`cat dog 3,5`, read as CSV, has the cells `cat dog 3` and `5`. This matches the first."""
 _ROWS_WITH_HEADER = 20
 _CONCEPTICON_COLUMNS = ("SIMLEX_IDS", "CHINESE_IN_SOURCE", "CHINESE_SCORE")
 
@@ -109,8 +109,8 @@ class WordPairs(WordReader):
         if path.is_dir():
             raise RtefwError(f"{path}: this is a folder. Give the path of one table of word pairs.")
         rows = read_cells(path)
-        uncut = list(islice(rows, _ROWS_WITH_HEADER))
-        if not (top := list(map(_cut_at_spaces, uncut))):
+        unsplit = list(islice(rows, _ROWS_WITH_HEADER))
+        if not (top := list(map(_split_at_spaces, unsplit))):
             raise RtefwError(f"{path}: the file is empty. Write two words on each line.")
         if _CONCEPTICON_COLUMNS[0] in top[0].values:
             yield from _multisimlex(path)
@@ -118,8 +118,8 @@ class WordPairs(WordReader):
         start, (first, second, score) = _layout(top, self.scores)
         if (
             not start
-            and len(uncut[0].values) == 1
-            and 2 * sum(len(it.values) > 1 for it in uncut) > len(uncut)
+            and len(unsplit[0].values) == 1
+            and 2 * sum(len(row.values) > 1 for row in unsplit) > len(unsplit)
         ):
             raise RtefwError(
                 f"{top[0].place}: this line is not divided like the rest. If it is a title, remove it, or "
@@ -127,7 +127,7 @@ class WordPairs(WordReader):
             )
         last, header = max(first, second), top[start - 1].values if start else None
         # Tables that were joined repeat their header.
-        below = (row for row in chain(top[start:], map(_cut_at_spaces, rows)) if row.values != header)
+        below = (row for row in chain(top[start:], map(_split_at_spaces, rows)) if row.values != header)
         for number, (values, place) in enumerate(below, start=1):
             if len(values) <= last or not (values[first] and values[second]):
                 raise RtefwError(
@@ -136,12 +136,12 @@ class WordPairs(WordReader):
             yield values[first], values[second], values[score] if score < len(values) else "", place, number
 
 
-def _cut_at_spaces(row: Cells) -> Cells:
+def _split_at_spaces(row: Cells) -> Cells:
     values = row.values
     if len(values) == 1:
         # A Chinese keyboard writes the full-width comma.
         return Cells(values[0].replace("，", " ").split(), row.place)
-    if len(values) == 2 and values[1].isdigit() and _CUT_IN_ITS_RATING.fullmatch(values[0]):
+    if len(values) == 2 and values[1].isdigit() and _BEFORE_DECIMAL_COMMA.fullmatch(values[0]):
         return Cells(".".join(values).split(), row.place)
     return row
 
@@ -158,12 +158,16 @@ def _layout(top: list[Cells], has_scores: bool) -> tuple[int, tuple[int, int, in
 
 
 def _unnamed_layout(rows: list[list[str]], has_scores: bool) -> tuple[int, tuple[int, int, int]]:
-    """A word in place of a score or a row's number marks a header, and lone cells above one are titles."""
+    """As `_layout`, for a table whose headings, if it has any, are not known ones.
+
+    Leading rows of one cell are titles. The next row is a header if it has a word where the rows below have
+    a score or a row number.
+    """
     start = next((row for row, cells in enumerate(rows) if sum(map(bool, cells)) > 1), 0)
     below = rows[start + 1 :] or rows[start:]
-    is_numbered = all(len(it) > 2 and it[0].isdigit() and not it[2].isdigit() for it in below)
+    is_numbered = all(len(row) > 2 and row[0].isdigit() and not row[2].isdigit() for row in below)
     columns = (1, 2, 3) if is_numbered else (0, 1, 2)
-    heading, *scores = ("".join(it[columns[2] : columns[2] + 1]) for it in (rows[start], *below))
+    heading, *scores = ("".join(row[columns[2] : columns[2] + 1]) for row in (rows[start], *below))
     is_rated = has_scores or heading in _SCORE_COLUMNS or all(map(str.isdigit, scores))
     heads_scores = is_rated and heading.isalpha() and heading not in _NO_RATING
     heads_numbers = is_numbered and not rows[start][0].isdigit()

@@ -21,7 +21,7 @@ class VectorBackend(Similarity):
 
     @abstractmethod
     def embed(self, words: Sequence[str]) -> Vectors:
-        """A row of length 1 for each word, or a row of NaN if it is unknown."""
+        """(n_words, width): a unit vector for each word, or NaN if it is unknown."""
 
     def score(self, first: Sequence[str], second: Sequence[str]) -> Floats:
         return np.maximum(self.cosines(first, second), 0)
@@ -36,7 +36,7 @@ class VectorBackend(Similarity):
         for start in range(0, len(a), _PAIRS_AT_ONCE):
             rows = slice(start, start + _PAIRS_AT_ONCE)
             cosines[rows] = np.einsum("ij,ij->i", vectors[a[rows]], vectors[b[rows]])
-        return snapped(cosines)
+        return clip_cosines(cosines)
 
     def explain(self, first: str, second: str) -> list[str]:
         rows = dict(zip((first, second), self.embed([first, second]), strict=True))
@@ -50,6 +50,6 @@ def unit(vectors: Vectors) -> Vectors:
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
-def snapped(cosines: Floats) -> Floats:
+def clip_cosines(cosines: Floats) -> Floats:
     """Cosines within [-1, 1], and exactly 1 for a vector and itself."""
     return np.where(cosines > 1 - _ROUNDING_ERROR, 1, np.maximum(cosines, -1))

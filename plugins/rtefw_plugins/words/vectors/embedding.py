@@ -7,13 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from rtefw.plugin import RtefwError, Source, option, revision
-from rtefw_plugins.words.spelling import spellings
+from rtefw_plugins.words.spelling import cache_words, spellings
 from rtefw_plugins.words.vectors.cosine import VectorBackend, Vectors, unit
 from rtefw_plugins.words.vectors.spacy_vectors import SPACY_ZH, SpacyVectors
 from rtefw_plugins.words.vectors.unpacking import may_hold_vectors
 from rtefw_plugins.words.vectors.word2vec import VectorFile, open_word2vec
-
-_MOST_REMEMBERED = 100_000
 
 
 class EmbeddingCosine(VectorBackend):
@@ -55,13 +53,12 @@ def _open(path: Path, revision: str) -> VectorFile | SpacyVectors:
 
 @lru_cache(maxsize=2)
 def _finder(table: VectorFile | SpacyVectors) -> Callable[[str], Vectors | None]:
-    """Gives the vector of a word's first known spelling, and remembers it for every feature on the table."""
+    """Looks up a word's first known spelling, with one cache for all the features that use the table."""
 
-    @lru_cache(maxsize=_MOST_REMEMBERED)
     def find(word: str) -> Vectors | None:
-        return next((it for it in map(table.vector, spellings(word)) if it is not None), None)
+        return next((vector for vector in map(table.vector, spellings(word)) if vector is not None), None)
 
-    return find
+    return cache_words(find, most_words=100_000)
 
 
 def _vectors_at(path: Path) -> Path:

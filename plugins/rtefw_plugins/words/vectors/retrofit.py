@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rtefw.plugin import Integers, RtefwError, option
-from rtefw_plugins.words.cilin.backend import CilinBackend
+from rtefw_plugins.words.cilin.measures import CilinBackend
 from rtefw_plugins.words.encoder import EncoderCosine
 from rtefw_plugins.words.spelling import UNKNOWN, look_up
 from rtefw_plugins.words.vectors.cosine import VectorBackend, Vectors, unit
@@ -36,10 +36,10 @@ class RetrofittedCosine(CilinBackend, VectorBackend):
 
     def embed(self, words: Sequence[str]) -> Vectors:
         listed, numbers = self.cilin.words, look_up(words, self.cilin.numbers)
-        forms = [word if it == UNKNOWN else listed[it] for word, it in zip(words, numbers, strict=True)]
+        forms = [word if id_ == UNKNOWN else listed[id_] for word, id_ in zip(words, numbers, strict=True)]
         if self.pull:
-            self._average_groups_of(numbers[numbers != UNKNOWN])
-        vectors = self._evened(forms)
+            self._fill_group_means(numbers[numbers != UNKNOWN])
+        vectors = self._whitened(forms)
         for rows in _blocks(vectors):
             block, is_listed = vectors[rows], numbers[rows] != UNKNOWN
             if self.pull:
@@ -51,18 +51,18 @@ class RetrofittedCosine(CilinBackend, VectorBackend):
     def vocabulary(self) -> Sequence[str]:
         return list(dict.fromkeys(chain(self.cilin.words, self.vectors.vocabulary())))
 
-    def _evened(self, words: Sequence[str]) -> Vectors:
-        """Centred and flattened vectors, with zeros for unknown words."""
-        mean, directions, cuts = self._spread
+    def _whitened(self, words: Sequence[str]) -> Vectors:
+        """(n_words, width): centred and flattened unit vectors, with zeros for unknown words."""
+        mean, directions, shrinkage = self._principal_axes
         vectors = self.vectors.embed(words).reshape(-1, len(mean)) - mean
         for rows in _blocks(vectors):
             centred = vectors[rows]
-            centred[:] = _unit_or_zero(centred - (centred @ directions.T * cuts) @ directions)
+            centred[:] = _unit_or_zero(centred - (centred @ directions.T * shrinkage) @ directions)
         return vectors
 
     @cached_property
-    def _spread(self) -> tuple[Vectors, Vectors, Vectors]:
-        """The sample's mean, its strongest directions, and the share of each to take away."""
+    def _principal_axes(self) -> tuple[Vectors, Vectors, Vectors]:
+        """A sample's mean (width,), top principal axes (n_axes, width), and the share of each to remove."""
         sample = self.vectors.embed(self.cilin.words[:: max(len(self.cilin.words) // _SAMPLE_WORDS, 1)])
         sample = sample[~np.isnan(sample).any(axis=1)].astype(float)
         if len(sample) < 2:
@@ -75,24 +75,25 @@ class RetrofittedCosine(CilinBackend, VectorBackend):
         # At least half of the directions stay as they are, however few the vectors have.
         count = min(self.flatten, int(np.sum(variances > 1e-9)) // 2)
         strongest = variances[::-1][: count + 1]
-        cuts = 1 - np.sqrt(strongest[-1] / strongest[:count])
-        return mean.astype("f4"), directions.T[::-1][:count].astype("f4"), cuts.astype("f4")
+        shrinkage = 1 - np.sqrt(strongest[-1] / strongest[:count])
+        return mean.astype("f4"), directions.T[::-1][:count].astype("f4"), shrinkage.astype("f4")
 
-    def _average_groups_of(self, words: Integers) -> None:
+    def _fill_group_means(self, words: Integers) -> None:
+        """Fill in `_group_means` for the groups of these words."""
         senses = self.cilin.memberships[words]
         means, is_done = self._group_means
         new = np.unique(senses.indices[~is_done[senses.indices]])
         members = self.cilin.memberships[:, new].T.tocsr()
         needed = np.unique(members.indices)
-        vectors = self._evened([self.cilin.words[word] for word in needed.tolist()])
+        vectors = self._whitened([self.cilin.words[word] for word in needed.tolist()])
         known = members[:, needed] @ vectors.any(axis=1)
         means[new], is_done[new] = members[:, needed] @ vectors / np.maximum(known, 1)[:, None], True
 
     @cached_property
     def _group_means(self) -> tuple[Vectors, NDArray[np.bool_]]:
-        """Filled as groups are needed, so that one pair does not cost the whole thesaurus's vectors."""
+        """(n_groups, width), and which rows are filled. Lazily, as encoding all of Cilin takes minutes."""
         groups = len(self.cilin.groups)
-        return np.zeros((groups, len(self._spread[0])), np.float32), np.zeros(groups, bool)
+        return np.zeros((groups, len(self._principal_axes[0])), np.float32), np.zeros(groups, bool)
 
 
 def _blocks(vectors: Vectors) -> list[slice]:

@@ -1,4 +1,8 @@
-"""The static vectors of a spaCy pipeline. Only the first reading, which makes an index, needs spaCy."""
+"""The static vectors of a spaCy pipeline.
+
+Only the first reading needs spaCy. It makes an index, which spares later commands the 2.8 s that it takes
+to import spaCy and load the vocabulary.
+"""
 
 import json
 from importlib.util import find_spec
@@ -7,11 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
-from rtefw.plugin import Download, Resource, RtefwError, State, progress
+from rtefw.plugin import Cache, Download, Resource, RtefwError, State, progress
 from rtefw_plugins.language.packages import installed_package
-from rtefw_plugins.words.remembering import remembered
 from rtefw_plugins.words.vectors.cosine import Vectors
-from rtefw_plugins.words.vectors.index import build_index, candidates, index_folder
+from rtefw_plugins.words.vectors.index import build_index, candidates
 
 SPACY_ZH = Resource(
     name="spacy-zh",
@@ -36,7 +39,7 @@ class SpacyVectors:
         try:
             # As a plain array, whose rows are far quicker to take than a memmap's.
             self._table = np.asarray(np.load(vocab / "vectors", mmap_mode="r", allow_pickle=False))
-            state = remembered(index_folder(vocab) / "index.npz", revision, self._build)
+            state = Cache("spacy-vectors").get_or_compute(vocab.resolve(), self._build, revision=revision)
             _, self.width = self._table.shape
             if not 0 <= state["rows"].min() <= state["rows"].max() < len(self._table):
                 raise ValueError("a word's row is missing")
@@ -60,9 +63,8 @@ class SpacyVectors:
             row_of_key = read_msgpack(self._vocab / "key2row")
             # Words that are also symbols of spaCy, such as `root` and `case`, are not in the file.
             strings = [*json.loads((self._vocab / "strings.json").read_bytes()), *NAMES]
-            rows = {
-                it.encode(): row_of_key[key] for it in strings if (key := get_string_id(it)) in row_of_key
-            }
+            keys = {word: get_string_id(word) for word in strings}
+            rows = {word.encode(): row_of_key[key] for word, key in keys.items() if key in row_of_key}
         if not rows:
             raise RtefwError(f"{self._vocab.parent}: it has no word vectors. Use an _md or _lg pipeline.")
         return {
