@@ -159,7 +159,7 @@ def test_a_large_file_is_read_once_and_again_when_it_or_its_entry_changes(monkey
     [
         ("rtefw/files/xlsx.py", False),
         ("rtefw_plugins/readers/table.py", False),
-        ("rtefw_plugins/strings/negation.py", True),
+        ("rtefw_plugins/strings/__init__.py", True),
         ("rtefw_plugins/language/__init__.py", True),
         ("rtefw/plugin/batch.py", True),
     ],
