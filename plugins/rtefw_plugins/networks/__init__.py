@@ -1,1 +1,1 @@
-"""What the plugins on neural networks share: finding a model, loading it, and keeping its outputs."""
+"""What the plugins on neural networks share: finding a model, running it, and caching its outputs."""

@@ -1,4 +1,4 @@
-"""A sentence-transformers model."""
+"""A sentence-transformers model, run without that library and its slow import. This imports torch."""
 
 import json
 from collections import defaultdict
@@ -8,9 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
+from tokenizers import normalizers
 
-from rtefw_plugins.networks.hub import ModelFiles
-from rtefw_plugins.networks.loading import best_device, keeping_length, loading, pretrained
+from rtefw_plugins.networks.forward import Bert, own_forward_pass, plain_tokenizer
+from rtefw_plugins.networks.hub import ModelFiles, loading
+from rtefw_plugins.networks.network import Tokens, best_device, pretrained, without_truncation
 from rtefw_plugins.networks.store import Vectors
 
 _TOKENS_AT_ONCE = 2048
@@ -20,14 +23,14 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         with loading(folder):
             self._pools_first_token = _pooling(folder) == "cls"
-            tokenizer, unknown, self._states = _parts(folder)
-            self.tokenizer = _as_sentence_transformers_reads(folder, tokenizer)
+            tokenizer, unknown, self._hidden_states = _load_model(folder)
+            self.tokenizer = _apply_settings(folder, tokenizer)
             self.unknown_ids = set(map(tokenizer.token_to_id, unknown))
-            # A weight that is missing shows now.
+            # Running it once also reveals a missing weight.
             self.width = self._run([tokenizer.encode("a").ids]).shape[1]
 
     def encode(self, rows: Sequence[list[int]]) -> Iterator[tuple[list[int], Vectors]]:
-        """Batches of positions among the rows of tokens, with vectors of length 1: NaN for an empty row."""
+        """Batches of indices into `rows`, each with its (n, width) unit vectors. An empty row gives NaN."""
         # Rows of one length need no padding.
         by_length = defaultdict(list)
         for position, row in enumerate(rows):
@@ -41,10 +44,8 @@ class Encoder:
                 yield batch, self._run([rows[position] for position in batch])
 
     def _run(self, rows: Sequence[list[int]]) -> Vectors:
-        import torch
-
         with torch.inference_mode():
-            states = self._states(torch.tensor(rows, device=best_device()))
+            states = self._hidden_states(torch.tensor(rows, device=best_device()))
             pooled = states[:, 0] if self._pools_first_token else states.mean(dim=1)
             return torch.nn.functional.normalize(pooled).cpu().numpy()
 
@@ -54,17 +55,11 @@ def load_encoder(files: ModelFiles) -> Encoder:
     return Encoder(files.folder)
 
 
-def _parts(folder: Path) -> tuple[Any, list[str], Callable[[Any], Any]]:
-    """The tokenizer, its names for an unknown piece, and a function from rows of tokens to their states."""
-    import torch
-
-    from rtefw_plugins.networks.bert import Bert, is_bert
-    from rtefw_plugins.networks.network import Tokens
-    from rtefw_plugins.networks.stack import plain_tokenizer
-
+def _load_model(folder: Path) -> tuple[Any, list[str], Callable[[Any], Any]]:
+    """The tokenizer, its unknown tokens, and a function from (n_rows, n_tokens) ids to hidden states."""
     config = json.loads((folder / "config.json").read_bytes())
-    if is_bert(folder, config):
-        bert = Bert(folder, config, best_device(), torch.float32)
+    if own_forward_pass(folder, config) is Bert:
+        bert = Bert(folder, config, torch.float32)
         return (
             plain_tokenizer(folder),
             ["[UNK]", "<unk>"],
@@ -78,9 +73,7 @@ def _parts(folder: Path) -> tuple[Any, list[str], Callable[[Any], Any]]:
     )
 
 
-def _as_sentence_transformers_reads(folder: Path, tokenizer: Any) -> Any:
-    from tokenizers import normalizers
-
+def _apply_settings(folder: Path, tokenizer: Any) -> Any:
     def setting(name: str, key: str) -> object:
         return (folder / name).is_file() and json.loads((folder / name).read_bytes()).get(key)
 
@@ -89,7 +82,7 @@ def _as_sentence_transformers_reads(folder: Path, tokenizer: Any) -> Any:
     if setting("sentence_bert_config.json", "do_lower_case"):
         own = [] if tokenizer.normalizer is None else [tokenizer.normalizer]
         tokenizer.normalizer = normalizers.Sequence([normalizers.Lowercase(), *own])
-    return keeping_length(tokenizer)
+    return without_truncation(tokenizer)
 
 
 def _pooling(folder: Path) -> str:

@@ -1,13 +1,13 @@
 """Finding a model's files, in a folder or on the Hugging Face hub."""
 
 import json
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from rtefw.plugin import RtefwError, Source, digest_path, digest_value, progress
-from rtefw_plugins.networks.loading import loading
 
 # Data only: no pickled weights and no code.
 _SETTINGS = ("*.json", "*.model", "vocab.txt", "merges.txt")
@@ -19,7 +19,7 @@ _TOKENIZERS = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
 class ModelFiles(NamedTuple):
     folder: Path
     fingerprint: str
-    """Of the weights, the tokenizer and the settings. Every copy of a model has the same."""
+    """A digest of the weights, the tokenizer and the settings. It is the same for every copy of a model."""
 
 
 class OnPretrainedModel:
@@ -57,6 +57,19 @@ def locate_model(model: str) -> ModelFiles:
     return ModelFiles(folder, _fingerprint(folder))
 
 
+@contextmanager
+def loading(folder: Path) -> Iterator[None]:
+    """Turns any error in reading a model's files into one that names the folder and the remedy."""
+    try:
+        yield
+    except Exception as error:  # A damaged file can raise anything, in any of several libraries.
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        cause = f"it lacks {cause}" if isinstance(error, KeyError) else cause
+        raise RtefwError(
+            f"{folder}: the model cannot be loaded ({cause}). Download it again, or choose another."
+        ) from error
+
+
 def _missing_from(folder: Path) -> str | None:
     if not (folder / "config.json").is_file():
         return "config.json"
@@ -73,14 +86,14 @@ def _missing_from(folder: Path) -> str | None:
 
 
 def _weights(folder: Path) -> list[str]:
-    """The files that transformers would read. Whatever it is told, it unpickles one that these name."""
+    """The weight files that transformers would read. It unpickles a pickle that is named in these places."""
     is_sharded = (folder / _SHARDS).is_file() and not (folder / _WEIGHTS).is_file()
     with loading(folder):
         config = json.loads((folder / "config.json").read_bytes())
         name = str(config.get("transformers_weights") or (_SHARDS if is_sharded else _WEIGHTS))
         if not name.endswith(".index.json"):
             return [name]
-        return sorted({str(it) for it in json.loads((folder / name).read_bytes())["weight_map"].values()})
+        return sorted(set(map(str, json.loads((folder / name).read_bytes())["weight_map"].values())))
 
 
 def _fingerprint(folder: Path) -> str:

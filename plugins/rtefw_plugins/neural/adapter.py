@@ -8,17 +8,19 @@ from torch.nn import functional
 
 from rtefw_plugins.networks.network import Network
 
-# NLI models are sure of themselves, far more so than they should be of an answer's label.
+# The new head starts from the NLI logits, scaled down as they would be overconfident about an answer's label.
 _HEAD_SCALE = 0.3
 
 
 class Adapter:
+    """`NAME.down` (rank, n_inputs) and `NAME.up` (n_outputs, rank) for each adapted layer, and the head."""
+
     def __init__(self, weights: dict[str, Tensor]) -> None:
         self.weights = weights
 
     @classmethod
     def untrained(cls, network: Network, first_layer: int, rank: int, head: Tensor, seed: int) -> "Adapter":
-        """One that changes nothing yet. Each row of `head` mixes the network's logits into one output."""
+        """With no change to the layers yet. `head` (n_outputs, n_logits) mixes the logits into outputs."""
         generator = torch.Generator().manual_seed(seed)
         weights = {}
         for name, (weight, _) in sorted(network.linears.items()):
@@ -30,7 +32,7 @@ class Adapter:
         weight, _ = network.linears[network.head]
         weights[f"{network.head}.weight"] = _HEAD_SCALE * head @ weight.float().cpu()
         weights[f"{network.head}.bias"] = torch.zeros(len(head))
-        return cls({name: it.to(weight.device) for name, it in weights.items()})
+        return cls({name: tensor.to(weight.device) for name, tensor in weights.items()})
 
     def fits(self, network: Network) -> bool:
         def fit(name: str, tensor: Tensor) -> bool:
@@ -41,11 +43,11 @@ class Adapter:
 
         return all(map(fit, self.weights, self.weights.values()))
 
-    def __call__(self, name: str, given: Tensor, output: Tensor) -> Tensor:
+    def __call__(self, name: str, inputs: Tensor, output: Tensor) -> Tensor:
         weights = self.weights
         if f"{name}.weight" in weights:
-            return functional.linear(given, weights[f"{name}.weight"], weights[f"{name}.bias"])
+            return functional.linear(inputs, weights[f"{name}.weight"], weights[f"{name}.bias"])
         if f"{name}.down" not in weights:
             return output
-        narrow = functional.linear(given, weights[f"{name}.down"]).flatten(0, -2)
-        return torch.addmm(output.flatten(0, -2), narrow, weights[f"{name}.up"].T).view(output.shape)
+        low_rank = functional.linear(inputs, weights[f"{name}.down"]).flatten(0, -2)
+        return torch.addmm(output.flatten(0, -2), low_rank, weights[f"{name}.up"].T).view(output.shape)

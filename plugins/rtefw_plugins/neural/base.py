@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal
 from rtefw.plugin import Extractor, option
 from rtefw_plugins.networks.hub import OnPretrainedModel
 from rtefw_plugins.networks.store import Store
-from rtefw_plugins.neural.passages import Cutter
+from rtefw_plugins.neural.passages import TextSplitter
 
 if TYPE_CHECKING:
     from rtefw_plugins.neural.classifier import Classifier
@@ -32,8 +32,8 @@ class OnNliModel(OnPretrainedModel, Extractor):
 
         return load_classifier(self._files, self.precision)
 
-    def _cutter(self, passage_tokens: int) -> Cutter:
-        return Cutter(self._classifier.tokenizer, passage_tokens, self.question_tokens)
+    def _cutter(self, passage_tokens: int) -> TextSplitter:
+        return TextSplitter(self._classifier.tokenizer, passage_tokens, self.question_tokens)
 
     def _store(self, *variant: str) -> Store:
         precision = str(self._classifier.dtype).removeprefix("torch.")

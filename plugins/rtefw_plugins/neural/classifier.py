@@ -1,28 +1,35 @@
-"""An NLI model, ready to run on pairs of texts."""
+"""An NLI model, ready to run on pairs of texts. This imports torch."""
 
 import json
 import re
+import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor, nn
 
 from rtefw.plugin import RtefwError
-from rtefw_plugins.networks.bert import Bert, is_bert
-from rtefw_plugins.networks.hub import ModelFiles
-from rtefw_plugins.networks.loading import best_device, keeping_length, loading, pretrained
-from rtefw_plugins.networks.network import Adapt, Encoded, Network, Tokens, unadapted
-from rtefw_plugins.networks.stack import plain_tokenizer
+from rtefw_plugins.networks.forward import own_forward_pass, plain_tokenizer
+from rtefw_plugins.networks.hub import ModelFiles, loading
+from rtefw_plugins.networks.network import (
+    Adapt,
+    Encoded,
+    Network,
+    Tokens,
+    best_device,
+    pretrained,
+    unadapted,
+    without_truncation,
+)
 from rtefw_plugins.networks.store import Vectors
-from rtefw_plugins.neural.any_architecture import AnyArchitecture
-from rtefw_plugins.neural.deberta import Deberta, is_v3
 
 _RELATIONS = ("entail", "neutral", "contradict")
-_NOTHING = "(?!)"
+_MATCH_NOTHING = "(?!)"
 # On a CPU, a small batch stays in the caches.
 _TOKENS_AT_ONCE = {"cpu": 1024, "cuda": 16384}
 
@@ -40,27 +47,28 @@ class Classifier:
         """The positions of entailment, neutral and contradiction among the logits."""
         self._pad_id = config.get("pad_token_id") or 0
         with loading(folder):
-            if own := Deberta if is_v3(folder, config) else Bert if is_bert(folder, config) else None:
+            if forward_pass := own_forward_pass(folder, config):
                 tokenizer = plain_tokenizer(folder)
-                self.network = own(folder, config, self.device, self.dtype)
+                self.network = forward_pass(folder, config, self.dtype)
             else:
                 wrapper, model = pretrained(folder, "AutoModelForSequenceClassification")
                 tokenizer = wrapper.backend_tokenizer
                 takes_types = "token_type_ids" in wrapper.model_input_names
-                self.network = AnyArchitecture(model, takes_types, self.dtype)
-            self.tokenizer = keeping_length(tokenizer)
-            special = (it.content for it in tokenizer.get_added_tokens_decoder().values() if it.special)
-            self._special = re.compile("|".join(map(re.escape, special)) or _NOTHING)
-            # A weight that is missing shows now.
+                self.network = _TransformersModel(model, takes_types, self.dtype)
+            self.tokenizer = without_truncation(tokenizer)
+            special = (
+                token.content for token in tokenizer.get_added_tokens_decoder().values() if token.special
+            )
+            self._special = re.compile("|".join(map(re.escape, special)) or _MATCH_NOTHING)
+            # Running it once reveals a missing weight.
             self._run(self.encode([("a", "a")]), unadapted)
 
     def encode(self, pairs: Sequence[tuple[str, str]]) -> list[Encoded]:
         # A typed "[SEP]" must not pass for the real one.
-        defuse = partial(self._special.sub, " ")
-        encodings = self.tokenizer.encode_batch_fast(
-            [(defuse(first), defuse(second)) for first, second in pairs]
-        )
-        return [Encoded(it.ids, it.type_ids) for it in encodings]
+        strip_special = partial(self._special.sub, " ")
+        cleaned = [(strip_special(first), strip_special(second)) for first, second in pairs]
+        encodings = self.tokenizer.encode_batch_fast(cleaned)
+        return [Encoded(encoding.ids, encoding.type_ids) for encoding in encodings]
 
     def tokens(self, rows: Sequence[Encoded]) -> Tokens:
         return Tokens.of(rows, self._pad_id, self.device)
@@ -71,7 +79,7 @@ class Classifier:
     def logits(
         self, pairs: Sequence[tuple[str, str]], adapt: Adapt = unadapted
     ) -> Iterator[tuple[list[int], Vectors]]:
-        """Batches of positions among the pairs of premise and hypothesis, with their logits."""
+        """Batches of indices into the pairs of premise and hypothesis, with their (n, n_outputs) logits."""
         rows = self.encode(pairs)
         order = sorted(range(len(rows)), key=lambda row: -len(rows[row].ids))
         start = 0
@@ -100,10 +108,40 @@ def _has_bfloat16(device: str) -> bool:
 
 
 def _relations(folder: Path, labels: dict[str, str]) -> list[int]:
-    found = [[int(at) for at, label in labels.items() if label.lower().startswith(it)] for it in _RELATIONS]
+    found = [[int(key) for key in labels if labels[key].lower().startswith(stem)] for stem in _RELATIONS]
     if any(len(positions) != 1 for positions in found):
         raise RtefwError(
             f"{folder / 'config.json'}: `id2label` has {', '.join(labels.values()) or 'no labels'}, where "
             "entailment, neutral and contradiction are needed. Name them there, or choose another NLI model."
         )
     return [position for (position,) in found]
+
+
+class _TransformersModel(Network):
+    """Any sequence classifier that transformers knows. It is adapted through forward hooks."""
+
+    def __init__(self, model: Any, takes_types: bool, dtype: torch.dtype) -> None:
+        self._model, self._takes_types = model, takes_types
+        self._modules = {
+            name: layer.to(dtype) for name, layer in model.named_modules() if isinstance(layer, nn.Linear)
+        }
+        self.depth = model.config.num_hidden_layers
+        self.linears = {name: (layer.weight, layer.bias) for name, layer in self._modules.items()}
+        *_, self.head = (
+            name for name in self._modules if self._modules[name].out_features == model.num_labels
+        )
+        self._hooked = threading.Lock()
+
+    def below(self, tokens: Tokens, layer: int) -> Tensor:
+        # The model cannot be entered halfway, so there is nothing to keep.
+        return tokens.ids.new_empty((*tokens.ids.shape, 0), dtype=torch.float32)
+
+    def above(self, tokens: Tokens, states: Tensor, layer: int, adapt: Adapt) -> Tensor:
+        def hook(name: str, _module: object, inputs: tuple[Tensor], output: Tensor) -> Tensor:
+            return adapt(name, inputs[0], output)
+
+        types = {"token_type_ids": tokens.types} if self._takes_types else {}
+        with self._hooked, ExitStack() as hooks:
+            for name, module in self._modules.items():
+                hooks.enter_context(module.register_forward_hook(partial(hook, name)))
+            return self._model(input_ids=tokens.ids, attention_mask=(~tokens.padding).long(), **types).logits

@@ -6,10 +6,9 @@ from itertools import chain
 import numpy as np
 
 from rtefw.plugin import Batch, Floats, Similarity, option
-from rtefw_plugins.networks.encoder import load_encoder
 from rtefw_plugins.networks.hub import OnPretrainedModel
 from rtefw_plugins.networks.store import Store, Vectors
-from rtefw_plugins.neural.passages import Cutter
+from rtefw_plugins.neural.passages import TextSplitter
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
@@ -52,25 +51,29 @@ class SentenceEmbedding(OnPretrainedModel, Similarity):
         return np.array([cosines[row] for row in rows])
 
     def _encode(self, texts: list[str]) -> Iterator[tuple[list[int], Vectors]]:
+        """The sum of the vectors of each text's passages, yielded as soon as the last one is encoded."""
+        from rtefw_plugins.networks.encoder import load_encoder
+
         encoder = load_encoder(self._files)
-        cutter = Cutter(encoder.tokenizer, _PASSAGE_TOKENS)
-        passages = [cutter.passages(text) if text.strip() else [] for text in texts]
-        owners = [position for position, own in enumerate(passages) for _ in own]
+        splitter = TextSplitter(encoder.tokenizer, _PASSAGE_TOKENS)
+        passages = [splitter.passages(text) if text.strip() else [] for text in texts]
+        text_of_passage = [position for position, own in enumerate(passages) for _ in own]
         sums = np.zeros((len(texts), encoder.width), np.float32)
-        waiting = np.array(list(map(len, passages)))
-        yield np.flatnonzero(waiting == 0).tolist(), sums[waiting == 0]
+        pending = np.array(list(map(len, passages)))
+        yield np.flatnonzero(pending == 0).tolist(), sums[pending == 0]
         rows = [encoder.tokenizer.encode(passage).ids for own in passages for passage in own]
         for positions, vectors in encoder.encode(rows):
-            reached = [owners[position] for position in positions]
-            np.add.at(sums, reached, vectors)
-            np.subtract.at(waiting, reached, 1)
-            whole = [position for position in dict.fromkeys(reached) if not waiting[position]]
-            yield whole, sums[whole]
+            touched = [text_of_passage[position] for position in positions]
+            np.add.at(sums, touched, vectors)
+            np.subtract.at(pending, touched, 1)
+            finished = [position for position in dict.fromkeys(touched) if not pending[position]]
+            yield finished, sums[finished]
 
 
 def _cosine(first: Floats, second: Floats, without: Floats) -> float:
+    """The cosine of two vectors after the direction `without` is projected out of both."""
     if without.any():
-        first, second = (it - without * (it @ without) / (without @ without) for it in (first, second))
+        first, second = (v - without * (v @ without) / (without @ without) for v in (first, second))
     lengths = np.linalg.norm(first) * np.linalg.norm(second)
-    # What is left of the question itself is rounding error.
+    # Of a text that only repeats the question, nothing but rounding error is left.
     return float(np.clip(first @ second / lengths, 0, 1)) if lengths > 1e-4 else 0.0

@@ -8,11 +8,11 @@ import numpy as np
 from rtefw.plugin import Batch, Floats, Point, Remarks, RtefwError, Verdict, option
 from rtefw_plugins.language.clauses import clauses
 from rtefw_plugins.neural.base import OnNliModel
-from rtefw_plugins.neural.passages import Cutter, Inference, after, closest_first, pairings
+from rtefw_plugins.neural.passages import Inference, TextSplitter, after, closest_first, pairings
 
 _PASSAGE_TOKENS = 96
 _FRAGMENT_WORDS = 4
-# Chosen on SciEntsBank's training answers. NLI models are slow to see entailment and quick to see conflict.
+# Chosen on SciEntsBank's training answers. NLI models under-predict entailment and over-predict conflict.
 _MET, _CONTRADICTED = 0.1, 0.9
 
 Claim = list[Inference]
@@ -20,7 +20,7 @@ Claim = list[Inference]
 
 
 class _Plan(NamedTuple):
-    """What there is to judge in one row."""
+    """The claims to judge in one row."""
 
     forward: list[Claim]
     backward: list[Claim]
@@ -31,8 +31,8 @@ class _Plan(NamedTuple):
             yield from claim
 
 
-class _Reading(NamedTuple):
-    """For each claim of a plan, the probabilities that it is entailed and that it is contradicted."""
+class _Probabilities(NamedTuple):
+    """Arrays of shape (n_claims, 2): the probabilities that each claim is entailed and contradicted."""
 
     forward: Floats
     backward: Floats
@@ -75,72 +75,73 @@ class Nli(OnNliModel):
         return tuple(f"nli-{name}" for name in names)
 
     def extract(self, batch: Batch) -> Floats:
-        return np.array(list(map(self._values, batch.shared(self._read)))).reshape(-1, len(self.columns))
+        values = [self._values(result) for result in batch.shared(self._infer_rows)]
+        return np.reshape(values, (-1, len(self.columns)))
 
     def remarks(self, batch: Batch) -> Sequence[Remarks]:
-        readings = batch.shared(self._read)
-        return [_remarks(readings[span]) for span in batch.spans] if self.by_clause else ()
+        results = batch.shared(self._infer_rows)
+        return [_remarks(results[span]) for span in batch.spans] if self.by_clause else ()
 
     def infer(self, inferences: Sequence[Inference]) -> Floats:
-        """For each premise and hypothesis, the probabilities of entailment, neutral and contradiction."""
+        """(n_inferences, 3): the probabilities of entailment, neutral and contradiction."""
         from scipy.special import softmax
 
         classifier = self._classifier
         found = self._store().vectors(inferences, classifier.logits, "Running the NLI model")
-        logits = np.array([found[it][classifier.relations] for it in inferences], float)
+        logits = np.array([found[pair][classifier.relations] for pair in inferences], float)
         return softmax(logits.reshape(-1, 3), axis=1)
 
-    def _read(self, batch: Batch) -> list[_Reading]:
-        cutter = self._cutter(_PASSAGE_TOKENS)
+    def _infer_rows(self, batch: Batch) -> list[_Probabilities]:
+        splitter = self._cutter(_PASSAGE_TOKENS)
         rows = list(zip(batch.questions, batch.answers, self._references(batch), strict=True))
-        plans = {row: self._plan(cutter, *row) for row in dict.fromkeys(rows)}
-        wanted = list(dict.fromkeys(it for plan in plans.values() for it in plan.inferences()))
+        plans = {row: self._plan(splitter, *row) for row in dict.fromkeys(rows)}
+        wanted = list(dict.fromkeys(pair for plan in plans.values() for pair in plan.inferences()))
         inferred = dict(zip(wanted, self.infer(wanted)[:, ::2].tolist(), strict=True))
 
         def judged(claims: Iterable[Claim]) -> Floats:
-            return np.array([np.max([inferred[it] for it in claim], axis=0) for claim in claims])
+            return np.array([np.max([inferred[pair] for pair in claim], axis=0) for claim in claims])
 
-        readings = {
-            row: _Reading(judged(it.forward), judged(it.backward), judged(it.points.values()), [*it.points])
-            for row, it in plans.items()
+        results = {
+            row: _Probabilities(judged(forward), judged(backward), judged(points.values()), list(points))
+            for row, (forward, backward, points) in plans.items()
         }
-        return [readings[row] for row in rows]
+        return [results[row] for row in rows]
 
     def _references(self, batch: Batch) -> Iterator[str]:
         """For each row its own reference or, if that is not to be read, the closest."""
         for span in batch.spans:
             read = closest_first(batch.answers[span.start], batch.hypotheses[span])[: self.most_references]
-            yield from (it if it in read else read[0] for it in batch.hypotheses[span])
+            yield from (reference if reference in read else read[0] for reference in batch.hypotheses[span])
 
-    def _plan(self, cutter: Cutter, question: str, answer: str, reference: str) -> _Plan:
-        question = cutter.ending(question)
+    def _plan(self, splitter: TextSplitter, question: str, answer: str, reference: str) -> _Plan:
+        question = splitter.ending(question)
 
         def claims(premise: str, hypothesis: str, *, in_context: bool) -> list[Claim]:
             is_fragment = len(hypothesis.split()) <= _FRAGMENT_WORDS
             context = question if in_context or is_fragment else ""
             return pairings(
-                [after(context, it) for it in cutter.passages(premise)],
-                [after(context * is_fragment, it) for it in cutter.passages(hypothesis)],
+                [after(context, passage) for passage in splitter.passages(premise)],
+                [after(context * is_fragment, passage) for passage in splitter.passages(hypothesis)],
             )
 
         forward = claims(answer, reference, in_context=True)
         backward = claims(reference, answer, in_context=False) if self.backward else []
-        pieces = [it for clause in clauses(reference) for it in cutter.passages(clause)]
+        pieces = [piece for clause in clauses(reference) for piece in splitter.passages(clause)]
         if not self.by_clause:
             points = {}
         elif len(pieces) > 1:
-            premises = [after(question, it) for it in cutter.passages(answer)]
+            premises = [after(question, passage) for passage in splitter.passages(answer)]
             points = dict(zip(pieces, pairings(premises, pieces), strict=True))
         else:
             points = {next(iter(pieces), reference): forward[0]}
         return _Plan(forward * self.forward, backward, points)
 
-    def _values(self, reading: _Reading) -> list[float]:
+    def _values(self, result: _Probabilities) -> list[float]:
         values = []
-        for claims in filter(len, (reading.forward, reading.backward)):
+        for claims in filter(len, (result.forward, result.backward)):
             values += [_log_odds(claims[:, 0].mean()), _log_odds(claims[:, 1].max())]
         if self.by_clause:
-            entailed, contradicted = reading.points.T
+            entailed, contradicted = result.points.T
             values += [entailed.mean(), *map(_log_odds, (entailed.min(), entailed.max(), contradicted.max()))]
         return values
 
@@ -149,13 +150,13 @@ def _log_odds(probability: float) -> float:
     return float(np.log((probability + 1e-4) / (1 - probability + 1e-4)))
 
 
-def _remarks(readings: Sequence[_Reading]) -> Remarks:
-    closest = max(readings, key=lambda it: it.points[:, 0].mean())
-    verdicts = [_verdict(*it) for it in closest.points]
+def _remarks(results: Sequence[_Probabilities]) -> Remarks:
+    closest = max(results, key=lambda result: result.points[:, 0].mean())
+    verdicts = [_verdict(*probabilities) for probabilities in closest.points]
     doubts = [
-        "It may not agree with the reference." if reading is closest else f'It may contradict "{clause}".'
-        for reading in (closest, *readings)
-        for clause, probabilities in zip(reading.clauses, reading.points, strict=True)
+        "It may not agree with the reference." if result is closest else f'It may contradict "{clause}".'
+        for result in (closest, *results)
+        for clause, probabilities in zip(result.clauses, result.points, strict=True)
         if _verdict(*probabilities) == "contradicted"
     ]
     return Remarks(points=tuple(map(Point, closest.clauses, verdicts)), doubts=tuple(doubts[:1]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
+from itertools import chain
 from typing import Any
 
 from rtefw_plugins.language.clauses import sentences
@@ -13,13 +14,10 @@ _LONGEST_WORD = 25
 _MOST_PAIRINGS, _FEWEST_PREMISES = 400, 2
 
 
-class Cutter:
+class TextSplitter:
     def __init__(self, tokenizer: Any, passage_tokens: int, question_tokens: int = 0) -> None:
-        self._tokenizer, self._passage_tokens, self._question_tokens = (
-            tokenizer,
-            passage_tokens,
-            question_tokens,
-        )
+        self._tokenizer = tokenizer
+        self._passage_tokens, self._question_tokens = passage_tokens, question_tokens
         self.passages = cache(self._passages)
         self.ending = cache(self._ending)
 
@@ -29,7 +27,7 @@ class Cutter:
             return [text]
         passages: list[list[str]] = []
         room = 0
-        for piece, size in (it for sentence in sentences(text) for it in self._pieces(sentence)):
+        for piece, size in chain.from_iterable(map(self._pieces, sentences(text))):
             if size > room or not passages:
                 passages.append([])
                 room = self._passage_tokens
@@ -46,7 +44,7 @@ class Cutter:
             yield sentence[cuts[part] : cuts[part + 1]].strip(), -(-len(starts) // count)
 
     def _ending(self, question: str) -> str:
-        """The end of a question, which is where it asks. It starts at a whole word, if there are spaces."""
+        """The last `question_tokens` of a question, from the start of a word if there are spaces."""
         starts = self._starts(question)
         if len(starts) <= self._question_tokens:
             return question
@@ -54,6 +52,7 @@ class Cutter:
         return question[max(question.find(" ", max(cut - 1, 0), cut + _LONGEST_WORD), cut) :].strip()
 
     def _starts(self, text: str) -> list[int]:
+        """The offset of each token."""
         return [start for start, _ in self._tokenizer.encode(text, add_special_tokens=False).offsets]
 
 
@@ -68,13 +67,11 @@ def closest_first(text: str, others: Iterable[str]) -> list[str]:
 def pairings(premises: list[str], hypotheses: list[str]) -> list[list[Inference]]:
     """Each hypothesis with every premise or, where both are very many, with those closest in wording."""
     most = max(_MOST_PAIRINGS // max(len(hypotheses), 1), _FEWEST_PREMISES)
-    return [
-        [
-            (it, hypothesis)
-            for it in (premises if len(premises) <= most else closest_first(hypothesis, premises)[:most])
-        ]
-        for hypothesis in hypotheses
-    ]
+
+    def chosen(hypothesis: str) -> list[str]:
+        return premises if len(premises) <= most else closest_first(hypothesis, premises)[:most]
+
+    return [[(premise, hypothesis) for premise in chosen(hypothesis)] for hypothesis in hypotheses]
 
 
 def after(question: str, text: str) -> str:

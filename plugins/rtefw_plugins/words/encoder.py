@@ -3,16 +3,19 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rtefw.plugin import cache_folder, option
 from rtefw_plugins.language.script import simplified
-from rtefw_plugins.networks.encoder import Encoder, load_encoder
 from rtefw_plugins.networks.hub import OnPretrainedModel
 from rtefw_plugins.networks.store import Store
 from rtefw_plugins.words.spelling import LONGEST_CACHED_WORD
 from rtefw_plugins.words.vectors.cosine import VectorBackend, Vectors
+
+if TYPE_CHECKING:
+    from rtefw_plugins.networks.encoder import Encoder
 
 MINILM = (
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
@@ -55,6 +58,8 @@ class EncoderCosine(OnPretrainedModel, VectorBackend):
         return np.array([new[word] if word in new else vectors[word] for word in words])
 
     def _encode(self, words: list[str]) -> Iterator[tuple[list[int], Vectors]]:
+        from rtefw_plugins.networks.encoder import load_encoder
+
         encoder = load_encoder(self._files)
         return encoder.encode([_tokens(encoder, word) for word in words])
 
@@ -65,7 +70,7 @@ def _in_memory(_store: str, _cache: Path) -> dict[str, Vectors]:
     return {}
 
 
-def _tokens(encoder: Encoder, word: str) -> list[int]:
+def _tokens(encoder: "Encoder", word: str) -> list[int]:
     """Empty, if the word is unknown."""
     if any(map(str.isalnum, word)) and "".join(word.split()).isprintable():
         for form in (simplified(word), word):
