@@ -3,6 +3,8 @@
 import csv
 from pathlib import Path
 
+import openpyxl
+
 from rtefw.grading.classroom.class_file import read_class
 
 EXPORTS = Path(__file__).parent / "classroom" / "exports"
@@ -34,6 +36,17 @@ def saved(content, name="quiz.csv"):
     """A file of this text, or of these rows."""
     with Path(name).open("w", newline="", encoding="utf-8") as file:
         file.write(content) if isinstance(content, str) else csv.writer(file).writerows(content)
+    return Path(name)
+
+
+def workbook(rows, formats=(), name="quiz.xlsx"):
+    """A workbook of these rows. `formats` has the number format of some cells, such as `A2`."""
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    for cell, number_format in dict(formats).items():
+        book.active[cell].number_format = number_format
+    book.save(name)
     return Path(name)
 
 

@@ -49,6 +49,13 @@ class ClassOptions:
         str | None, Option(metavar="NAME", help="The reader, where the file is not recognised rightly.")
     ] = None
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet that has the answers.")] = None
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="The encoding of a file that is not Unicode, such as cp1250.")
+    ] = None
+    blanks: Annotated[
+        str | None,
+        Option(metavar="zero|unseen", help="What blanks mean in a form that seems to have branches."),
+    ] = None
 
     @property
     def database(self) -> Path:
@@ -65,13 +72,10 @@ class ClassOptions:
             attempts=self.attempts,
             reader=self.reader,
             sheet=self.sheet,
+            encoding=self.encoding,
+            blanks=self.blanks,
             key_folder=key_folder,
         )
-
-    def unused_marks(self, class_file: "ClassFile") -> list[str]:
-        from rtefw.grading.classroom.marks import marks_elsewhere
-
-        return [] if self.marks_db else marks_elsewhere(self.database, class_file.stream())
 
 
 def taking_a_class(command: Callable[..., None]) -> Callable[..., None]:
@@ -84,7 +88,7 @@ def taking_a_class(command: Callable[..., None]) -> Callable[..., None]:
         options = ClassOptions(**{name: given.pop(name) for name in shared})
         command(options, **given)
 
-    parameters = [it.replace(kind=Parameter.KEYWORD_ONLY) for it in (*shared.values(), *own)]
+    parameters = [parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in (*shared.values(), *own)]
     vars(run)["__signature__"] = Signature(parameters)
     return run
 

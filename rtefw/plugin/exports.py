@@ -1,7 +1,9 @@
 """Readers of the files that quiz systems export, for `rtefw grade` and `rtefw review`."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
 
@@ -16,6 +18,23 @@ IdentityField = Literal[
 ATTEMPT, QUIZ_ATTEMPT = "attempt", "quiz_attempt"
 """The headings that number the attempts at one question, and those at the whole quiz."""
 
+# The colon before the options follows the question's own punctuation, if that has any.
+_BEFORE_OPTIONS = (re.compile(r"(?<=[\s?.:!？。：]): "), re.compile(": "))
+
+
+def split_options(text: str) -> tuple[str, list[str]]:
+    """The question and the options in `Which metal?: Tin; Iron`, as Moodle words multiple choice."""
+    for colon in _BEFORE_OPTIONS:
+        if found := list(colon.finditer(text)):
+            options = chosen_options(text[found[-1].end() :])
+            return (text[: found[-1].start()].strip(), options) if len(options) > 1 else (text, [])
+    return text, []
+
+
+def chosen_options(text: str) -> list[str]:
+    """The options in `Tin; Iron`. They are sorted, since each student sees them in another order."""
+    return sorted(" ".join(option.split()) for option in text.split("; ") if option.strip())
+
 
 class Item(NamedTuple):
     """A question, as far as the export tells. It is matched with the key by `id`, `text` or `position`."""
@@ -29,6 +48,8 @@ class Item(NamedTuple):
     """The most points that it can earn, as written."""
     column: int = 0
     """Its column, where nothing else tells two questions with one wording apart."""
+    choice: str | None = None
+    """For a multiple-choice question, what this student chose. `Response.as_choice` sets it."""
 
 
 class Response(NamedTuple):
@@ -36,6 +57,14 @@ class Response(NamedTuple):
     text: str
     points: str = ""
     """What the system awarded, as written. It counts only if the teacher asks."""
+
+    def as_choice(self) -> "Response":
+        """This response as a choice, if the question's text lists options and the answer is among them."""
+        options, chosen = split_options(self.item.text)[1], chosen_options(self.text)
+        if not options or not set(chosen) <= set(options):
+            return self
+        choice, right = "; ".join(chosen), "; ".join(chosen_options(self.item.reference))
+        return Response(self.item._replace(reference=right, choice=choice), choice, self.points)
 
 
 class Submission(NamedTuple):
@@ -45,8 +74,8 @@ class Submission(NamedTuple):
     identity: Mapping[IdentityField, str]
     responses: Sequence[Response]
     """A blank answer is a response. A question that the student was never given is not."""
-    order: float | None = None
-    """Higher for a later attempt. Without it, the later row is the later attempt."""
+    order: float | str | None = None
+    """What puts a student's attempts in order: a number, or the time as the file writes it."""
     excuse: str = ""
     """Why the row should not be graded, such as `not finished`."""
     quiz_attempt: float | None = None
@@ -61,10 +90,12 @@ class ExportReader(Reader):
     """Of the readers that recognise a file, the most specific reads it. Plain tables have 1 and 0."""
     whole_attempts: ClassVar[bool] = True
     """Whether a submission is a whole attempt at the quiz, and not an attempt at one question."""
+    may_branch: ClassVar[bool] = False
+    """Whether a blank may be a question that the student never saw, as in a form with branches."""
 
     @abstractmethod
     def recognizes(self, header: Header) -> bool:
-        """Whether this row is the header of its system's export. It is asked about a file's first rows."""
+        """Whether this row is the header of its system's export. `header.sample` has the rows below it."""
 
     @abstractmethod
     def submissions(self, export: Export) -> Iterable[Submission]:
@@ -72,10 +103,9 @@ class ExportReader(Reader):
 
     def read(self, path: Path) -> Iterator[Pair]:
         """The answers as pairs, if the export holds their references."""
-        exports = find_exports(path, self.recognizes)
-        if not exports:
+        if next(find_exports(path, self.recognizes), None) is None:
             raise RtefwError(f"{path}: there is no header that '{self.name}' knows. Choose another reader.")
-        for submission in self.submissions(exports[0]):
+        for submission in chain.from_iterable(map(self.submissions, find_exports(path, self.recognizes))):
             place = submission.row.place
             for item, text, _ in () if submission.excuse else submission.responses:
                 if not item.reference:

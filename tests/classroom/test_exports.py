@@ -8,8 +8,10 @@ import pytest
 from classes import EXPORTS, KEY, READERS, notes, saved, small_class, table, triples
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from support import read_rows
 
-from rtefw.grading.classroom.class_file import read_class
+from rtefw import Grader, Question, read_class
+from rtefw.grading.unreadable import why_unreadable
 from rtefw.plugin import ExportReader, Item, Response, RtefwError, Submission
 from rtefw_plugins.exports.plain import LongTable
 
@@ -23,7 +25,7 @@ SEEDED = settings(
 @pytest.mark.parametrize("name", READERS)
 def test_every_layout_holds_the_same_answers(name):
     read = read_class(EXPORTS / name, KEY)
-    assert read.source.reader.name == READERS[name]
+    assert read.export.reader.name == READERS[name]
     assert sorted(triples(read)) == EXPECTED
     assert not any(answer.mark for answer in read.answers)
 
@@ -102,93 +104,6 @@ def test_anonymous_rows_of_microsoft_forms_are_different_students(asked, student
     assert [answer.student for answer in read.answers] == students
 
 
-def test_namesakes_stay_apart_and_a_row_of_sums_is_no_student():
-    read = small_class("Name,E-mail,q1\nSam,a@example.org,x\nSam,b@example.org,\nTotal,,\n")
-    assert triples(read) == [("Sam (a@example.org)", "q1", "x"), ("Sam (b@example.org)", "q1", "")]
-
-
-@pytest.mark.parametrize(
-    "rows",
-    [
-        "name,q1\nSam,x\nsam,y\n",
-        "name,question_id,answer\nSam,q1,x\nsam,q1,y\n",
-        "name,question_id,answer,attempt\nSam,q1,x,1\nsam,q1,y,1\n",
-        "Timestamp,Your name,Student ID,Why is it dark?\n,Sam,n/a,x\n,sam,n/a,y\n",
-    ],
-)
-def test_a_name_alone_never_makes_two_rows_one_student(rows):
-    read = small_class(rows)
-    assert triples(read) == [("Sam", "q1", "x"), ("sam (2)", "q1", "y")]
-    assert "graded as different students" in notes(read)
-    assert triples(small_class(rows, attempts="last")) == [("Sam", "q1", "y")]
-
-
-def test_a_numbered_attempt_needs_no_id():
-    rows = "name,question_id,answer,attempt\nSam,q1,new,2\nSam,q1,old,1\n"
-    assert triples(small_class(rows)) == [("Sam", "q1", "new")]
-
-
-@pytest.mark.parametrize("no_id", ["-", "N/A", "0", "idk", "?"])
-def test_students_who_have_no_id_are_not_one_student(no_id):
-    rows = f"name,student id,q1\nA,{no_id},x\nB,{no_id},y\n"
-    assert triples(small_class(rows)) == [("A", "q1", "x"), ("B", "q1", "y")]
-
-
-@pytest.mark.parametrize("attempts", [None, "last", "all"])
-@pytest.mark.parametrize("id_", ["7", "TBD", "2.02401E+11", "parent@example.org"])
-@pytest.mark.parametrize(
-    "names", [("Ann Lee", "Bob Lee"), ("Student 1", "Student 12"), ("山田太郎", "山田次郎"), ("राम", "रीमा")]
-)
-def test_different_names_under_one_id_are_different_students(names, id_, attempts):
-    read = small_class(f"name,student id,q1\n{names[0]},{id_},x\n{names[1]},{id_},y\n", attempts=attempts)
-    assert triples(read) == [(names[0], "q1", "x"), (names[1], "q1", "y")]
-    assert f"share the email or id '{id_.casefold()}'" in notes(read)
-
-
-def test_similar_names_under_one_id_are_shown():
-    read = small_class("name,student id,q1\nDaniel,7,x\nDaniela,7,y\n")
-    assert "('Daniel = Daniela'): the last one counts" in notes(read)
-
-
-def test_numbers_may_start_again_in_each_section():
-    assert [it.text for it in small_class("student no,section,q1\n1,7A,x\n1,7B,y\n").answers] == ["x", "y"]
-
-
-@pytest.mark.parametrize(
-    "retyped", ["ann lee", "Lee, Ann", "Annie Lee", "A. Lee", "Ann", "Ann Lee Jr", "Anne Lee", ""]
-)
-def test_a_name_retyped_under_one_id_is_one_student(retyped):
-    read = small_class([["name", "email", "q1"], ["Ann Lee", "a@x.org", "old"], [retyped, "a@x.org", "new"]])
-    assert triples(read) == [("Ann Lee", "q1", "new")]
-
-
-@pytest.mark.parametrize(
-    "names", [("Zoë Núñez", "Zoe Nunez"), ("Michael", "Micheal"), ("张小明", "小明"), ("김민수", "민수")]
-)
-def test_a_name_is_retyped_in_any_script(names):
-    read = small_class(f"name,email,section,q1\n{names[0]},a@x.org,7A,old\n{names[1]},a@x.org,7 a,new\n")
-    assert triples(read) == [(names[0], "q1", "new")]
-
-
-@pytest.mark.parametrize(("attempt", "texts"), [(1, ["x", "y"]), (2, ["y"])])
-def test_a_row_without_an_id_is_another_attempt_only_if_its_number_is_new(attempt, texts):
-    rows = f"name,email,question_id,attempt,answer\nSam,a@x.org,q1,1,x\nSam,,q1,{attempt},y\n"
-    assert [it.text for it in small_class(rows).answers] == texts
-
-
-def test_an_id_may_be_typed_on_a_students_first_row_alone():
-    rows = "name,email,question_id,answer\nSam,a@x.org,q1,1\nSam,,q2,2\nSam,b@x.org,q1,3\nSam,,q2,4\n"
-    students = [it.student for it in small_class(rows).answers]
-    assert students == ["Sam (a@x.org)"] * 2 + ["Sam (b@x.org)"] * 2
-
-
-def test_a_namesake_without_an_id_takes_no_answer_from_one_who_has_it():
-    rows = "name,email,question_id,answer\nSam,a@x.org,q1,1\nSam,,q1,2\nSam,,q2,3\nSam,a@x.org,q2,4\n"
-    read = small_class(rows)
-    assert [it.text for it in read.answers if it.student == "Sam (a@x.org)"] == ["1", "4"]
-    assert "Some rows of 'Sam' have an email or id, and some have none" in notes(read)
-
-
 def test_beside_the_questions_id_a_plain_id_is_the_students():
     assert triples(small_class("id,question_id,answer\n101,q1,x\n101,q2,y\n"))[1] == ("101", "q2", "y")
 
@@ -217,15 +132,10 @@ def test_a_markdown_fence_is_no_student(rows):
     assert triples(small_class(rows)) == [("a@example.org", "q1", "x")]
 
 
-def test_a_long_table_repeats_one_question_at_a_time():
-    read = small_class("student,question_id,answer\n004108,q1,old\n004108,q2,None\n004108,Q1,new\n")
-    assert triples(read) == [("004108", "q2", "None"), ("004108", "q1", "new")]
-
-
 def test_a_picture_is_neither_a_blank_nor_too_long():
     read = small_class([["student", "q1"], ["A", f'<p><img src="data:image/png;base64,{"A" * 90_000}"></p>']])
     assert re.fullmatch(r"<p>\[picture \w{6}\]</p>", read.answers[0].text)
-    assert "cannot see the pictures in these answers: 'A, q1'" in notes(read)
+    assert "For you to mark: 'A, q1'. It has a picture" in notes(read)
 
 
 @pytest.mark.parametrize(
@@ -336,3 +246,169 @@ def test_an_edited_table_gives_a_result_or_our_own_error(name, edits, export_poi
     with suppress(RtefwError):
         read = read_class(*files, export_points=export_points and name != "key.csv")
         assert len({(it.student, it.question.id) for it in read.answers}) == read.size > 0
+
+
+TIME = "9 March 2026  9:00 AM"
+REPORT = [
+    "Last name",
+    "First name",
+    "Email address",
+    "Status",
+    "Started",
+    "Completed",
+    "Duration",
+    "Grade/1.00",
+]
+
+
+def moodle_rows(*attempts):
+    """A report of one question, from each student's text, response and right answer."""
+    rows = [
+        [n, "Pupil", f"p{n}@x.org", "Finished", TIME, TIME, "1 min", "-", *own]
+        for n, own in enumerate(attempts)
+    ]
+    return [[*REPORT, "Question 1", "Response 1", "Right answer 1"], *rows]
+
+
+def test_a_report_of_first_tries_is_refused():
+    rows = moodle_rows(["Why is it dark?", "x", "-"], ["Why is it dark?", "y", "-"])
+    rows[1][3] = ""
+    with pytest.raises(RtefwError, match=r"line 2: this is an early try.*'Last try'"):
+        small_class(rows)
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        None,
+        "question,reference\nWhich are metals?,tin; Iron\n",
+        "question,reference\nWhich are metals?: Air; Tin; Iron,Tin; Iron\n",
+    ],
+)
+def test_several_right_options_count_in_any_order(key):
+    rows = moodle_rows(
+        ["Which are metals?: Tin; Air; Iron", "Tin; Iron", "Tin; Iron"],
+        ["Which are metals?\n: Iron\n; Tin\n; Air", "Iron\n; Tin", "Iron\n; Tin"],
+        ["Which are metals?: Air; Iron; Tin", "Air; Iron; Tin", "Iron; Tin"],
+        ["Which are metals?: Iron; Air; Tin", "-", "Iron; Tin"],
+    )
+    read = small_class(rows, key)
+    assert len(read.questions) == 1
+    assert [grade.points for grade in Grader("light").grade(read.answers)] == [1, 1, 0, 0]
+
+
+def test_the_reference_of_a_multiple_choice_question_must_be_an_option():
+    rows = moodle_rows(["Which is a metal?: Tin; Air", "Tin", "-"])
+    with pytest.raises(RtefwError, match=r"line 2: 'q1' is multiple choice, and 'B' is none of its options"):
+        small_class(rows, "question,reference\nWhich is a metal?,B\n")
+
+
+def test_a_question_with_a_list_in_it_may_be_no_multiple_choice():
+    text = "Pick one and explain: heat; light"
+    read = small_class(
+        moodle_rows([text, "heat", "-"], [text, "Heat moves.", "-"]),
+        f"question,reference\n{text},It flows.\n",
+    )
+    assert read.questions == [Question("q1", text, ("It flows.",))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "See the sketch.Anhänge: Skizze 1.png (1,2\xa0MB)",
+        "Fichiers joints : devoir.docx (85 Ko)",
+        "附件：答案.pdf (512 字节)",
+        "As I drew here: [image.png] it is open",
+        "The circuit is open. [my drawing]",
+        "https://example.org/users/9/files/5/preview",
+        "https://drive.example.org/open?id=1a2b",
+        "my answer (1).pdf",
+        "2-Jan",
+        "#NAME?",
+    ],
+)
+def test_a_mark_for_what_cannot_be_read_is_for_that_student_alone(text):
+    read = small_class([["name", "q1", "mine"], ["A", text, 2], ["B", text, ""]], marks=["mine"])
+    marked, other = Grader("light").grade(read.answers)
+    assert (marked.points, other.points, other.review) == (2, 0, True)
+    assert other.remarks.unreadable
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[1, 2, 3]",
+        "[H+] rises",
+        "x = a[index]",
+        "Mass: 2.5 (3 kg)",
+        "It is saved as a .pdf",
+        "3-4",
+        "Use a pdf.",
+    ],
+)
+def test_ordinary_answers_are_not_taken_for_files(text):
+    assert not why_unreadable(text)
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "name,Q2,Q1\n,Why is it hot?,Why is it dark?",
+        "name,Why is it hot?,Why is it dark?\n,(1 mark),2",
+        "name,Part A,Part B\nname,Q2,Q1",
+        "name,Q2,Q1\nname,1,2",
+    ],
+)
+def test_a_header_may_have_two_rows(top):
+    assert triples(small_class(f"{top}\nSam,hot,dark\n")) == [("Sam", "q2", "hot"), ("Sam", "q1", "dark")]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "name,q1,q2\nA,dark,hot\nQ2,NAME,Q1\nhot,B,dark\n",
+        "name,q1,q2\nA,dark,hot\nClass 7B\nname,q1,q2\nB,dark,hot\n",
+        "name,q1,q2\nA,dark,hot\nname,Why is it hot?,Why is it dark?\nB,hot,dark\n",
+        "name,qid,answer\nA,q1,dark\nA,q2,hot\nname,answer,qid\nB,dark,q1\nB,hot,q2\n",
+    ],
+)
+def test_stacked_classes_are_each_read_under_their_own_header(rows):
+    assert sorted(triples(small_class(rows))) == [
+        (student, *answer) for student in "AB" for answer in [("q1", "dark"), ("q2", "hot")]
+    ]
+
+
+def test_a_second_header_that_shares_no_heading_is_refused():
+    with pytest.raises(RtefwError, match="line 3: this row looks like the header of another table"):
+        small_class("name,q1\nA,x\nstudent,q2\nB,y\n")
+
+
+def test_an_answer_that_repeats_a_heading_starts_no_table():
+    rows = "name,Why is it dark?,q2\nA,x,y\nB,Why is it dark?,name\nC,x,y\n"
+    assert len(small_class(rows).answers) == 6
+
+
+def test_titles_and_columns_without_a_heading_are_named():
+    read = small_class("Week 3 quiz\nname,,,q1\nA,late,,x\n")
+    assert "skipped as titles: 'Week 3 quiz'" in notes(read)
+    assert "Columns skipped: 'column 2, which has no heading'." in read.notes
+
+
+def test_the_branches_of_a_form_need_a_word_from_the_teacher():
+    answers = [("x", ""), ("x", ""), ("", "y"), ("", "y")]
+    rows = [
+        ["Timestamp", "Email", "q1", "q2"],
+        *([TIME, f"{n}@x.org", *own] for n, own in enumerate(answers)),
+    ]
+    assert "Add --blanks unseen" in small_class(rows).gradebook_obstacle
+    for blanks, size in [("unseen", 4), ("zero", 8)]:
+        read = small_class(rows, blanks=blanks)
+        assert (read.size, read.gradebook_obstacle) == (size, "")
+    assert not small_class([*rows, [TIME, "both@x.org", "x", "y"]]).gradebook_obstacle
+
+
+def test_a_question_in_two_branches_is_in_the_key_to_fill_in_once():
+    rows = [["Timestamp", "Email", "Why?", "Why?"], [TIME, "a@x.org", "x", ""], [TIME, "b@x.org", "", "y"]]
+    with pytest.raises(RtefwError, match="one to fill in"):
+        small_class(rows, None)
+    assert [row["question"] for row in read_rows("quiz-key.csv")] == ["Why?"]

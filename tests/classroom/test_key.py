@@ -104,7 +104,8 @@ def test_random_questions_with_one_wording_go_by_their_right_answers():
     rows = "Name,State,Question 1,Response 1,Right answer 1\nA,Finished,What?,x,cat\nB,Finished,What?,y,dog\n"
     key = "question_id,question,reference\na,What?,dog\n"
     assert matched(rows, key + "b,What?,cat\n") == {"x": "b", "y": "a"}
-    assert "CHECK 'a': the export has different right answers" in notes(small_class(rows, key))
+    with pytest.raises(RtefwError, match=r"'a' is several questions.*'cat', 'dog'"):
+        small_class(rows, key)
     with pytest.raises(RtefwError, match="could be any of"):
         matched(rows, key + "b,What?,a kitten\n")
 
@@ -134,6 +135,34 @@ def test_a_question_missing_from_the_key_is_named_and_keeps_totals_from_being_wr
     on_purpose = small_class(rows, SMALL_KEY + "q3,Why is it so hot?,,\n")
     assert "the key gives no reference: 'q3'" in notes(on_purpose)
     assert not obstacle(on_purpose, "moodle")
+
+
+@pytest.mark.parametrize("heading", ["Define osmosis", "Osmosis", "解释渗透", "Mood"])
+@pytest.mark.parametrize("first", ["email", "Timestamp,email"])
+def test_a_heading_of_any_length_is_a_question(first, heading):
+    time = "2026-03-09 09:00," * ("," in first)
+    read = small_class(f"{first},Why is it dark?,{heading}\n{time}a@example.org,x,y\n")
+    assert f"would lack '{heading}'" in read.gradebook_obstacle
+
+
+@pytest.mark.parametrize("heading", ["Class", "Date:", "Total /10", "Score (%)", "Gruppe", "备注"])
+def test_a_known_detail_is_no_question_unless_the_key_has_it(heading):
+    rows = [["email", "Why is it dark?", heading], ["a@example.org", "x", "y"]]
+    read = small_class(rows)
+    assert (read.size, read.gradebook_obstacle) == (1, "")
+    assert f"Columns skipped: '{heading}'." in read.notes
+    assert small_class(rows, SMALL_KEY + f"q3,{heading},y,1\n").size == 2
+
+
+@pytest.mark.parametrize("reference", ["2-Jan", "01. Feb", "Mar-40", "#NAME?"])
+def test_a_reference_that_a_spreadsheet_changed_is_refused(reference):
+    with pytest.raises(RtefwError, match=r"key.csv, line 2: a spreadsheet took an answer"):
+        small_class("name,q1\nA,x\n", f"id,reference\nq1,{reference}\n")
+    assert small_class("name,q1\nA,x\n", f"id,reference\nq1,{reference}.\n").size == 1
+
+
+def test_a_mark_may_be_a_percentage():
+    assert marks("student,question_id,answer,mine\nA,q1,x,75%\nB,q2,y,50 %\n", marks=["mine"]) == [1.5, 0.5]
 
 
 def test_without_a_key_the_exports_references_serve():

@@ -1,17 +1,48 @@
 """The two forms in which Google Forms gives its responses."""
 
+import re
 from collections.abc import Iterator
 
-from rtefw.plugin import Export, ExportReader, ExportRow, Header, IdentityField, Item, Response, Submission
-from rtefw_plugins.exports.attempts import seconds
-from rtefw_plugins.exports.identity import EMAIL, Columns, all_identity_columns, identity, identity_columns
-from rtefw_plugins.exports.plain import LongTable
+from rtefw.plugin import Export, ExportReader, Header, Response, Submission
+from rtefw_plugins.exports.columns import identity, identity_columns, is_timestamp, order_of, with_email
+from rtefw_plugins.exports.plain import LongTable, question_columns
 
+# For a sheet whose columns were moved. Otherwise the times are known by their cells, in the first column.
 _TIMESTAMP = ("Timestamp", "Marca temporal", "Horodateur", "Zeitstempel", "Carimbo de data/hora", "时间戳记")
+_is_total = re.compile(r"[\d.,]+ / [\d.,]+").fullmatch
 _UNMARKED = "--"
 
 
-class GoogleForms(ExportReader):
+class GoogleSheet(ExportReader):
+    """The sheet that is linked to a Google form, in any language: times, and a column for each question."""
+
+    name = "google-sheet"
+    may_branch = True
+
+    def recognizes(self, header: Header) -> bool:
+        return _time_column(header) is not None and not LongTable().recognizes(header)
+
+    def submissions(self, export: Export) -> Iterator[Submission]:
+        header = export.header
+        time, scored = _time_column(header), _scored_columns(header)
+        # After the time come a collected address and a quiz's total, in either order.
+        collected = [column for column in (1, 2) if column not in scored]
+        students = with_email(identity_columns(header.names), header, collected)
+        totals = [column for column in collected if header.holds(column, _is_total)][:1]
+        remarks = [column + offset for column in scored for offset in (1, 2)]
+        items = question_columns(header, {time, *students.values(), *totals, *remarks})
+        for row in export:
+            responses = []
+            for column, item in items.items():
+                points, _, worth = map(
+                    str.strip, row[column + 1 if column in scored else None].partition("/")
+                )
+                awarded = "" if points == _UNMARKED else points
+                responses.append(Response(item._replace(worth=worth), row[column], awarded))
+            yield Submission(row, identity(row, students), responses, order_of(row, None, time))
+
+
+class GoogleForms(GoogleSheet):
     """A quiz as Google Forms itself downloads it, in any language.
 
     Each question is followed by `question [Score]` and `question [Feedback]`. The score, such as `1 / 2`,
@@ -22,50 +53,19 @@ class GoogleForms(ExportReader):
     specificity = 3
 
     def recognizes(self, header: Header) -> bool:
-        return bool(_scored(header))
-
-    def submissions(self, export: Export) -> Iterator[Submission]:
-        header = export.header
-        students, taken = identity_columns(header), all_identity_columns(header)
-        texts = {column: header.names[column] for column in _scored(header) if column not in taken}
-        time = header.find(*_TIMESTAMP)
-        for row in export:
-            responses = []
-            for column, text in texts.items():
-                points, _, worth = map(str.strip, row[column + 1].partition("/"))
-                awarded = "" if points == _UNMARKED else points
-                responses.append(Response(Item(text=text, worth=worth, column=column), row[column], awarded))
-            yield Submission(row, _identity(row, students, 1 not in texts), responses, seconds(row[time]))
+        return bool(_scored_columns(header))
 
 
-class GoogleSheet(ExportReader):
-    """The sheet that is linked to a Google form: `Timestamp`, and a column for each question."""
-
-    name = "google-sheet"
-
-    def recognizes(self, header: Header) -> bool:
-        return header.has(*_TIMESTAMP) and not LongTable().recognizes(header)
-
-    def submissions(self, export: Export) -> Iterator[Submission]:
-        header = export.header
-        students, time = identity_columns(header), header.find(*_TIMESTAMP)
-        taken = {*all_identity_columns(header), time, header.find("Score")}
-        items = [Item(text=it, column=at) for at, it in enumerate(header.names) if it and at not in taken]
-        for row in export:
-            responses = [Response(item, row[item.column]) for item in items]
-            yield Submission(row, _identity(row, students, time == 0), responses, seconds(row[time]))
+def _time_column(header: Header) -> int | None:
+    return 0 if header.holds(0, is_timestamp) else header.find(*_TIMESTAMP)
 
 
-def _scored(header: Header) -> list[int]:
+def _scored_columns(header: Header) -> set[int]:
     """The columns that are followed by two of the same heading with a word in brackets."""
-    names = header.names
+    names = [" ".join(name.split()) for name in header.names]
     triples = enumerate(zip(names, names[1:], names[2:], strict=False))
-    return [at for at, (name, *next_two) in triples if all(it.startswith(f"{name} [") for it in next_two)]
-
-
-def _identity(row: ExportRow, columns: Columns, may_collect_email: bool) -> dict[IdentityField, str]:
-    """Google puts a collected address in the second column, under a heading that it translates."""
-    student = identity(row, columns)
-    if may_collect_email and EMAIL.fullmatch(row[1]):
-        return {field: it for field, it in student.items() if it != row[1]} | {"email": row[1]}
-    return student
+    return {
+        column
+        for column, (name, score, feedback) in triples
+        if score.startswith(f"{name} [") and feedback.startswith(f"{name} [")
+    }

@@ -1,69 +1,64 @@
-"""A class's answers, read from its export as often as they are needed."""
+"""From an export and a key to a class's answers. Every row and column is used, or named in the notes."""
 
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from rtefw import progress
-from rtefw.errors import RtefwError
+from rtefw.errors import RtefwError, suggest
 from rtefw.files.digest import revision
-from rtefw.grading.classroom.given_marks import GivenMarks, grade_columns, mark_columns
+from rtefw.files.table.export import Unread
+from rtefw.grading.classroom.export_file import ExportFile, open_export
+from rtefw.grading.classroom.given_marks import given_marks, grade_columns, grade_notes, mark_columns
+from rtefw.grading.classroom.key import AnswerKey, read_key
 from rtefw.grading.classroom.notes import counted, listed
-from rtefw.grading.classroom.questions import Quiz, with_key, without_key
-from rtefw.grading.classroom.recognition import Recognized, recognize
-from rtefw.grading.classroom.roll import ATTEMPT, QUIZ_ATTEMPT, Roll
-from rtefw.grading.classroom.stock import Stock
+from rtefw.grading.classroom.quiz import Quiz, quiz_with_key, quiz_without_key
+from rtefw.grading.classroom.roster import Roster, read_roster
+from rtefw.grading.classroom.summary import Summary
 from rtefw.grading.records import Answer, Question
-from rtefw.plugin import Export, Response, Submission
+from rtefw.grading.unreadable import CHANGED_TAG, check_computed, is_date, made_own, why_unreadable
+from rtefw.plugin import Response, Submission
+from rtefw.plugin.exports import ATTEMPT, QUIZ_ATTEMPT
+
+_BLANKS = ("zero", "unseen")
+_MOST_ANSWERS_HELD = 20_000
 
 
 @dataclass(frozen=True)
 class ClassFile:
-    source: Recognized
+    """A class's answers, as `read_class` gives them."""
+
+    export: ExportFile
     inputs: list[Path]
-    roll: Roll
-    quiz: Quiz
-    marks: GivenMarks
     revision: str
+    roster: Roster
+    quiz: Quiz
+    mark_headings: Sequence[str]
+    export_points: bool
+    blanks: str | None
     size: int = 0
     """The number of answers."""
     notes: Sequence[str] = ()
     """What the teacher should know of how the file was read."""
+    _held: list[Answer] | None = field(default=None, repr=False)
+    _shared_unreadable: Collection[tuple[str, str]] = ()
+    """The questions and texts of unreadable answers that several students gave."""
 
     @property
     def path(self) -> Path:
-        return self.source.path
+        return self.export.table.path
 
     @property
     def identity_fields(self) -> set[str]:
         """The fields of `Answer.identity` that any student has."""
-        return self.roll.fields
+        return self.roster.identity_fields
 
     @property
     def attempt_field(self) -> str | None:
         """The field of `Answer.identity` that numbers the attempts, if all of them are graded."""
-        return self.roll.attempt_field if self.roll.rule == "all" else None
-
-    @property
-    def shared_ids(self) -> list[str]:
-        return list(self.roll.students.shared_ids)
-
-    @property
-    def gradebook_obstacle(self) -> str:
-        """Why a gradebook of this class could give a wrong total, or give it to the wrong student."""
-        if self.shared_ids:
-            return (
-                f"A gradebook could not tell apart the students who share {listed(self.shared_ids)}. "
-                "Give each their own email or id in the answers."
-            )
-        if self.quiz.missing:
-            return (
-                f"The totals would lack {listed(self.quiz.missing)}, which the key does not have. Add a "
-                "row for each to the key, with an empty reference if it should not count."
-            )
-        return ""
+        return self.roster.attempt_field
 
     @property
     def questions(self) -> list[Question]:
@@ -74,36 +69,82 @@ class ClassFile:
         """Every answer that counts, in the order of the file."""
         return list(self.stream())
 
-    def stream(self, export: Export | None = None) -> Iterator[Answer]:
-        """The same answers, read anew and never held."""
+    def stream(self) -> Iterator[Answer]:
+        """The same answers. Those of a large class are read anew, and never held."""
         self._check_unchanged()
-        yield from self._read(export or self.source.open())
+        for answer in self._held or self._read(Unread()):
+            is_shared = (answer.question.id, answer.text) in self._shared_unreadable
+            yield replace(answer, text=made_own(answer.text, answer.student)) if is_shared else answer
         self._check_unchanged()
 
-    def _read(self, export: Export) -> Iterator[Answer]:
-        for submission, student, attempt in self.roll.counting(self.source.reader.submissions(export)):
-            identity = dict[str, str](submission.identity.items())
-            if self.roll.rule == "all":
-                identity[self.roll.attempt_field] = f"{attempt:g}"
-            for question, response in self._responses(submission):
-                mark = self.marks.of(response, question, submission.row)
-                yield Answer(student, question, response.text, mark, identity)
+    @property
+    def gradebook_obstacle(self) -> str:
+        """Why a gradebook of this class could give a wrong total, or give it to the wrong student."""
+        if shared := self.roster.shared_ids:
+            return (
+                f"A gradebook could not tell apart the students who share {listed(shared)}. "
+                "Give each their own email or id in the answers."
+            )
+        if self.quiz.missing:
+            return (
+                f"The totals would lack {listed(self.quiz.missing)}, which the key does not have. Add a "
+                "row for each to the key, with an empty reference if it should not count."
+            )
+        return self._branch_question
 
-    def _responses(self, submission: Submission) -> Iterator[tuple[Question, Response]]:
-        seen = set()
-        for response in submission.responses:
-            if question := self.quiz.questions.get(response.item):
-                if question.id in seen:
-                    raise RtefwError(
-                        f"{submission.row.place}: two columns answer the key's '{question.id}'. "
-                        "Give each a row and an id of its own in the key, or remove a column."
+    @cached_property
+    def _branch_ids(self) -> list[str]:
+        return self.quiz.branch_ids(self.roster.answered)
+
+    @property
+    def _branch_question(self) -> str:
+        if self.blanks or not self._branch_ids:
+            return ""
+        return (
+            f"The form may have branches: whoever answered one of {listed(self._branch_ids)} left "
+            "another blank. Add --blanks unseen if students never saw those, or --blanks zero if they "
+            "skipped them."
+        )
+
+    def _read(self, unread: Unread) -> Iterator[Answer]:
+        roster, wide = self.roster, self.export.reader.whole_attempts
+        numbered = enumerate(roster.students)
+        for export in self.export.exports(unread):
+            marks = given_marks(
+                export.header, self.mark_headings, self.quiz.ids, self.export_points, wide=wide
+            )
+            submissions = self.export.reader.submissions(export)
+            for submission, (row, student) in zip(submissions, numbered, strict=False):
+                if student is None:
+                    continue
+                identity: dict[str, str] = {name: str(cell) for name, cell in submission.identity.items()}
+                if roster.attempt_field:
+                    identity[roster.attempt_field] = f"{roster.attempts.get(row, 1):g}"
+                for question, response in self._responses(submission):
+                    text = _as_typed(response.text, question, submission.row.place)
+                    yield Answer(
+                        student, question, text, marks.of(response, question, submission.row), identity
                     )
-                seen.add(question.id)
-                yield question, response
+
+    def _responses(self, submission: Submission) -> Iterable[tuple[Question, Response]]:
+        """One for each question that the student saw. Of a question in several columns, the answered one."""
+        found: dict[str, tuple[Question, Response]] = {}
+        for response in submission.responses:
+            if not (question := self.quiz.questions.get(response.item)):
+                continue
+            if question.id in found and found[question.id][1].text and response.text:
+                raise RtefwError(
+                    f"{submission.row.place}: two columns answer the key's '{question.id}'. "
+                    "Give each a row and an id of its own in the key, or remove a column."
+                )
+            is_unseen = self.blanks == "unseen" and question.id in self._branch_ids
+            if response.text or not (question.id in found or is_unseen):
+                found[question.id] = question, response
+        return found.values()
 
     def _check_unchanged(self) -> None:
-        if revision(self.source.path) != self.revision:
-            raise RtefwError(f"{self.source.path}: the file changed while it was in use. Start again.")
+        if revision(self.path) != self.revision:
+            raise RtefwError(f"{self.path}: the file changed while it was in use. Start again.")
 
 
 def read_class(
@@ -115,46 +156,87 @@ def read_class(
     attempts: str | None = None,
     reader: str | None = None,
     sheet: str | None = None,
+    encoding: str | None = None,
+    blanks: str | None = None,
     key_folder: Path = Path(),
 ) -> ClassFile:
     """The answers in an export, matched with the key. Every fault in either file shows here.
 
-    `marks` names columns of the teacher's marks. Without a key or references in the export, this writes a
-    key to fill in to `key_folder` and raises an error that says so.
+    The options are those of `rtefw grade`. `marks` names columns of the teacher's marks. Without a key or
+    references in the export, this writes a key to fill in to `key_folder` and raises an error that says so.
     """
-    path, named = Path(answers), [marks] if isinstance(marks, str) else marks
-    source = recognize(path, reader, sheet)
-    wide, unchanged = source.reader.whole_attempts, revision(path)
+    path, headings = Path(answers), [marks] if isinstance(marks, str) else marks
+    if blanks not in (None, *_BLANKS):
+        raise RtefwError(f"'{blanks}' is no meaning of a blank. {suggest(blanks, _BLANKS)}")
     with progress.task(f"Reading {path.name}"):
-        export = source.open()
-        proposed, reason = grade_columns(export.header, wide=wide)
-        # Grades number the attempts only if all of them counted.
-        if proposed is not None and export.header.has(ATTEMPT, QUIZ_ATTEMPT):
-            attempts = attempts or "all"
-        roll = Roll(source.reader.submissions(export), attempts, whole_attempts=wide)
-        if not (items := roll.items(source.submissions)):
-            raise RtefwError(" ".join([f"{path}: there are no answers to grade.", *roll.notes()]))
-        quiz = (
-            with_key(items, path, Path(key), in_order=wide) if key else without_key(items, path, key_folder)
+        export = open_export(path, reader, sheet, encoding)
+        unchanged = revision(path)
+        roster = read_roster(export, attempts or _attempts_in_grades(export))
+        if not roster.items:
+            raise RtefwError(" ".join([f"{path}: there are no answers to grade.", *roster.notes]))
+        if key:
+            quiz = _quiz_without_marks(export, roster, read_key(Path(key), encoding), headings)
+        else:
+            quiz = quiz_without_key(roster.items, path, key_folder, roster.answered)
+        inputs = [path, Path(key)] if key else [path]
+        return _summarised(
+            ClassFile(export, inputs, unchanged, roster, quiz, headings, export_points, blanks)
         )
-        export = source.open()
-        columns = mark_columns(export.header, named, quiz.ids, wide=wide)
-        given = GivenMarks(columns, export_points, proposed, reason)
-        if key and (marked := {export.header.names[column] for column in columns.values()}):
-            # To a reader, a column of marks may look like one more question.
-            quiz = with_key([it for it in items if it.text not in marked], path, Path(key), in_order=wide)
-        read = ClassFile(source, [path, Path(key)] if key else [path], roll, quiz, given, unchanged)
-        stock = Stock(read.stream(export))
-    if export_points and not stock.marks:
-        raise RtefwError(f"{path}: there are no points for single answers. Leave out --export-points.")
-    skipped = dict.fromkeys(filter(None, [*export.unread_columns(), *quiz.other_columns]))
+
+
+def _attempts_in_grades(export: ExportFile) -> str | None:
+    """Grades that are read back as answers number the attempts only if all of them counted."""
+    proposed, _ = grade_columns(export.header, wide=export.reader.whole_attempts)
+    return "all" if proposed is not None and export.header.has(ATTEMPT, QUIZ_ATTEMPT) else None
+
+
+def _quiz_without_marks(export: ExportFile, roster: Roster, key: AnswerKey, headings: Sequence[str]) -> Quiz:
+    """To a reader, a column of the teacher's marks looks like one more question."""
+    header, wide = export.header, export.reader.whole_attempts
+    quiz = quiz_with_key(roster.items, export.table.path, key, in_order=wide)
+    marked = {header.names[column] for column in mark_columns(header, headings, quiz.ids, wide=wide).values()}
+    items = [item for item in roster.items if item.text not in marked]
+    return quiz_with_key(items, export.table.path, key, in_order=wide) if marked else quiz
+
+
+def _as_typed(cell: str, question: Question, place: str) -> str:
+    """The cell as plain text, tagged if a spreadsheet may have changed what the student typed."""
+    if type(cell) is str:
+        return cell
+    check_computed(cell, place)
+    text = str(cell)
+    needs_tag = is_date(cell) and not why_unreadable(text) and text not in question.references
+    return f"{text} {CHANGED_TAG}" if needs_tag else text
+
+
+def _summarised(class_file: ClassFile) -> ClassFile:
+    """Go through the answers once, which shows any fault in them, and note what the teacher should know."""
+    unread, summary, held = Unread(), Summary(), []
+    for answer in class_file._read(unread):
+        summary.add(answer)
+        if summary.answers <= _MOST_ANSWERS_HELD:
+            held.append(answer)
+    export, roster, quiz = class_file.export, class_file.roster, class_file.quiz
+    if class_file.export_points and not summary.marks:
+        raise RtefwError(
+            f"{class_file.path}: there are no points for single answers. Leave out --export-points."
+        )
+    skipped = dict.fromkeys([*unread.columns, *filter(None, quiz.details)])
     notes = [
-        f"Read {path} as {source.reader.name}: {counted(roll.size, 'student')}, "
-        f"{counted(len(quiz.ids), 'question')}, {counted(stock.answers, 'answer')}.",
+        f"Read {class_file.path} as {export.reader.name}: {counted(roster.size, 'student')}, "
+        f"{counted(len(quiz.ids), 'question')}, {counted(summary.answers, 'answer')}.",
         *quiz.notes,
+        *export.notes(unread),
         *([f"Columns skipped: {listed(skipped)}."] if skipped else []),
-        *given.notes(),
-        *roll.notes(),
-        *stock.notes(roll.size, expects_marks=bool(named or export_points)),
+        *grade_notes(export.header, wide=export.reader.whole_attempts),
+        *roster.notes,
+        *filter(None, [class_file._branch_question]),
+        *summary.notes(roster.size, expects_marks=bool(class_file.mark_headings or class_file.export_points)),
     ]
-    return replace(read, size=stock.answers, notes=notes)
+    return replace(
+        class_file,
+        size=summary.answers,
+        notes=notes,
+        _held=held if len(held) == summary.answers else None,
+        _shared_unreadable=summary.shared_unreadable(),
+    )

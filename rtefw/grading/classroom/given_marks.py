@@ -10,6 +10,7 @@ from rtefw.files.table.cells import column_key
 from rtefw.grading.classroom.notes import quoted
 from rtefw.grading.reasons import MARKED
 from rtefw.grading.records import Mark, Question
+from rtefw.grading.unreadable import check_computed
 from rtefw.plugin import ExportRow, Header, Response, parse_number
 
 PROPOSED = "proposed_points"
@@ -36,27 +37,27 @@ class GivenMarks:
                     f"{row.place}: the export's points for '{question.id}' are out of {worth}, but the key's "
                     f"are out of {question.points:g}. Make the key agree, or leave out --export-points."
                 )
-        return None if cell in _NO_MARK else Mark(parse_number(cell, row.place))
-
-    def notes(self) -> Iterator[str]:
-        if self.proposed is not None:
-            yield (
-                "These are grades. Points that you changed beside an answer count; changed labels or totals "
-                "do not."
-            )
-        elif self.reason is not None:
-            yield f"NOT USED: any points that you typed over. Only the column {PROPOSED} would show which."
+        return None if cell in _NO_MARK else Mark(_points(cell, question.points, row.place))
 
     def _in_grades(self, response: Response, question: Question, row: ExportRow) -> Mark | None:
         """A mark that the teacher gave before the grades were written, or typed over the grader's points."""
         proposed, is_marked = row[self.proposed], row[self.reason] == MARKED
         if response.points in _NO_MARK or not (is_marked or self.proposed is not None):
             return None
-        points, worth = parse_number(response.points, row.place), response.item.worth
+        worth = response.item.worth
+        out_of = (parse_number(worth, row.place) if worth else None) or question.points
+        points = _points(response.points, out_of, row.place)
         if proposed and not is_marked and isclose(points, parse_number(proposed, row.place)):
             return None
-        out_of = (parse_number(worth, row.place) if worth else None) or question.points
         return Mark(rescaled(points, out_of, question.points))
+
+
+def _points(cell: str, out_of: float, place: str) -> float:
+    """A mark as it was typed: points, or a percentage of them."""
+    check_computed(cell, place)
+    if cell.endswith(("%", "％")):
+        return round(parse_number(cell[:-1], place) / 100 * out_of, 6)
+    return parse_number(cell, place)
 
 
 def rescaled(points: float, then: float, now: float) -> float:
@@ -64,11 +65,28 @@ def rescaled(points: float, then: float, now: float) -> float:
     return points if then == now else now if points == then else round(points / then * now, 2)
 
 
+def given_marks(
+    header: Header, named: Sequence[str], ids: Sequence[str], export_points: bool, *, wide: bool
+) -> GivenMarks:
+    """Where a table holds marks. `named` are the teacher's columns, and `ids` those of the questions."""
+    return GivenMarks(
+        mark_columns(header, named, ids, wide=wide), export_points, *grade_columns(header, wide=wide)
+    )
+
+
 def grade_columns(header: Header, *, wide: bool) -> tuple[int | None, int | None]:
     """Those of the proposed points and of the reason, if the file may be grades that are read back."""
     if wide or not header.has("points"):
         return None, None
     return header.find(PROPOSED), header.find("reason")
+
+
+def grade_notes(header: Header, *, wide: bool) -> Iterator[str]:
+    proposed, reason = grade_columns(header, wide=wide)
+    if proposed is not None:
+        yield "These are grades. Points that you changed beside an answer count. Labels and totals do not."
+    elif reason is not None:
+        yield f"NOT USED: any points that you typed over. Only the column {PROPOSED} would show which."
 
 
 def mark_columns(header: Header, names: Sequence[str], ids: Sequence[str], *, wide: bool) -> dict[str, int]:
@@ -99,10 +117,10 @@ def _of_each_question(header: Header, name: str, ids: Sequence[str]) -> dict[str
     """The columns such as `Mark q1` or `q1 mark` that `name` stands for, with or without the id."""
     found = {}
     for id_ in ids:
-        for column, it in header.matching(
+        for column, match in header.matching(
             rf"(.+?)[\s_-]+{re.escape(id_)}|{re.escape(id_)}[\s_-]+(.+)"
         ).items():
-            if column_key(name) in map(column_key, [it[0], it[1] or it[2]]):
+            if column_key(name) in map(column_key, [match[0], match[1] or match[2]]):
                 header.refuse_repeats(column)
                 found[id_] = column
     return found

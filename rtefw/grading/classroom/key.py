@@ -1,18 +1,21 @@
 """The answer key: reading one, deriving one from an export, and writing one to fill in."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 from rtefw.errors import RtefwError
-from rtefw.files.spreadsheet import write_rows
-from rtefw.files.table import find_exports
-from rtefw.grading.classroom.gist import gist
-from rtefw.grading.classroom.notes import listed
-from rtefw.grading.classroom.recognition import check_input
+from rtefw.files.spreadsheet import is_error, write_rows
+from rtefw.files.table.cells import Grid
+from rtefw.files.table.export import Unread, candidate_headers, exports_in
+from rtefw.files.table.reading import TableFile, open_table
+from rtefw.grading.classroom.export_file import check_input, encoding_notes
+from rtefw.grading.classroom.notes import listed, quoted
+from rtefw.grading.classroom.question_text import normalised
 from rtefw.grading.records import Question
+from rtefw.grading.unreadable import check_computed, is_date
 from rtefw.plugin import Export, Header, Item, parse_number
 from rtefw.plugin.cleaning import clean
 
@@ -28,7 +31,7 @@ _LEFT_EMPTY = re.compile(r"[-–—]*|n/a", re.IGNORECASE)
 
 
 @dataclass(eq=False)
-class Entry:
+class KeyQuestion:
     """What the key says of a question. One without a reference is left out on purpose."""
 
     id: str
@@ -40,7 +43,8 @@ class Entry:
 
     def question(self, text: str, points: float) -> Question:
         """The question, with this wording and these points unless the key has its own."""
-        references, wrong = (tuple(dict.fromkeys(it)) for it in (self.references, self.wrong_answers))
+        references = tuple(dict.fromkeys(map(str, self.references)))
+        wrong = tuple(dict.fromkeys(map(str, self.wrong_answers)))
         worth = points if self.points is None else self.points
         try:
             return Question(self.id, self.text or text, references, worth, wrong)
@@ -48,36 +52,48 @@ class Entry:
             raise RtefwError(f"{self.place}: {error}") from error
 
 
-def read_key(path: Path) -> tuple[list[Entry], list[str]]:
-    """The questions in their order, and notes on what was not read."""
-    table = _table(path)
-    entries = list(dict.fromkeys(_entry_of_each_row(table)))
+@dataclass(frozen=True)
+class AnswerKey:
+    questions: list[KeyQuestion]
+    notes: list[str]
+    """What the teacher should know of how it was read."""
+
+
+def read_key(path: Path, encoding: str | None = None) -> AnswerKey:
+    """`encoding` applies only if the file is not Unicode, since it may be meant for the answers alone."""
+    check_input(path)
+    table, unread = open_table(path), Unread()
+    if encoding and table.guessed_encoding:
+        table = open_table(path, encoding=encoding)
+    entries = list(
+        dict.fromkeys(_entry_of_each_row(exports_in(table, _grid_of_key(table), _is_header, unread)))
+    )
     for entry in entries:
         if not _filled(entry.references):
             entry.references.clear()
     if not any(entry.references for entry in entries):
         raise RtefwError(f"{path}: no question has a reference. Write a correct answer under {COLUMNS[2]}.")
     _number(entries)
-    unread = list(filter(None, table.unread_columns()))
-    return entries, [f"Columns of the key that were skipped: {listed(unread)}."] if unread else []
+    skipped = [f"Columns of the key that were skipped: {listed(unread.columns)}."] if unread.columns else []
+    return AnswerKey(entries, [*encoding_notes(table), *skipped])
 
 
-def key_of(items: Iterable[Item], path: Path) -> dict[Item, Entry]:
-    """What an export itself says of its questions."""
-    entries: dict[object, Entry] = {}
+def key_of(items: Iterable[Item], path: Path, repeated: Collection[str]) -> dict[Item, KeyQuestion]:
+    """What an export itself says of its questions. Columns with a `repeated` heading are one question."""
+    entries: dict[object, KeyQuestion] = {}
     found = {}
     for item in items:
-        blank = Entry(item.id, item.text, str(path))
         # Random questions may share a wording or a position, and differ only in their right answer.
         right = clean(item.reference) if item.position else ""
-        name = item.id or (gist(item.text) or item.position, item.column, right)
-        found[item] = entry = entries.setdefault(name, blank)
+        column = 0 if item.text in repeated else item.column
+        name = item.id or (normalised(item.text) or item.position, column, right)
+        found[item] = entry = entries.setdefault(name, KeyQuestion(item.id, item.text, str(path)))
         entry.references += [item.reference] if clean(item.reference) else []
     _number(list(entries.values()))
     return found
 
 
-def write_key(path: Path, entries: Iterable[Entry]) -> None:
+def write_key(path: Path, entries: Iterable[KeyQuestion]) -> None:
     rows = (
         [entry.id, entry.text, reference, "" if entry.points is None else f"{entry.points:g}", ""]
         for entry in entries
@@ -86,41 +102,53 @@ def write_key(path: Path, entries: Iterable[Entry]) -> None:
     write_rows(path, [COLUMNS, *rows], for_excel=True)
 
 
-def _table(path: Path) -> Export:
-    check_input(path)
-    tables = find_exports(path, _is_header)
-    if not tables:
+def _grid_of_key(table: TableFile) -> Grid:
+    found = [
+        (grid, header)
+        for grid, rows in candidate_headers(table)
+        for header in list(filter(_is_header, rows))[:1]
+    ]
+    if not found:
         raise RtefwError(
-            f"{path}: this is not a key. Its header needs the column {COLUMNS[2]}, and question_id or "
+            f"{table.path}: this is not a key. Its header needs the column {COLUMNS[2]}, and question_id or "
             "question. Leave out --key to get a key to fill in."
         )
-    if len(tables) > 1:
-        places = " and ".join(table.header.place for table in tables[:2])
+    if table.is_workbook and len(found) > 1:
+        places = f"{found[0][1].place} and {found[1][1].place}"
         raise RtefwError(f"{places} both start a key. Save the one that you want as a file of its own.")
-    return tables[0]
+    return found[0][0]
 
 
 def _is_header(header: Header) -> bool:
     return header.has(*_ID, *_TEXT) and bool(header.matching(_REFERENCE))
 
 
-def _entry_of_each_row(table: Export) -> Iterator[Entry]:
+def _entry_of_each_row(tables: Iterable[Export]) -> Iterator[KeyQuestion]:
+    entries: dict[tuple[str, str], KeyQuestion] = {}
+    for table in tables:
+        yield from _read_rows(table, entries)
+
+
+def _read_rows(table: Export, entries: dict[tuple[str, str], KeyQuestion]) -> Iterator[KeyQuestion]:
     header = table.header
     id_, text, points = header.find(*_ID), header.find(*_TEXT), header.find(*_POINTS)
     header.refuse_repeats(id_, text, points)
     references, wrong = header.matching(_REFERENCE), header.matching(_WRONG)
-    entries: dict[tuple[str, str], Entry] = {}
     entry = None
     for row in table:
-        if row[points] and _TOTAL.fullmatch("".join(row[it] for it in (id_, text, *references, *wrong))):
+        if row[points] and _TOTAL.fullmatch(
+            "".join(row[column] for column in (id_, text, *references, *wrong))
+        ):
             continue
-        name = (row[id_].casefold(), "") if row[id_] else ("", gist(row[text]))
+        for column in (*references, *wrong):
+            _check_as_typed(row[column], row.place)
+        name = (row[id_].casefold(), "") if row[id_] else ("", normalised(row[text]))
         # A row without an id continues the question above it, unless it asks something else.
-        if row[id_] or (row[text] and not (entry and gist(entry.text) == name[1])):
-            entry = entries.setdefault(name, Entry(row[id_], row[text], row.place))
+        if row[id_] or (row[text] and not (entry and normalised(entry.text) == name[1])):
+            entry = entries.setdefault(name, KeyQuestion(row[id_], row[text], row.place))
         if entry is None:
             raise RtefwError(f"{row.place}: the row names no question. Give its id or its text.")
-        if row[text] and entry.text and gist(row[text]) != gist(entry.text):
+        if row[text] and entry.text and normalised(row[text]) != normalised(entry.text):
             raise RtefwError(
                 f"{row.place}: '{entry.id}' has another wording at {entry.place}. "
                 "Give each question an id of its own, and one wording."
@@ -135,11 +163,20 @@ def _entry_of_each_row(table: Export) -> Iterator[Entry]:
         yield entry
 
 
+def _check_as_typed(cell: str, place: str) -> None:
+    check_computed(cell, place)
+    if is_date(cell) or is_error(cell):
+        raise RtefwError(
+            f"{place}: a spreadsheet took an answer for a date or a formula, and shows {quoted(cell)}. Type "
+            "it again after an apostrophe, as in '1/2. If it is meant as shown, add a full stop to it."
+        )
+
+
 def _filled(cells: Iterable[str]) -> list[str]:
     return [cell for cell in cells if not _LEFT_EMPTY.fullmatch(clean(cell))]
 
 
-def _set_points(entry: Entry, points: float, place: str) -> None:
+def _set_points(entry: KeyQuestion, points: float, place: str) -> None:
     if entry.points not in (None, points):
         raise RtefwError(
             f"{place}: the question is worth {points:g} here but {entry.points:g} above. Every reference "
@@ -148,7 +185,7 @@ def _set_points(entry: Entry, points: float, place: str) -> None:
     entry.points = points
 
 
-def _number(entries: Sequence[Entry]) -> None:
+def _number(entries: Sequence[KeyQuestion]) -> None:
     """Give each question that lacks an id the one of its place, or the next that is free."""
     taken = {entry.id.casefold() for entry in entries}
     for place, entry in enumerate(entries, 1):

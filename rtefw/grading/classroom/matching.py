@@ -7,22 +7,25 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rtefw.errors import RtefwError
-from rtefw.grading.classroom.gist import gist, share_no_topic
-from rtefw.grading.classroom.key import Entry
+from rtefw.grading.classroom import labels
+from rtefw.grading.classroom.key import KeyQuestion
 from rtefw.grading.classroom.notes import counted, listed, quoted
+from rtefw.grading.classroom.question_text import normalised, share_no_topic
 from rtefw.plugin import Item
 from rtefw.plugin.cleaning import clean
+from rtefw.plugin.exports import split_options
 
 _NUMBERED = re.compile(r"(?:q|question|answer|response)?[ _.#-]*0*(\d{1,9})", re.IGNORECASE)
-_WORDS_OF_A_QUESTION = 4
 
 
 class Match(NamedTuple):
-    entry: Entry
+    entry: KeyQuestion
     by: str
 
 
-def match(items: Sequence[Item], key: Sequence[Entry], path: Path, *, in_order: bool) -> dict[Item, Match]:
+def match(
+    items: Sequence[Item], key: Sequence[KeyQuestion], path: Path, *, in_order: bool
+) -> dict[Item, Match]:
     """The key's entry for each item that has one. `in_order`: whether the items are the quiz's columns."""
     matches = dict(_by_text(items, key, path))
     matches |= _by_id([item for item in items if item not in matches], key, matches)
@@ -31,7 +34,7 @@ def match(items: Sequence[Item], key: Sequence[Entry], path: Path, *, in_order: 
         _check_one_id_each(matches, path)
     elif not matches:
         matches = _by_position(items, key, path)
-    if not any(it.entry.references for it in matches.values()):
+    if not any(found.entry.references for found in matches.values()):
         raise RtefwError(
             f"{path}: no question matches one that the key has a reference for. The answers are to "
             f"{listed([name(item) for item in items])}, and the key has "
@@ -46,23 +49,21 @@ def name(item: Item) -> str:
 
 
 def is_question(item: Item) -> bool:
-    """Whether it is surely a question. A bare heading may as well be `Class` or `Date`."""
-    return bool(
-        item.worth.strip("0.,") if item.worth else item.id or item.position or _is_sentence(item.text)
-    )
+    """Every column is one, unless it is worth nothing or is headed as a detail, such as `Class` or `Date`."""
+    if item.worth:
+        return bool(item.worth.strip("0.,"))
+    return bool(item.id or item.position) or not labels.is_detail(item.text)
 
 
-def _is_sentence(text: str) -> bool:
-    return text.endswith(("?", "？")) or len(text.split()) >= _WORDS_OF_A_QUESTION
-
-
-def _by_text(items: Sequence[Item], key: Sequence[Entry], path: Path) -> Iterator[tuple[Item, Match]]:
+def _by_text(items: Sequence[Item], key: Sequence[KeyQuestion], path: Path) -> Iterator[tuple[Item, Match]]:
     """The wording is what the student saw, so it goes before an id."""
     entries, asked = defaultdict(list), defaultdict(list)
     for entry in key:
-        entries[gist(entry.text)].append(entry)
+        entries[normalised(entry.text)].append(entry)
     for item in items:
-        asked[gist(item.text)].append(item)
+        wording = normalised(item.text)
+        # A key may give a multiple-choice question without its options.
+        asked[wording if wording in entries else normalised(split_options(item.text)[0])].append(item)
     for wording in filter(entries.__contains__, filter(None, asked)):
         by_id = {entry.id.casefold(): entry for entry in entries[wording]}
         if named := [item for item in asked[wording] if item.id.casefold() in by_id]:
@@ -81,11 +82,11 @@ def _by_text(items: Sequence[Item], key: Sequence[Entry], path: Path) -> Iterato
             )
 
 
-def _by_reference(items: Sequence[Item], entries: Sequence[Entry]) -> dict[Item, Match]:
+def _by_reference(items: Sequence[Item], entries: Sequence[KeyQuestion]) -> dict[Item, Match]:
     """A match for every item, if the export's right answer to each is in just one entry."""
     matches = {}
     for item in items:
-        fitting = [it for it in entries if clean(item.reference) in map(clean, it.references)]
+        fitting = [entry for entry in entries if clean(item.reference) in map(clean, entry.references)]
         if len(fitting) != 1:
             return {}
         matches[item] = Match(fitting[0], "text and right answer")
@@ -97,17 +98,22 @@ def _share_a_position(items: Sequence[Item]) -> bool:
     return len(set(positions)) < len(positions)
 
 
-def _by_id(items: Sequence[Item], key: Sequence[Entry], earlier: dict[Item, Match]) -> dict[Item, Match]:
+def _by_id(
+    items: Sequence[Item], key: Sequence[KeyQuestion], earlier: dict[Item, Match]
+) -> dict[Item, Match]:
     # A row may lack the wording that others give, so an id that has matched goes on matching.
-    exact = {item.id.casefold(): it.entry for item, it in earlier.items() if item.id}
-    taken = {it.entry for it in earlier.values()}
+    matched_ids = {item.id.casefold(): found.entry for item, found in earlier.items() if item.id}
+    taken = {found.entry for found in earlier.values()}
     free = [entry for entry in key if entry not in taken]
-    exact |= {entry.id.casefold(): entry for entry in free}
-    numbered = _by_number(free)
+    exact = matched_ids | {entry.id.casefold(): entry for entry in free}
+    numbered, every_id = _by_number(free), {entry.id.casefold(): entry for entry in key}
     matches = {}
     for item in items:
         entry = exact.get((item.id or item.text).casefold())
-        if not entry and not item.text:
+        if not entry and item.id and item.position:
+            # A heading such as `Q2`. Another class, pasted below, may have given the wording instead.
+            entry = numbered.get(item.position) or (None if item.text else every_id.get(item.id.casefold()))
+        elif not entry and not item.text:
             entry = numbered.get(_number(item.id))
         if entry:
             matches[item] = Match(entry, "id")
@@ -118,7 +124,7 @@ def _check_wordings(matches: dict[Item, Match], path: Path) -> None:
     """Every quiz has a `q1`, so an id alone does not make two questions one."""
     wordings = defaultdict(list)
     for item, (entry, _) in matches.items():
-        if entry.references and _is_sentence(item.text) and _is_sentence(entry.text):
+        if entry.references and item.text:
             wordings[entry].append(item.text)
     for entry, asked in wordings.items():
         if all(share_no_topic(text, entry.text) for text in asked):
@@ -130,7 +136,7 @@ def _check_wordings(matches: dict[Item, Match], path: Path) -> None:
 
 def _check_one_id_each(matches: dict[Item, Match], path: Path) -> None:
     """Rows with different ids are different questions, or one student could answer a question twice."""
-    ids: dict[Entry, str] = {}
+    ids: dict[KeyQuestion, str] = {}
     for item, (entry, _) in matches.items():
         if item.id and (other := ids.setdefault(entry, item.id)).casefold() != item.id.casefold():
             raise RtefwError(
@@ -139,7 +145,7 @@ def _check_one_id_each(matches: dict[Item, Match], path: Path) -> None:
             )
 
 
-def _by_position(items: Sequence[Item], key: Sequence[Entry], path: Path) -> dict[Item, Match]:
+def _by_position(items: Sequence[Item], key: Sequence[KeyQuestion], path: Path) -> dict[Item, Match]:
     """A last resort, where one of the files gives no wording."""
     questions = list(filter(is_question, items))
     if not questions or (any(item.text for item in questions) and any(entry.text for entry in key)):
@@ -162,7 +168,7 @@ def _by_position(items: Sequence[Item], key: Sequence[Entry], path: Path) -> dic
     return {item: Match(entry, "position") for item, entry in zip(questions, ordered, strict=True)}
 
 
-def _by_number(key: Sequence[Entry]) -> dict[int, Entry]:
+def _by_number(key: Sequence[KeyQuestion]) -> dict[int, KeyQuestion]:
     """The entries whose ids, such as `q2`, hold a number that no other has."""
     entries = defaultdict(list)
     for entry in key:

@@ -1,158 +1,156 @@
-"""Which rows are one student's."""
+"""Which rows are one student's. Two rows are, only if nothing that they say of the student differs."""
 
-import re
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
 
 from rtefw.grading.classroom.notes import listed
-from rtefw.plugin import IdentityField, Submission
-
-_UNIQUE: tuple[IdentityField, ...] = ("canvas_id", "email", "username", "id_number")
-_DIGIT = re.compile(r"\d")
-_WORD = re.compile(r"[^\s.,;()'’-]+")
-_ACCENT = re.compile(r"[\u0300-\u036f]")
-_PLACE_IN_REGISTER = re.compile(r"\d{1,3}")
-_SHORTEST_MISTYPED = 4
-# A filler such as `TBD` may be the id of any number of students.
-_MOST_COMPARED = 10
+from rtefw.grading.classroom.submission_index import IDS, LEFT_OUT, Identity, SubmissionIndex
+from rtefw.plugin import Integers
 
 
+@dataclass(frozen=True)
 class Students:
-    """Gives each row the key of its student. A doubt keeps two rows apart, which loses no answer."""
-
-    def __init__(self, orders: Sequence[float], *, expects_namesakes: bool) -> None:
-        """`orders` grows by each row's `Submission.order` as the rows are enrolled."""
-        self._orders, self._expects_namesakes = orders, expects_namesakes
-        self._unusual_keys: dict[int, str] = {}
-        self._first_bearers: dict[str, str] = {}
-        self._first_sections: dict[str, str] = {}
-        self._other_bearers: defaultdict[str, dict[str, None]] = defaultdict(dict)
-        self.shared_ids: dict[str, None] = {}
-        """Those that several students give."""
-        self._latest_with_id: dict[str, str] = {}
-        self._without_id: dict[str, str] = {}
-        self._rows_in_slot: Counter[object] = Counter()
-        self._namesakes: dict[str, None] = {}
-
-    def enrol(
-        self, submission: Submission, row: int, task: object, done: Mapping[str, int]
-    ) -> tuple[str, str]:
-        """The key and the name of a new row. `done` has each student's first row with the same task."""
-        usual, name = _usual_key(submission, row), name_of(submission)
-        key = usual
-        if id_of(submission):
-            key = self._bearer(self._in_section(usual, submission), name)
-            if key != usual:
-                self.shared_ids[usual] = None
-            if name:
-                self._latest_with_id[name.casefold()] = key
-        elif name and task and (earlier := self._continued(usual, submission.order, done)):
-            key = earlier
-        elif name:
-            self._without_id.setdefault(usual, name)
-            # A row with one answer numbers its attempt. Elsewhere, the order may be a mere time.
-            suffix = self._namesake(name, (usual, task, task and submission.order))
-            key, name = usual + suffix, name + suffix
-        if key != usual:
-            self._unusual_keys[row] = key
-        return key, name or id_of(submission) or key
-
-    def key(self, submission: Submission, row: int) -> str:
-        """That of a row that has been enrolled."""
-        return self._unusual_keys.get(row) or _usual_key(submission, row)
+    of_row: Integers
+    """The number of each row's student, or `LEFT_OUT`. Shape (rows,)."""
+    names: dict[int, str]
+    """For each of those numbers, a name that no other student has."""
+    shared_ids: list[str]
+    """The emails and ids that several students give, as siblings give a parent's address."""
+    namesakes: list[str]
+    """The names that several students have, where one of them has no id."""
 
     def notes(self) -> Iterator[str]:
-        if self._namesakes:
+        if self.namesakes:
             yield (
-                f"Several rows have the name {listed(self._namesakes)}, and no email or id. They are "
-                "graded as different students, the second with (2) after the name. If they are one student's "
-                "attempts, add --attempts last."
+                f"Several rows have the name {listed(self.namesakes)}, and not all have an email or id. They "
+                "are graded as different students. If they are one student's, give each row the same id or, "
+                "where none has one, add --attempts last."
             )
         if self.shared_ids:
             yield (
-                f"Different names or sections share the email or id {listed(self.shared_ids)}. They are "
-                "graded as different students. If they are one student's attempts, make the rows agree."
-            )
-        if mixed := [name for usual, name in self._without_id.items() if usual in self._latest_with_id]:
-            yield (
-                f"Some rows of {listed(mixed)} have an email or id, and some have none. They are graded as "
-                "different students. If they are one, fill it in on every row."
+                f"Rows with different names or sections share the email or id {listed(self.shared_ids)}. "
+                "They are graded as different students. If they are one student's, make the rows agree."
             )
 
-    def _in_section(self, id_: str, submission: Submission) -> str:
-        """Small numbers start again in each section."""
-        section = submission.identity.get("section", "").casefold()
-        if not section or not _PLACE_IN_REGISTER.fullmatch(id_):
-            return id_
-        return id_ if self._first_sections.setdefault(id_, section) == section else f"{id_}, {section}"
 
-    def _bearer(self, id_: str, name: str) -> str:
-        """The key of one of those who give this id, such as siblings with a parent's email."""
-        if not name or _are_alike(name := name.casefold(), self._first_bearers.setdefault(id_, name)):
-            return id_
-        others = self._other_bearers[id_]
-        if name not in others:
-            name = next((it for it in islice(others, _MOST_COMPARED) if _are_alike(name, it)), name)
-            others[name] = None
-        return f"{id_}, {name}"
-
-    def _continued(self, name: str, attempt: float | None, done: Mapping[str, int]) -> str:
-        """The student, if any, of an earlier row with this name and an id: people often type that once."""
-        earlier = "" if name in self._without_id else self._latest_with_id.get(name, "")
-        has_answered = earlier in done and attempt in (None, self._orders[done[earlier]])
-        return "" if has_answered else earlier
-
-    def _namesake(self, name: str, slot: object) -> str:
-        """What tells a student from an earlier one of that name. A name with a digit in it is an id."""
-        if not self._expects_namesakes or _DIGIT.search(name):
-            return ""
-        self._rows_in_slot[slot] += 1
-        if self._rows_in_slot[slot] == 1:
-            return ""
-        self._namesakes[name] = None
-        return f" ({self._rows_in_slot[slot]})"
+def identify_students(index: SubmissionIndex, *, whole_attempts: bool, expects_namesakes: bool) -> Students:
+    """A student's number is that of their first identity."""
+    identities, labels = list(index.identities), list(index.labels)
+    student_of = _merge_identities(identities)
+    shared_ids = _shared_ids(identities, student_of)
+    of_row = np.array([*student_of, LEFT_OUT], np.intp)[index.identity]
+    if not whole_attempts:
+        _carry_ids_down(of_row, index, identities)
+    if expects_namesakes:
+        for original in _separate_namesakes(of_row, index, identities, is_numbered=not whole_attempts):
+            identities.append(identities[original])
+            labels.append(labels[original])
+    enrolled = np.unique(of_row[of_row != LEFT_OUT]).tolist()
+    identities, labels = [identities[number] for number in enrolled], [labels[number] for number in enrolled]
+    bearers = Counter(identity.name for identity in identities)
+    namesakes = {
+        label: None
+        for identity, label in zip(identities, labels, strict=True)
+        if bearers[identity.name] > 1 and not identity.id
+    }
+    names = dict(zip(enrolled, _distinct_names(labels, identities), strict=True))
+    return Students(of_row, names, shared_ids, list(namesakes))
 
 
-def id_of(submission: Submission) -> str:
-    return next(filter(None, map(submission.identity.get, _UNIQUE)), "")
+def _merge_identities(identities: Sequence[Identity]) -> list[int]:
+    """Those with one id, or with one name and no id, are one student's if only empty cells set them apart."""
+    student_of = list(range(len(identities)))
+    first: dict[str, int] = {}
+    later = defaultdict(list)
+    for number, identity in enumerate(identities):
+        # The space keeps a name apart from an id with the same letters.
+        if (earlier := first.setdefault(identity.id or f" {identity.name}", number)) != number:
+            later[earlier].append(number)
+    for earlier, numbers in later.items():
+        fields = zip(*(identities[number] for number in (earlier, *numbers)), strict=True)
+        if all(len(set(values) - {""}) <= 1 for values in fields):
+            for number in numbers:
+                student_of[number] = earlier
+    return student_of
 
 
-def name_of(submission: Submission) -> str:
-    field = submission.identity.get
-    # A `name` beside a last name alone is a first name.
-    first = field("first_name") or field("name", "")
-    return " ".join(f"{first} {field('last_name', '')}".split())
+def _shared_ids(identities: Sequence[Identity], student_of: Sequence[int]) -> list[str]:
+    shared: dict[str, None] = {}
+    for field in IDS:
+        bearers: dict[str, int] = {}
+        for identity, student in zip(identities, student_of, strict=True):
+            if (id_ := getattr(identity, field)) and bearers.setdefault(id_, student) != student:
+                shared[id_] = None
+    return list(shared)
 
 
-def _usual_key(submission: Submission, row: int) -> str:
-    return (id_of(submission) or name_of(submission)).casefold() or f"Anonymous {row + 1}"
+def _carry_ids_down(of_row: Integers, index: SubmissionIndex, identities: Sequence[Identity]) -> None:
+    """With an answer on each row, people often type a student's id on the first row alone.
+
+    A row with only a name goes to the last student above of that name, unless they answered its question.
+    """
+    bare_names = {identity.name for identity in identities if not identity.id}
+    if not any(identity.id and identity.name in bare_names for identity in identities):
+        return
+    latest: dict[str, int] = {}
+    separate: set[str] = set()
+    answered: set[object] = set()
+    for row in np.flatnonzero(of_row != LEFT_OUT).tolist():
+        identity, attempt = identities[index.identity[row]], (index.task[row], _number(index, row))
+        if identity.id:
+            latest[identity.name] = of_row[row]
+        elif identity.name in latest and identity.name not in separate:
+            if (latest[identity.name], attempt) in answered:
+                separate.add(identity.name)
+            else:
+                of_row[row] = latest[identity.name]
+        answered.add((of_row[row], attempt))
 
 
-def _are_alike(name: str, other: str) -> bool:
-    """Whether one may be the other retyped: in another order, shortened, or with a slip."""
-    if name == other:
-        return True
-    fewer, more = sorted(map(_words, (name, other)), key=len)
-    for word in sorted(fewer, key=len, reverse=True):
-        if (twin := next((it for it in more if _is_retyped(word, it)), None)) is None:
-            return False
-        more.remove(twin)
-    return True
+def _separate_namesakes(
+    of_row: Integers, index: SubmissionIndex, identities: Sequence[Identity], *, is_numbered: bool
+) -> list[int]:
+    """A name alone does not prove that two rows are one student's, unless they number their attempts.
+
+    Later rows go to new students. The result has, for each of these, the student whose name they share.
+    """
+    new_students: dict[tuple[int, int], int] = {}
+    for rows in index.repeated_rows(of_row):
+        student = int(of_row[rows[0]])
+        # A name with a digit in it, like `s0412`, is an id.
+        if identities[student].id or any(map(str.isdigit, identities[student].name)):
+            continue
+        seen: Counter[float | None] = Counter()
+        for row in rows:
+            number = _number(index, row) if is_numbered else None
+            if seen[number]:
+                unused = len(identities) + len(new_students)
+                of_row[row] = new_students.setdefault((student, seen[number]), unused)
+            seen[number] += 1
+    return [student for student, _ in new_students]
 
 
-def _words(name: str) -> list[str]:
-    return _WORD.findall(unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", name))))
+def _number(index: SubmissionIndex, row: int) -> float | None:
+    """The number of the row's attempt. A time does not show that two rows are one student's."""
+    order = index.order[row]
+    return None if isinstance(order, str) else order
 
 
-def _is_retyped(word: str, other: str) -> bool:
-    from rapidfuzz.distance import OSA
-
-    short, long = sorted((word, other), key=len)
-    if _DIGIT.search(short + long):
-        return short == long
-    is_shortened = long.startswith(short) or (len(short) > 1 and long.endswith(short))
-    # One letter for another is no slip: Maria and Mario may be twins.
-    is_slip = OSA.distance(short, long) == 1 and (len(short) < len(long) or sorted(short) == sorted(long))
-    return is_shortened or (is_slip and len(long) >= _SHORTEST_MISTYPED)
+def _distinct_names(labels: list[str], identities: Sequence[Identity]) -> list[str]:
+    """Namesakes are told apart by their ids, or else by (2), (3) and so on."""
+    bearers = Counter(map(str.casefold, labels))
+    if len(bearers) == len(labels):
+        return labels
+    used: Counter[str] = Counter()
+    names = []
+    for label, identity in zip(labels, identities, strict=True):
+        has_telling_id = bearers[label.casefold()] > 1 and identity.id not in ("", label.casefold())
+        name = f"{label} ({identity.id})" if has_telling_id else label
+        used[folded := name.casefold()] += 1
+        while used[folded] > 1 and f"{folded} ({used[folded]})" in bearers:
+            used[folded] += 1
+        names.append(name if used[folded] == 1 else f"{name} ({used[folded]})")
+    return names
