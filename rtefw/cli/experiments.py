@@ -39,7 +39,7 @@ def run(
     from rtefw.experiment.report.tables import results_table
 
     with showing_progress():
-        done = rtefw.run(
+        result = rtefw.run(
             recipe,
             out=out,
             settings=settings or (),
@@ -48,10 +48,10 @@ def run(
             jobs=jobs,
             scheduler=scheduler,
         )
-    _print(results_table(done.metrics))
-    if done.metrics["note"]:
-        print(done.metrics["note"])
-    print(f"Report: {done.folder / 'report.html'}")
+    _print(results_table(result.metrics))
+    if result.metrics["note"]:
+        print(result.metrics["note"])
+    print(f"Report: {result.folder / 'report.html'}")
 
 
 def ablate(
@@ -92,7 +92,7 @@ def ablate(
         *(f"ablation.{key}={json.dumps(value)}" for key, value in flags.items() if value),
     ]
     with showing_progress():
-        done = rtefw.ablate(
+        result = rtefw.ablate(
             recipe,
             out=out,
             settings=changes,
@@ -101,10 +101,10 @@ def ablate(
             jobs=jobs,
             scheduler=scheduler,
         )
-    for table in done.tables():
+    for table in result.tables():
         _print(table)
-    print(ablation_method(done.recipe))
-    print(f"Report: {done.folder / 'ablation.html'}")
+    print(ablation_method(result.recipe))
+    print(f"Report: {result.folder / 'ablation.html'}")
 
 
 def compare(

@@ -159,15 +159,14 @@ def _plan_series(recipe: Recipe) -> list[_Series]:
 
 
 def _train_and_predict(experiment: Experiment, variants: list[_Variant]) -> dict[_Variant, list[Outcome]]:
-    recipe, extraction = experiment.recipe, experiment.extraction
-    predictions = defaultdict(list)
+    recipe, predictions = experiment.recipe, defaultdict(list)
     for dataset in experiment.datasets:
-        fixed = extract_fixed_features(recipe, extraction, dataset)
+        fixed = extract_fixed_features(recipe, experiment.extraction, dataset)
         splits = [split for split in dataset.splits if split.tests]
         total = len(splits) * len(recipe.targets) * len(variants)
         with progress.task(f"Training {total:,} models on {dataset.name}", total) as advance:
             for split in splits:
-                matrix = build_matrix(recipe, extraction, dataset, fixed, split)
+                matrix = build_matrix(fixed, split)
                 for target in recipe.targets:
                     trainer = experiment.trainer
                     if recipe.ablation.search == "once":

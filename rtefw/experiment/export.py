@@ -5,22 +5,19 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import numpy as np
-
 from rtefw.engine.features.extraction import column_names
-from rtefw.experiment.dataset import Dataset
 from rtefw.experiment.evaluation.outcome import TestSet
 from rtefw.experiment.matrix import FeatureMatrix
 from rtefw.files.spreadsheet import write_csv
 from rtefw.plugin import TRAIN, Floats, Pair
 
 
-def export_features(folder: Path, dataset: Dataset, matrix: FeatureMatrix) -> None:
-    """Write, unscaled, what the dataset's final model was trained and tested on."""
-    recipe = matrix.recipe
+def export_features(folder: Path, matrix: FeatureMatrix) -> None:
+    """Write, unscaled, what a dataset's final model was trained and tested on."""
+    recipe, dataset = matrix.recipe, matrix.dataset
     names = column_names(recipe.features)
     folder.mkdir(exist_ok=True)
-    for test_set, pairs, features in _matrices(dataset, matrix):
+    for test_set, pairs, features in _matrices(matrix):
         stem = re.sub(r"[^\w.-]", "_", "-".join(test_set))
         if "csv" in recipe.export_features:
             rows = (
@@ -44,16 +41,14 @@ def export_features(folder: Path, dataset: Dataset, matrix: FeatureMatrix) -> No
     (folder / "columns.txt").write_text("\n".join(names) + "\n", encoding="utf-8")
 
 
-def _matrices(dataset: Dataset, matrix: FeatureMatrix) -> Iterator[tuple[TestSet, list[Pair], Floats]]:
-    features = matrix.recipe.features
+def _matrices(matrix: FeatureMatrix) -> Iterator[tuple[TestSet, list[Pair], Floats]]:
+    features, dataset, tests = matrix.recipe.features, matrix.dataset, matrix.split.tests
     if matrix.train_pairs:
         yield TestSet(dataset.name, TRAIN), matrix.train_pairs * matrix.copies, matrix.train_values(features)
-    tests = dataset.final.tests
-    blocks = np.split(
-        matrix.test_values(features), np.cumsum([len(rows) for rows in tests.values()], dtype=int)
-    )
-    for (test_set, rows), block in zip(tests.items(), blocks, strict=False):
-        yield test_set, dataset.at(rows), block
+    values, start = matrix.test_values(features), 0
+    for test_set, rows in tests.items():
+        yield test_set, dataset.at(rows), values[start : start + len(rows)]
+        start += len(rows)
 
 
 def _known(names: Sequence[str], values: Sequence[float]) -> Iterator[tuple[str, float]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
@@ -20,8 +21,11 @@ _HELD_OUT_FOLDS = 14
 
 @dataclass(frozen=True)
 class FixedFeatures:
-    """The features that do not learn from a dataset's pairs, and so are the same in all its splits."""
+    """A dataset with the features that do not learn from its pairs, and so are the same in all its splits."""
 
+    recipe: Recipe
+    extraction: Extraction
+    dataset: Dataset
     extractors: dict[str, Extractor]
     columns: Columns
     """A row for each pair of the dataset."""
@@ -30,17 +34,25 @@ class FixedFeatures:
 @dataclass(frozen=True)
 class FeatureMatrix:
     recipe: Recipe
+    dataset: Dataset
+    split: Split
     extractors: dict[str, Extractor]
     """Fitted, by their labels in the recipe."""
-    train_pairs: list[Pair]
     train: Columns
     """Of n_train_pairs * copies rows."""
+    test: Columns
     copies: int
     """2 if the training pairs have out-of-fold values both by answer and by question, and otherwise 1."""
     fitted_once: list[str]
     """The labels of the costly features. In `train` they are NaN except on the pairs held out from them."""
-    test_pairs: list[Pair]
-    test: Columns
+
+    @cached_property
+    def train_pairs(self) -> list[Pair]:
+        return self.dataset.at(self.split.train)
+
+    @cached_property
+    def test_pairs(self) -> list[Pair]:
+        return self.dataset.at(self.split.test)
 
     def train_values(self, labels: Iterable[str]) -> Floats:
         """These features side by side, of shape (n_train_pairs * copies, n_columns)."""
@@ -60,14 +72,13 @@ def extract_fixed_features(recipe: Recipe, extraction: Extraction, dataset: Data
     # A subset at a time, so that its cached values serve any recipe that has it.
     blocks = [extraction.extract(extractors, pairs) for pairs in dataset.subsets.values()]
     columns = {label: np.vstack([block[label] for block in blocks]) for label in extractors}
-    return FixedFeatures(extractors, columns)
+    return FixedFeatures(recipe, extraction, dataset, extractors, columns)
 
 
-def build_matrix(
-    recipe: Recipe, extraction: Extraction, dataset: Dataset, fixed: FixedFeatures, split: Split
-) -> FeatureMatrix:
+def build_matrix(fixed: FixedFeatures, split: Split) -> FeatureMatrix:
     """Fit and extract the other features on this split, and add its rows of the fixed ones."""
-    train_pairs, test_pairs = dataset.at(split.train), dataset.at(split.test)
+    recipe, extraction, dataset = fixed.recipe, fixed.extraction, fixed.dataset
+    train_pairs = dataset.at(split.train)
     # Values that were fitted on a pair's own label would teach the learner to trust them too much.
     supervised = {
         label: extractor
@@ -92,11 +103,9 @@ def build_matrix(
         fitted[label], train[label] = fit(recipe, extraction, extractor, train_pairs, rules)
 
     test = {label: values[split.test] for label, values in fixed.columns.items()}
-    test |= extraction.extract(fitted, test_pairs)
+    test |= extraction.extract(fitted, dataset.at(split.test))
     costly = [label for label, extractor in supervised.items() if extractor.costly]
-    return FeatureMatrix(
-        recipe, fixed.extractors | fitted, train_pairs, train, len(rules), costly, test_pairs, test
-    )
+    return FeatureMatrix(recipe, dataset, split, fixed.extractors | fitted, train, test, len(rules), costly)
 
 
 def _cross_fit(
@@ -113,7 +122,7 @@ def _fit_once(
 ) -> tuple[Extractor, Floats]:
     """As `_cross_fit`, with one fit on the pairs that no rule holds out. Their values are NaN."""
     parts = held_out_parts(pairs, rules, recipe.seed)
-    fitted = extraction.fit(extractor, list(compress(pairs, ~parts.any(axis=0))))
+    fitted = extraction.fit(extractor, list(compress(pairs, parts.sum(axis=0) == 0)))
     values = np.full((*parts.shape, len(extractor.columns)), np.nan)
     for copy, part in zip(values, parts, strict=True):
         [copy[part]] = extraction.extract({"": fitted}, list(compress(pairs, part))).values()

@@ -1,4 +1,9 @@
-"""Running a recipe: train, score, and write the run folder."""
+"""Running a recipe: train, score, and write the run folder.
+
+A pair is read by `load_datasets`, which puts it in splits. `extract_fixed_features` and `build_matrix` give
+it a row of features. The `Trainer` fits a learner on the training rows, and `_predict` applies it to the
+test rows. `pool_predictions` joins the folds, and `summarize` computes the metrics.
+"""
 
 import json
 import os
@@ -80,7 +85,7 @@ class _Trained:
     by_share: dict[float, list[Predictions]] = field(default_factory=lambda: defaultdict(list))
     """The predictions of the learning curve's models, by their share of the training data."""
     models: dict[str, Model] = field(default_factory=dict)
-    final_matrices: list[tuple[Dataset, FeatureMatrix]] = field(default_factory=list)
+    final_matrices: list[FeatureMatrix] = field(default_factory=list)
 
 
 def run(
@@ -114,39 +119,41 @@ def run(
             save(model, stage / "models" / model_name)
         if loaded.learning_curve:
             write_csv(stage / "learning-curve.csv", list(curve[0]) if curve else [], curve)
-        for dataset, matrix in trained.final_matrices if loaded.export_features else []:
-            export_features(stage / "features", dataset, matrix)
+        for matrix in trained.final_matrices if loaded.export_features else []:
+            export_features(stage / "features", matrix)
     return Run(folder.path, metrics, trained.models, outcomes)
 
 
 def _train_and_predict(experiment: Experiment) -> _Trained:
     """Train a model for each dataset, split and target, and let it predict the split's test pairs."""
-    recipe, extraction, trained = experiment.recipe, experiment.extraction, _Trained()
+    recipe, trained = experiment.recipe, _Trained()
     for dataset in experiment.datasets:
-        fixed = extract_fixed_features(recipe, extraction, dataset)
-        with progress.task(
-            f"Training on {dataset.name}", len(dataset.splits) * len(recipe.targets)
-        ) as advance:
+        fixed = extract_fixed_features(recipe, experiment.extraction, dataset)
+        total = len(dataset.splits) * len(recipe.targets)
+        with progress.task(f"Training on {dataset.name}", total) as advance:
             for split in dataset.splits:
-                matrix, tuned = build_matrix(recipe, extraction, dataset, fixed, split), {}
+                matrix, tuned = build_matrix(fixed, split), {}
                 for target in recipe.targets:
                     training = training_data(matrix, recipe.features, target)
                     tuned[target] = experiment.trainer.tune(training)
                     predictor = tuned[target].fit(training)
-                    judged = predictor.judge(matrix.test_values(recipe.features))
                     baselines = _baselines(matrix, target)
-                    trained.predictions.append(
-                        Predictions(dataset, split, target, judged.predicted, judged.confidence, baselines)
-                    )
+                    trained.predictions.append(_predict(matrix, target, predictor, baselines))
                     if split is dataset.final:
-                        trained.models[target.tag(dataset.name)] = _model(
-                            experiment, matrix, target, predictor
-                        )
+                        model = _model(experiment, matrix, target, predictor)
+                        trained.models[target.tag(dataset.name)] = model
                     advance(1)
-                for share, predictions in _predict_from_shares(experiment, dataset, fixed, split, tuned):
+                for share, predictions in _predict_from_shares(fixed, split, tuned):
                     trained.by_share[share].append(predictions)
-        trained.final_matrices.append((dataset, matrix))
+        trained.final_matrices.append(matrix)
     return trained
+
+
+def _predict(
+    matrix: FeatureMatrix, target: Target, predictor: Predictor, baselines: dict[str, NDArray[Any]]
+) -> Predictions:
+    judged = predictor.judge(matrix.test_values(matrix.recipe.features))
+    return Predictions(matrix.dataset, matrix.split, target, judged.predicted, judged.confidence, baselines)
 
 
 def _baselines(matrix: FeatureMatrix, target: Target) -> dict[str, NDArray[Any]]:
@@ -165,18 +172,17 @@ def _model(experiment: Experiment, matrix: FeatureMatrix, target: Target, predic
 
 
 def _predict_from_shares(
-    experiment: Experiment, dataset: Dataset, fixed: FixedFeatures, split: Split, tuned: dict[Target, Trainer]
+    fixed: FixedFeatures, split: Split, tuned: dict[Target, Trainer]
 ) -> Iterator[tuple[float, Predictions]]:
     """For the learning curve: models trained on shares of the split, with the options tuned on all of it."""
-    recipe = experiment.recipe
+    recipe = fixed.recipe
     tests = {test_set: rows for test_set, rows in split.tests.items() if test_set.split != IN_SAMPLE}
     for share in sorted(set(recipe.learning_curve)) if tests else []:
-        part = Split(split.train[stratified_share(dataset.at(split.train), share, recipe.seed)], tests)
-        matrix = build_matrix(recipe, experiment.extraction, dataset, fixed, part)
+        kept = stratified_share(fixed.dataset.at(split.train), share, recipe.seed)
+        matrix = build_matrix(fixed, Split(split.train[kept], tests))
         for target, trainer in tuned.items():
             predictor = trainer.fit(training_data(matrix, recipe.features, target))
-            judged = predictor.judge(matrix.test_values(recipe.features))
-            yield share, Predictions(dataset, part, target, judged.predicted, judged.confidence)
+            yield share, _predict(matrix, target, predictor, baselines={})
 
 
 def _evaluate(name: str, experiment: Experiment, outcomes: Sequence[Outcome]) -> Figures:

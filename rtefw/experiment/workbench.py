@@ -17,7 +17,7 @@ def workbench(recipe: Recipe, jobs: int | None) -> Iterator[SimpleNamespace]:
 
     def designer(dataset: Dataset) -> SimpleNamespace:
         fixed = extract_fixed_features(recipe, experiment.extraction, dataset)
-        return SimpleNamespace(design=partial(build_matrix, recipe, experiment.extraction, dataset, fixed))
+        return SimpleNamespace(design=partial(build_matrix, fixed))
 
     with parallelism(recipe, jobs):
         yield SimpleNamespace(studies=experiment.datasets, designer=designer)

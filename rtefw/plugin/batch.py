@@ -75,7 +75,7 @@ class Batch:
         return self._documents_from(self.parse)
 
     def spread(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
-        """From values for each span, the same for each of its rows."""
+        """From shape (n_pairs, ...) to (n_rows, ...): each pair's values, repeated for its references."""
         if len(self.spans) == len(self):
             return values
         return values.repeat([span.stop - span.start for span in self.spans], axis=0)
@@ -92,7 +92,10 @@ class Batch:
         texts = list(set(chain(questions, self.answers, self.hypotheses)))
         document = dict(zip(texts, analysis(texts), strict=True))
         parts = list(zip(questions, self.answers, strict=True))
-        joined = {(q, a): document[q] + document[a] if q else document[a] for q, a in set(parts)}
+        joined = {
+            (question, answer): document[question] + document[answer] if question else document[answer]
+            for question, answer in set(parts)
+        }
         return [joined[part] for part in parts], [document[text] for text in self.hypotheses]
 
 

@@ -1,4 +1,8 @@
-"""The cache on disk, which the engine and the plugins share."""
+"""The cache on disk, which the engine and the plugins share.
+
+A state is a file, which suits large arrays and needs no lock. A network's many small outputs are rows in
+SQLite, where 3,000 are written and read in 0.06 s, against 1.7 s as files.
+"""
 
 import hashlib
 import re

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import compress
 from operator import attrgetter
-from typing import NoReturn, TypeVar
+from typing import NoReturn, TypeVar, cast
 
 import numpy as np
 
@@ -69,10 +69,12 @@ class Extraction:
             return plugin.fit(self._batches(pairs)(plugin.needs_parser()))
 
         if self._cache is None:
-            return plugin.with_state(learn())
-        # What is learned from resources alone serves every recipe, however it prepares its pairs.
-        key = (self._key(plugin), _digest_pairs(pairs)) if pairs else self._digest(plugin)
-        return plugin.with_state(self._cache.get_or_compute(("state", key), learn))
+            state = learn()
+        else:
+            # What is learned from resources alone serves every recipe, however it prepares its pairs.
+            key = (self._key(plugin), _digest_pairs(pairs)) if pairs else self._digest(plugin)
+            state = self._cache.get_or_compute(("state", key), learn)
+        return cast(_Fittable, plugin.with_state(state))
 
     def extract(self, extractors: Mapping[str, Extractor], pairs: Sequence[Pair]) -> Columns:
         """The values of fitted extractors. They never see the gold of these pairs."""
