@@ -1,7 +1,6 @@
 import pytest
 
 from rtefw.engine.features import extraction
-from rtefw.engine.parallel import pool
 from rtefw.engine.words import table
 from rtefw.grading.classroom import batches
 from rtefw.plugin import registry
@@ -11,13 +10,7 @@ from rtefw.plugin import registry
 def _small_chunks(monkeypatch):
     monkeypatch.setattr(batches, "ANSWERS_AT_ONCE", 5)
     monkeypatch.setattr(table, "PAIRS_AT_ONCE", 30)
-    monkeypatch.setattr(extraction, "_PAIRS_PER_BATCH", 16)
-
-
-@pytest.fixture
-def at_once(monkeypatch):
-    """Processes start for any amount of work."""
-    monkeypatch.setattr(pool, "_SECONDS_BEFORE_PROCESSES", 0)
+    monkeypatch.setattr(extraction, "_PAIRS_PER_BATCH", 8)
 
 
 @pytest.fixture

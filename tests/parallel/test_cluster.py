@@ -3,12 +3,13 @@
 import json
 import logging
 import os
+import re
 import signal
 import socket
+import subprocess
 import sys
-import threading
 import time
-from contextlib import closing, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -20,8 +21,7 @@ from support import command, small_recipe
 import rtefw
 from rtefw import RtefwError, progress
 from rtefw.engine.model.storage import save
-from rtefw.engine.parallel import cluster as channel
-from rtefw.engine.parallel import crew, environment
+from rtefw.engine.parallel import transfer
 from rtefw.engine.parallel.pool import workers
 from rtefw.engine.recipe import yaml_text
 from rtefw.plugin import PairMetric, Plugin, Source, in_parallel, option
@@ -38,6 +38,32 @@ def refuse(event, arguments, home=os.getcwd()):
             raise FileNotFoundError(path)
 
 sys.addaudithook(refuse)
+"""
+OTHER_VERSION = """
+from distributed import versions
+versions.get_package_info = lambda names, real=versions.get_package_info: real(names) | {{"{}": "0.0"}}
+"""
+OTHER_CODE = "from rtefw.engine.parallel import versions; versions._digest_code = lambda name: '0.0'"
+DIFFERENCES = {name: OTHER_VERSION.format(name.lower()) for name in ("Python", "rtefw", "numpy")}
+DIFFERENCES["the code of rtefw"] = OTHER_CODE
+DIES_AT_ITS_SECOND_BATCH = """
+import os, rtefw
+
+def grade(self, answers, real=rtefw.Grader.grade, calls=[]):
+    calls.append(True)
+    return real(self, answers) if len(calls) < 2 else os._exit(9)
+
+rtefw.Grader.grade = grade
+"""
+SLEEPING_CLIENT = """
+import sys, time
+from rtefw.engine.parallel.pool import workers
+from rtefw.plugin import in_parallel
+
+with workers([], None, sys.argv[1]):
+    for _ in in_parallel(str, "ab"):
+        print(flush=True)
+        time.sleep(60)
 """
 
 
@@ -61,11 +87,47 @@ def cluster(new_cluster, own_disk):
 
 
 @pytest.fixture
-def requests(monkeypatch):
-    """The worker and the method of each request."""
-    made, real = [], crew.Crew._ask
-    monkeypatch.setattr(crew.Crew, "_ask", lambda self, *it: made.append(it[:2]) or real(self, *it))
-    return made
+def sent(monkeypatch):
+    """The bytes of each message that this process sends to the scheduler."""
+    from distributed.comm import tcp
+
+    messages, real = [], tcp.to_frames
+
+    async def to_frames(*arguments, **options):
+        frames = await real(*arguments, **options)
+        messages.append(b"".join(frames))
+        return frames
+
+    monkeypatch.setattr(tcp, "to_frames", to_frames)
+    return messages
+
+
+def run_on_workers(cluster, function):
+    from distributed import Client
+
+    with Client(cluster.address, set_as_default=False) as client:
+        return list(client.run(function).values())
+
+
+def tasks_done(cluster):
+    return run_on_workers(cluster, lambda dask_worker: dask_worker.state.executed_count)
+
+
+def holds_work(cluster):
+    def holds(dask_worker):
+        return bool(dask_worker.data) or any(name.startswith("Client") for name in dask_worker.plugins)
+
+    return any(run_on_workers(cluster, holds))
+
+
+@contextmanager
+def extra_worker(cluster, preload=""):
+    """The address of one more worker, which is killed after the block."""
+    [home] = cluster.add_workers(1, preload=preload)
+    try:
+        yield re.search(r"Start worker at: +(\S+)", (home / "log").read_text())[1]
+    finally:
+        cluster.remove_worker(home)
 
 
 def on(cluster, work, items=(1,), plugins=()):
@@ -85,14 +147,11 @@ def after_tasks(count, action):
     return progress.shown_by(lambda *_: nullcontext(advance))
 
 
-def test_grades_are_the_same_and_the_model_travels_once_without_names(cluster, requests, monkeypatch):
+def test_grades_are_the_same_and_the_model_travels_once_without_names(cluster, sent):
     write_class()
     save(rtefw.load("light"), Path("mine"))
-    sent, real = [], channel.Cluster.ask
-    monkeypatch.setattr(channel.Cluster, "ask", lambda self, *it: sent.append(it[1]) or real(self, *it))
     assert graded("mine", scheduler=cluster.address) == graded("mine", jobs=1)
-    methods = [method for _, method in requests]
-    assert (methods.count("receive"), methods.count("perform")) == (2, 8)
+    assert sum(b"Predictor" in message for message in sent) == 1
     assert b"switch" in b"".join(sent)
     assert b"Student 0" not in b"".join(sent)
 
@@ -111,33 +170,35 @@ def test_grades_are_the_same_and_the_model_travels_once_without_names(cluster, r
         (rtefw.ablate, {"learner": "logistic", "folds": 2, "ablation": {"search": "again"}}),
     ],
 )
-def test_experiments_give_the_same_bytes(cluster, requests, monkeypatch, do, changes):
+def test_experiments_give_the_same_bytes(cluster, monkeypatch, do, changes):
     recipe = small_recipe(**{"folds": 2} | changes)
+    before = tasks_done(cluster)
     remote = outputs(do(recipe, scheduler=cluster.address).folder)
-    assert len({worker for worker, method in requests if method == "perform"}) == 2
+    assert all(now > earlier for now, earlier in zip(tasks_done(cluster), before, strict=True))
     monkeypatch.setenv("RTEFW_CACHE", "another")
     assert remote == outputs(do(recipe, jobs=1).folder)
 
 
-def test_a_resource_is_sent_once_unless_the_worker_has_the_very_same(cluster, requests, monkeypatch):
+def test_a_resource_is_sent_once_unless_the_worker_has_the_very_same(cluster, caplog, monkeypatch):
     same, other = cluster.workers
     write_thesaurus(same / "cache/resources/cilin/cilin.txt")
     write_thesaurus(other / "cache/resources/cilin/cilin.txt", seed=1)
     write_thesaurus("data/cilin/cilin.txt")
     monkeypatch.setenv("RTEFW_DATA", "data")
-    monkeypatch.setattr(crew, "_BYTES_AT_ONCE", 40)
+    monkeypatch.setattr(transfer, "_BLOCK_BYTES", 40)
     scorer = rtefw.WordScorer("cilin")
     scorer.score_table("pairs.txt", "here.csv", jobs=1)
 
     def files_sent():
-        requests.clear()
-        scorer.score_table("pairs.txt", "there.csv", scheduler=cluster.address)
+        caplog.clear()
+        with caplog.at_level(logging.INFO, "rtefw"):
+            scorer.score_table("pairs.txt", "there.csv", scheduler=cluster.address)
         assert Path("there.csv").read_bytes() == Path("here.csv").read_bytes()
-        return sum(method == "holdings.accept" for _, method in requests)
+        return caplog.text.count("Sending cilin")
 
     assert [files_sent(), files_sent()] == [1, 0]
     [received] = other.glob("cache/received/*/cilin/cilin.txt")
-    received.write_text("damaged")
+    received.write_text("damaged" * 100)
     assert files_sent() == 1
 
 
@@ -180,6 +241,14 @@ def test_a_network_travels_from_its_folder_or_from_the_hubs_cache(cluster, monke
     assert on(cluster, plugin.weights, plugins=[plugin]) == [contents]
 
 
+def test_a_folder_that_is_empty_or_absent_here_is_so_there(cluster):
+    Path("empty").mkdir()
+    empty, absent = Source("empty"), Source("first.py")
+    assert on(cluster, lambda _: ([*empty.locate().iterdir()], absent.is_available())) == [([], False)]
+    with pytest.raises(RtefwError, match=r"first\.py: no such file"):
+        on(cluster, lambda _: absent.locate())
+
+
 def test_errors_arrive_as_themselves_and_leave_no_text_in_a_log(cluster):
     def refuse(text):
         raise RtefwError(f"{text}: no.")
@@ -203,12 +272,28 @@ def test_what_cannot_travel_is_explained(cluster):
         on(cluster, lambda _: unsendable)
 
 
-@pytest.mark.parametrize("what", ["rtefw", "numpy", "the code of rtefw"])
-def test_a_worker_that_differs_is_refused(cluster, monkeypatch, what):
-    real = environment._describe
-    monkeypatch.setattr(environment, "_describe", lambda name: "0.0" if name == what else real(name))
-    with pytest.raises(RtefwError, match=rf"other results: {what} is \S+ there and 0\.0 here\.\nInstall"):
-        on(cluster, str)
+@pytest.mark.parametrize("what", DIFFERENCES)
+def test_a_worker_that_differs_is_refused_before_any_text_is_sent(cluster, sent, what):
+    with extra_worker(cluster, DIFFERENCES[what]) as address, pytest.raises(RtefwError) as caught:
+        on(cluster, str, ["private words"])
+    assert f"{address} could give other results: {what} is 0.0 there" in str(caught.value)
+    assert b"private words" not in b"".join(sent)
+
+
+def test_a_worker_that_joins_later_gets_work_and_is_checked(cluster):
+    def work(_item):
+        from distributed import get_worker
+
+        time.sleep(0.05)
+        return get_worker().address
+
+    with workers([], None, cluster.address):
+        results = in_parallel(work, range(2000))
+        next(results)
+        with extra_worker(cluster) as address:
+            assert address in results
+        with extra_worker(cluster, DIFFERENCES["numpy"]), pytest.raises(RtefwError, match=r"numpy is 0\.0"):
+            list(results)
 
 
 def test_a_helper_that_the_workers_lack_is_named(cluster, own_registry, monkeypatch):
@@ -227,56 +312,77 @@ def test_only_a_named_cluster_gets_work_and_it_keeps_nothing(cluster):
     import dask
     from distributed import Client
 
-    def sessions():
-        from rtefw.engine.parallel import worker
-
-        return len(worker._sessions)
-
     Path("my.yaml").write_text(yaml_text.dump(small_recipe(scheduler=cluster.address)))
     assert "scheduler" in command("run", "my.yaml").stderr
-    with dask.config.set({"scheduler-address": cluster.address}), Client(cluster.address) as default:
+    with dask.config.set({"scheduler-address": cluster.address}), Client(cluster.address):
         with workers([], None):
             assert list(in_parallel(lambda _: os.getpid(), [1], threads=True)) == [os.getpid()]
         with pytest.raises(RtefwError, match="give the address"), workers([], None, ""):
             pass
-        assert on(cluster, lambda _: sessions())[0] >= 1
-        eventually(lambda: not any(default.run(sessions).values()), 20)
+    on(cluster, str)
+    eventually(lambda: not holds_work(cluster), 20)
 
 
-def test_a_worker_that_spills_to_disk_keeps_its_model(cluster, requests):
+def test_workers_drop_the_work_of_a_client_that_was_killed(cluster):
+    arguments = [sys.executable, "-c", SLEEPING_CLIENT, cluster.address]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE) as client:
+        client.stdout.readline()
+        was_held = holds_work(cluster)
+        client.kill()
+    assert was_held
+    eventually(lambda: not holds_work(cluster), 20)
+
+
+def test_a_worker_loads_the_work_once_and_runs_one_item_at_a_time_though_it_spills(cluster):
+    calls = []
+
     def spill(_item):
-        from distributed import Worker
+        from distributed import get_worker
 
-        [data] = (it.data for it in Worker._instances)
-        while data.fast:
-            data.evict()
-        return len(data.slow)
+        worker = get_worker()
+        while worker.data.fast:
+            worker.data.evict()
+        before = len(calls)
+        time.sleep(0.02)
+        calls.append(True)
+        return worker.address, before
 
-    assert all(on(cluster, spill, range(6)))
-    assert sum(method == "receive" for _, method in requests) == 2
+    assert len(set(on(cluster, spill, range(12)))) == 12
 
 
-def test_a_worker_killed_mid_run_changes_nothing(cluster, own_disk, caplog, monkeypatch):
+def test_a_worker_killed_mid_run_changes_nothing(cluster):
     write_class(40)
-    [victim] = cluster.add_workers(1, preload=own_disk)
-    real = channel.Cluster.ask
-
-    def ask(self, worker, request):
-        if b"perform" in request and worker in (victim / "log").read_text():
-            # It freezes with a task on its way, and dies.
-            cluster.workers[victim].send_signal(signal.SIGSTOP)
-            threading.Timer(0.3, cluster.workers[victim].kill).start()
-        return real(self, worker, request)
-
-    monkeypatch.setattr(channel.Cluster, "ask", ask)
-    with caplog.at_level(logging.INFO, "rtefw"):
+    with extra_worker(cluster, DIES_AT_ITS_SECOND_BATCH):
         assert graded(scheduler=cluster.address) == graded(jobs=1)
-    assert "was lost" in caplog.text
-    del cluster.workers[victim]
+        assert [*cluster.workers.values()][-1].poll() == 9
 
 
-def test_a_cluster_that_falls_apart_gives_one_error_at_each_step(new_cluster, monkeypatch, requests, capfd):
-    monkeypatch.setattr(channel, "_SECONDS_WITHOUT_WORKERS", 1)
+def test_the_items_of_a_worker_that_pauses_go_to_another(cluster):
+    def work(number):
+        from distributed import Status, get_worker
+
+        if (worker := get_worker()).address == address:
+            worker.loop.add_callback(setattr, worker, "status", Status.paused)
+            time.sleep(600)
+        time.sleep(0.05)
+        return number
+
+    never_resumes = "import dask; dask.config.set({'distributed.worker.memory.pause': False})"
+    with extra_worker(cluster, never_resumes) as address:
+        assert on(cluster, work, range(30)) == list(range(30))
+        assert "paused" in run_on_workers(cluster, lambda dask_worker: dask_worker.status.name)
+
+
+def test_an_item_that_kills_every_worker_is_given_up(new_cluster):
+    with new_cluster() as doomed:
+        doomed.add_workers(5)
+        with pytest.raises(RtefwError, match="No worker got through"):
+            on(doomed, os._exit)
+        assert sum(worker.poll() is None for worker in doomed.workers.values()) == 1
+
+
+def test_a_cluster_that_falls_apart_gives_one_error_at_each_step(new_cluster, monkeypatch, capfd):
+    monkeypatch.setattr("rtefw.engine.parallel.cluster._SECONDS_WITHOUT_WORKERS", 1)
     write_class(40)
     with new_cluster() as failing:
         with pytest.raises(RtefwError, match="no running worker"):
@@ -294,19 +400,27 @@ def test_a_cluster_that_falls_apart_gives_one_error_at_each_step(new_cluster, mo
         with pytest.raises(RtefwError, match="cannot run rtefw"):
             graded(scheduler=failing.address)
 
+        monkeypatch.setattr("rtefw.engine.parallel.cluster._SECONDS_WITHOUT_SCHEDULER", 1)
+        monkeypatch.setattr("rtefw.engine.parallel.cluster._SECONDS_TO_CONNECT", 2)
+        with workers([], None, failing.address):
+            failing.scheduler.send_signal(signal.SIGSTOP)
+            with pytest.raises(RtefwError, match=r"connection to the Dask scheduler at \S+ was lost"):
+                list(in_parallel(time.sleep, [60]))
+        failing.scheduler.send_signal(signal.SIGCONT)
+
         with workers([], None, failing.address):
             failing.scheduler.kill()
             with pytest.raises(RtefwError, match=r"connection to the Dask scheduler at \S+ was lost"):
                 list(in_parallel(time.sleep, [60]))
 
-        monkeypatch.setattr(channel, "_SECONDS_TO_CONNECT", 0.5)
+        monkeypatch.setattr("rtefw.engine.parallel.cluster._SECONDS_TO_CONNECT", 0.5)
         with pytest.raises(RtefwError, match="No Dask scheduler can be reached"):
             graded(scheduler=failing.address)
     assert not capfd.readouterr().err
 
 
 def test_a_port_that_never_answers_is_given_up(new_cluster, monkeypatch):
-    monkeypatch.setattr(channel, "_SECONDS_TO_CONNECT", 0.3)
+    monkeypatch.setattr("rtefw.engine.parallel.cluster._SECONDS_TO_CONNECT", 0.3)
     with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(RtefwError, match="no answer"):
         rtefw.run(small_recipe(), scheduler=f"127.0.0.1:{silent.getsockname()[1]}")
 

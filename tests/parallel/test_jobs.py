@@ -10,15 +10,16 @@ from importlib.util import find_spec
 from itertools import count, islice
 from pathlib import Path
 
+import numpy as np
 import pytest
+from joblib.externals.loky.backend.process import LokyProcess
 from sharing import eventually, graded, outputs, plugins_of, write_class, write_thesaurus
 from support import command, small_recipe
 from threadpoolctl import threadpool_info
 
 import rtefw
-from rtefw.engine.parallel import processes
 from rtefw.engine.parallel.pool import workers
-from rtefw.plugin import PairMetric, in_parallel
+from rtefw.plugin import PairMetric, in_parallel, registry
 
 SLEEPER = """
 import os, pathlib, signal, time
@@ -61,26 +62,42 @@ class Mine(PairMetric):
 @pytest.fixture
 def started(monkeypatch):
     """The processes that were started."""
-    made, real = [], subprocess.Popen
-    monkeypatch.setattr(processes.subprocess, "Popen", lambda *a, **k: made.append(real(*a, **k)) or made[-1])
+    made, real = [], LokyProcess.start
+    monkeypatch.setattr(LokyProcess, "start", lambda process: made.append(process) or real(process))
     return made
 
 
 def test_a_small_class_starts_no_process(started):
-    write_class()
+    write_class(5)
     graded(jobs=2)
     assert not started
 
 
-def test_processes_give_the_same_grades_and_end_with_the_work(at_once, started, caplog):
-    write_class()
-    assert graded(jobs=1) == graded(jobs=2)
-    assert len(started) == 2
-    assert all(process.poll() is not None for process in started)
+@pytest.mark.parametrize(("items", "is_long", "expected"), [(3, False, 0), (1, True, 0), (2, True, 2)])
+def test_the_amount_of_work_decides_how_many_processes_start(started, items, is_long, expected):
+    with workers([], 8, is_long=is_long):
+        assert list(in_parallel(str, range(items))) == list(map(str, range(items)))
+    assert len(started) == expected
+
+
+def test_processes_serve_later_work_and_more_start_if_it_is_longer(started, caplog):
+    with workers([], 3, is_long=True):
+        for items, expected in [(2, 2), (2, 2), (9, 5)]:
+            assert os.getpid() not in set(in_parallel(lambda _: os.getpid(), range(items)))
+            assert len(started) == expected
+        assert sum(process.is_alive() for process in started) == 3
     assert not caplog.records
 
 
-def test_processes_give_the_same_scores(at_once, started, caplog, monkeypatch):
+def test_processes_give_the_same_grades_and_end_with_the_work(started, caplog):
+    write_class()
+    assert graded(jobs=1) == graded(jobs=2)
+    assert len(started) == 2
+    assert not any(process.is_alive() for process in started)
+    assert not caplog.records
+
+
+def test_processes_give_the_same_scores(started, caplog, monkeypatch):
     write_thesaurus("data/cilin/cilin.txt")
     monkeypatch.setenv("RTEFW_DATA", "data")
     for jobs in (1, 2):
@@ -90,7 +107,7 @@ def test_processes_give_the_same_scores(at_once, started, caplog, monkeypatch):
     assert not caplog.records
 
 
-def test_a_plugin_from_a_file_is_extracted_in_processes(at_once, own_registry, monkeypatch):
+def test_a_plugin_from_a_file_is_extracted_in_processes(own_registry, monkeypatch):
     for name, text in {"mine.py": FILE_PLUGIN, "beside.py": "FACTOR = 3"}.items():
         Path(name).write_text(text)
         os.utime(name, (0, 0))
@@ -101,11 +118,11 @@ def test_a_plugin_from_a_file_is_extracted_in_processes(at_once, own_registry, m
         monkeypatch.setenv("RTEFW_CACHE", f"cache{jobs}")
         runs.append(outputs(rtefw.run(recipe, jobs=jobs).folder))
     assert runs[0] == runs[1]
-    assert len(list(Path().glob("*.pid"))) == 3
+    assert {int(file.stem) for file in Path().glob("*.pid")} > {os.getpid()}
     del sys.modules["beside"]
 
 
-def test_a_notebooks_class_stays_in_its_process(at_once, own_registry, started):
+def test_a_notebooks_class_stays_in_its_process(own_registry, started):
     seen = []
 
     @rtefw.register
@@ -134,20 +151,68 @@ def test_the_work_of_a_killed_process_is_done_here(caplog):
 
 @pytest.mark.skipif(not Path("/proc/self").exists(), reason="needs /proc")
 @pytest.mark.parametrize("how", ["Ctrl-C", "kill"])
-def test_a_script_needs_no_guard_and_leaves_no_orphan(how):
+def test_a_script_needs_no_guard_leaves_no_orphan_and_imports_nothing_from_its_working_folder(how):
     def is_running(pid):
         try:
             return ") Z " not in Path("/proc", pid, "stat").read_text()
         except OSError:
             return False
 
-    Path("script.py").write_text(SLEEPER)
+    Path("script").mkdir()
+    Path("script/main.py").write_text(SLEEPER)
+    Path("random.py").write_text("print('A student wrote this.')")
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "start_new_session": True}
-    with subprocess.Popen([sys.executable, "-u", "script.py"], **options) as script:
+    with subprocess.Popen([sys.executable, "-u", "script/main.py"], **options) as script:
         eventually(lambda: len(list(Path().glob("*.pid"))) == 2)
         os.killpg(script.pid, signal.SIGINT if how == "Ctrl-C" else signal.SIGKILL)
-        assert script.communicate(timeout=30)[0] == b"started\n"
+        printed = script.communicate(timeout=30)[0].decode().splitlines()
+    # After a kill, joblib says that it has cleaned up.
+    assert printed == ["started"] if how == "Ctrl-C" else printed.count("started") == 1
     eventually(lambda: not any(is_running(file.stem) for file in Path().glob("*.pid")), 10)
+
+
+def test_errors_are_those_of_a_plain_map(caplog):
+    def unreadable_rows():
+        yield from range(6)
+        raise rtefw.RtefwError("Row 7 is damaged.")
+
+    with workers([], 2):
+        with pytest.raises(ZeroDivisionError):
+            list(in_parallel(lambda number: 1 / (number - 2), range(5)))
+        with pytest.raises(SystemExit):
+            list(in_parallel(sys.exit, range(5), threads=True))
+        with pytest.raises(rtefw.RtefwError, match="Row 7"):
+            list(in_parallel(str, unreadable_rows()))
+    assert not caplog.records
+
+
+def test_work_that_cannot_be_pickled_is_done_here(caplog):
+    lock = threading.Lock()
+    with workers([], 2):
+        assert list(in_parallel(lambda _: lock.locked(), range(5))) == [False] * 5
+    assert "cannot be sent to another process" in caplog.text
+
+
+def test_code_that_was_edited_since_its_import_stays_in_its_process(monkeypatch, caplog):
+    monkeypatch.setattr(registry, "changed_since_start", lambda file: file.name == "progress.py")
+    with workers([], 2):
+        assert set(in_parallel(lambda _: os.getpid(), range(5))) == {os.getpid()}
+    assert "The code of rtefw has changed" in caplog.text
+
+
+def test_processes_take_few_items_ahead_and_get_large_ones_without_a_file(monkeypatch):
+    def inspect(texts):
+        blas = {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
+        return type(texts), blas, list(folder.iterdir())
+
+    (folder := Path("temporary").absolute()).mkdir()
+    for variable in ("JOBLIB_TEMP_FOLDER", "TMPDIR"):
+        monkeypatch.setenv(variable, str(folder))
+    taken = count()
+    with workers([], 2):
+        results = in_parallel(inspect, (np.full(100_000, "an answer") for _ in taken))
+        assert list(islice(results, 6)) == [(np.ndarray, {1}, [])] * 6
+    assert next(taken) <= 10
 
 
 def test_threads_keep_the_order_the_limit_and_a_short_lead():
@@ -190,13 +255,3 @@ def test_jobs_bounds_the_threads_of_libraries_and_a_network_is_not_copied(skip_w
 )
 def test_wrong_options_are_explained(arguments, message):
     assert message in command(*arguments).stderr
-
-
-def test_unfinished_work_is_forgotten_after_two_weeks():
-    old, recent = "a" * 64, "b" * 64
-    for name, days in {old: 15, recent: 13, "my essay": 15}.items():
-        Path("cache/unfinished", name).mkdir(parents=True)
-        os.utime(Path("cache/unfinished", name), (0, time.time() - days * 24 * 3600))
-    write_class()
-    graded()
-    assert {it.name for it in Path("cache/unfinished").iterdir()} == {recent, "my essay"}

@@ -1,174 +1,304 @@
-"""Workers on a Dask cluster.
+"""Work on a Dask cluster. Dask places the tasks, and runs them again when a worker dies.
 
-Each task is tied to the worker that holds its work and data, and the crew repeats it if that worker is lost.
-joblib's Dask backend would scatter the data, which is then gone with its worker, and would wait for ever on a
-cluster that has lost them all.
+joblib's Dask backend is not used: it scatters the arguments, which are then lost with their worker, and it
+waits for ever on a cluster that has no workers.
 """
 
 import asyncio
 import logging
+import pickle
 import time
+import uuid
 import warnings
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import CancelledError, wait
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from importlib.util import find_spec
-from threading import Event
-from typing import Any
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NoReturn
 
-from rtefw.engine.parallel.background import in_background
-from rtefw.engine.parallel.crew import Lost
+import dask
+from distributed import Client, KilledWorker, SchedulerPlugin
+from distributed.utils import LoopRunner
+from distributed.versions import VersionMismatchWarning
+
+from rtefw.engine.parallel.pickling import Pickler
+from rtefw.engine.parallel.threads import needs
+from rtefw.engine.parallel.transfer import MissingSource, send_source
+from rtefw.engine.parallel.versions import code_digests, describe_differences
+from rtefw.engine.parallel.worker import SessionPlugin, WorkPlugin, call_files
+from rtefw.engine.requirements import library_versions
 from rtefw.errors import RtefwError
+from rtefw.plugin import Plugin, Reader
+from rtefw.plugin.parallel import Item, Result, results_in_order
 
 _SECONDS_TO_CONNECT = 5
 _SECONDS_WITHOUT_WORKERS = 15
 _SECONDS_WITHOUT_SCHEDULER = 30
-_SECONDS_BETWEEN_LOOKS = 0.5
-_EXAMPLE = "tcp://10.0.0.5:8786"
+_SECONDS_BETWEEN_POLLS = 0.5
+_ATTEMPTS = 4
 
 
 @contextmanager
-def connected(address: str) -> Iterator["Cluster"]:
+def connect(address: str, plugins: list[Plugin]) -> Iterator["ClusterPool"]:
     """The cluster at this address and no other: Dask's default client and configured address are not used."""
-    if not isinstance(address, str) or not address.strip():
-        raise RtefwError(f"--scheduler {address!r}: give the address of a scheduler, such as {_EXAMPLE}.")
-    if not find_spec("distributed"):
-        raise RtefwError('--scheduler needs Dask. Install it with: pip install "rtefw[dask]"')
-    import dask
-    import distributed
-
     with ExitStack() as stack:
         # Every fault that Dask would log, with a traceback, ends in an error of ours.
         log = logging.getLogger("distributed")
         stack.callback(log.setLevel, log.level)
         log.setLevel(logging.CRITICAL + 1)
         stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "4GB"}))
-        # A client that fails to start must be closed too, or it hangs when the program ends.
-        client = distributed.Client.__new__(distributed.Client)
-        stack.callback(_close, client)
-        _start(client, address)
-        # The loop is this client's own. A fetch that is given up leaves a task behind on it, which fails.
-        client.loop.asyncio_loop.set_exception_handler(lambda _loop, _context: None)
-        cluster = Cluster(client, address)
-        stack.callback(cluster.close)
-        while not cluster.workers():
-            time.sleep(_SECONDS_BETWEEN_LOOKS / 10)
-        yield cluster
+        # The client is asynchronous, because a blocking one cannot give up on a frozen scheduler.
+        runner = LoopRunner()
+        runner.start()
+        stack.callback(runner.stop)
+        runner.loop.asyncio_loop.set_exception_handler(lambda _loop, _context: None)
+        pool = ClusterPool(address, plugins, runner.loop.asyncio_loop)
+        stack.callback(runner.run_sync, pool.close)
+        runner.run_sync(pool.open)
+        yield pool
 
 
-class Cluster:
-    attempts = 4
+class ClusterPool:
+    """`map` runs on the caller's thread, and every coroutine on the client's event loop."""
 
-    def __init__(self, client: Any, address: str) -> None:
-        self._client, self._address = client, address
-        self._workers: dict[str, int] = {}
-        self._heard_at = self._staffed_at = time.monotonic()
-        self._tokens: dict[str, Any] = {}
-        """A result on each worker, which Dask forgets when this client leaves or dies."""
-        self._closed = Event()
-        in_background(self._watch)
+    def __init__(self, address: str, plugins: list[Plugin], loop: asyncio.AbstractEventLoop) -> None:
+        self._address, self._loop = address, loop
+        self._plugins = [plugin for plugin in plugins if not isinstance(plugin, Reader)]
+        self._pickler = Pickler(self._plugins)
+        self._client: Any = None
+        self._threads: dict[str, int] = {}
+        """The number of threads of each running worker."""
+        self._futures: dict[str, Any] = {}
+        self._checked_workers: set[str] = set()
+        self._locks: defaultdict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    def workers(self) -> Mapping[str, int]:
-        is_silent = time.monotonic() - self._heard_at > _SECONDS_WITHOUT_SCHEDULER
-        if is_silent or self._closed.is_set() or self._client.status != "running":
-            raise RtefwError(
-                f"The connection to the Dask scheduler at {self._address} was lost. "
-                "Run the same again once it is back: what was finished is kept."
-            )
-        if self._heard_at - self._staffed_at > _SECONDS_WITHOUT_WORKERS:
-            raise RtefwError(
-                f"The Dask cluster at {self._address} has had no running worker for "
-                f"{_SECONDS_WITHOUT_WORKERS} s. Start some with `dask worker {self._address}`, and run the "
-                "same again: what was finished is kept."
-            )
-        return self._workers
-
-    def ask(self, worker: str, request: bytes) -> bytes:
-        from distributed import KilledWorker
-
-        lost = Lost(f"The worker {worker} was lost.")
-        if not (threads := self.workers().get(worker)):
-            raise lost
-        reply = asyncio.run_coroutine_threadsafe(
-            self._reply(worker, threads, request), self._client.loop.asyncio_loop
-        )
+    async def open(self) -> None:
         try:
-            while not wait([reply], _SECONDS_BETWEEN_LOOKS).done:
-                if reply.cancelled() or worker not in self.workers():
-                    raise lost
-        finally:
-            reply.cancel()
-        try:
-            return reply.result()
-        except Exception as error:
-            # If the connection itself has ended, this says so.
-            self.workers()
-            if isinstance(error, CancelledError | KilledWorker | OSError):
-                raise lost from error
+            with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+                self._client = Client(
+                    self._address,
+                    asynchronous=True,
+                    timeout=_SECONDS_TO_CONNECT,
+                    set_as_default=False,
+                    direct_to_workers=False,
+                )
+                # Dask's timeout does not cover the greeting, which a frozen scheduler never sends.
+                async with asyncio.timeout(2 * _SECONDS_TO_CONNECT):
+                    await self._client
+        except Exception as error:  # Each protocol has its own.
+            cause = str(error).partition("\n")[0] or "no answer"
             raise RtefwError(
-                f"The worker {worker} cannot run rtefw ({type(error).__name__}: {error}). "
-                "Install the same Python, Dask and rtefw on the workers as here, and restart them."
+                f"No Dask scheduler can be reached at {self._address} ({cause}). "
+                "Check that it runs, and give its address as in tcp://10.0.0.5:8786."
             ) from error
+        await self._wait_for_workers()
 
-    async def _reply(self, worker: str, threads: int, request: bytes) -> bytes:
-        """Dask's own executor would log a traceback if the worker died while its result was fetched."""
-        submit = partial(self._client.submit, workers=[worker], pure=False)
-        if worker not in self._tokens:
-            self._tokens[worker] = submit(int)
-        token = self._tokens[worker]
-        task = submit(_entry(), token, token.key, threads, request)
+    async def close(self) -> None:
+        if self._client:
+            with suppress(Exception):
+                await asyncio.wait_for(self._client.close(), _SECONDS_TO_CONNECT)
+            # If the scheduler is frozen, the client's finaliser would try again, and complain.
+            self._client.status = "closed"
+
+    def map(
+        self, work: Callable[[Item], Result], items: Iterable[Item], *, threads: bool
+    ) -> Iterator[Result]:
+        remaining = iter(items)
+        if not (first := list(islice(remaining, 1))):
+            return
+        client, uses_torch = self._client.id, needs(self._plugins, "torch")
+        plugin = WorkPlugin(client, self._pickler.dumps(work), threads=threads, uses_torch=uses_torch)
+        name, monitor = f"{client}-{uuid.uuid4().hex}", self._start(self._monitor())
+        pending = {monitor}
+
+        def submit(step: Callable[[], Awaitable[Any]]) -> Callable[[], Any]:
+            pending.add(future := self._start(self._retry(step)))
+            return partial(result, future)
+
+        def result(future: Future[Any]) -> Any:
+            wait([future, monitor], return_when=FIRST_COMPLETED)
+            pending.remove(future := future if future.done() else monitor)
+            return future.result()
+
         try:
-            return await self._client.gather(task, asynchronous=True)
+            submit(partial(self._install, name, plugin))()
+            pickled = map(self._pickler.dumps, chain(first, remaining))
+            yield from results_in_order(
+                submit,
+                (partial(self._compute, name, item) for item in pickled),
+                lambda: 2 * (sum(self._threads.values()) if threads else len(self._threads)),
+            )
+            submit(partial(self._uninstall, name))()
         finally:
-            task.release()
+            for future in pending:
+                future.cancel()
 
-    def close(self) -> None:
-        self._closed.set()
+    def _start(self, coroutine: Coroutine[Any, Any, Any]) -> Future[Any]:
+        return asyncio.run_coroutine_threadsafe(coroutine, self._loop)
 
-    def _watch(self) -> None:
-        """On a thread of its own, because a frozen scheduler never answers."""
-        while not self._closed.is_set():
-            with suppress(Exception):  # Whatever the cause, the silence is what counts.
-                # A worker that is short of memory pauses, and may never go on. `scheduler_info` would tell
-                # too, but it hides a failure behind its last answer.
-                self._workers = self._client.sync(self._client.scheduler.ncores_running)
-                now = time.monotonic()
-                self._staffed_at, self._heard_at = now if self._workers else self._staffed_at, now
-            self._closed.wait(_SECONDS_BETWEEN_LOOKS)
+    async def _install(self, name: str, plugin: WorkPlugin) -> None:
+        await self._wait_for_workers()
+        self._checked_workers.clear()  # This work may need more packages than the last.
+        await self._check_workers()
+        client = self._client
+        await client.register_plugin(_cleanup_plugin(client.id), name=client.id)
+        await client.register_plugin(SessionPlugin(), name=client.id)
+        await client.register_plugin(plugin, name=name)
 
+    async def _uninstall(self, name: str) -> None:
+        with suppress(OSError):  # A worker that has just died needs no telling.
+            await self._client.unregister_worker_plugin(name)
 
-def _start(client: Any, address: str) -> None:
-    from distributed.versions import VersionMismatchWarning
+    async def _compute(self, name: str, item: bytes) -> Any:
+        """The result for one item. A task that misses a source is run again once its worker has that."""
+        preferred = {}
+        while True:
+            future = self._client.submit(_task_function(), name, item, pure=False, **preferred)
+            self._futures[future.key] = future
+            try:
+                worker, outcome = await self._client.gather(future)
+            finally:
+                self._futures.pop(future.key).release()
+            async with self._locks["check"]:
+                if worker not in self._checked_workers:
+                    await self._check_workers()
+            if worker not in self._checked_workers:
+                raise ConnectionError(f"{worker} left before its versions were checked")
+            result, error = pickle.loads(outcome)
+            if error is None:
+                return result
+            if not isinstance(error, MissingSource):
+                raise error
+            await self._supply(worker, error)
+            preferred = {"workers": [worker], "allow_other_workers": True}
 
-    options = {"timeout": _SECONDS_TO_CONNECT, "set_as_default": False, "direct_to_workers": False}
-    try:
-        with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
-            # Dask's own limit leaves out the greeting, which a frozen scheduler or another service withholds.
-            in_background(partial(client.__init__, address, **options)).result(2 * _SECONDS_TO_CONNECT)
-    except Exception as error:  # Each protocol has its own.
-        cause = str(error).partition("\n")[0] or "no answer"
+    async def _supply(self, worker: str, missing: MissingSource) -> None:
+        async def call(*arguments: object) -> Any:
+            return (await self._client.run(call_files, self._client.id, *arguments, workers=[worker]))[worker]
+
+        source = missing.source
+        is_resource = source.resource and ".." not in Path(source.location).parts
+        if not is_resource and source not in self._pickler.sources:
+            raise RtefwError(f"{source}: a plugin reads this, so its `sources()` must list it.")
+        # The workers of one host share a cache, so the others wait, and then find the first one's copy.
+        async with self._locks[worker.rpartition(":")[0], source]:
+            await send_source(missing, call)
+
+    async def _check_workers(self) -> None:
+        """Refuse a cluster with a worker that could give other results than this process."""
+        libraries = list(library_versions(self._plugins))
+        report = await self._client.get_versions(packages=libraries)
+        new = sorted(report["workers"].keys() - self._checked_workers)
+        for worker in new:
+            _require_same(
+                worker,
+                _versions(report["client"], libraries),
+                _versions(report["workers"][worker], libraries),
+            )
+        packages = set(self._pickler.packages)
+        digests = await self._client.run(code_digests, packages, workers=new, on_error="return")
+        for worker, theirs in digests.items():
+            if isinstance(theirs, OSError):  # It has died since.
+                continue
+            if isinstance(theirs, Exception):
+                raise RtefwError(
+                    f"The worker {worker} cannot run rtefw ({type(theirs).__name__}: {theirs}). "
+                    "Install the same Python, Dask and rtefw on the workers as here, and restart them."
+                )
+            _require_same(worker, code_digests(packages), theirs)
+            self._checked_workers.add(worker)
+
+    async def _retry(self, step: Callable[[], Awaitable[Any]]) -> Any:
+        """Repeat a step whose worker paused, or died outside a task, where Dask does not retry."""
+        for _ in range(_ATTEMPTS):
+            try:
+                return await step()
+            except (OSError, CancelledError, KilledWorker) as error:
+                cause = error
+                await asyncio.sleep(_SECONDS_BETWEEN_POLLS)
+                await self._wait_for_workers()
+                if isinstance(error, KilledWorker):
+                    break
         raise RtefwError(
-            f"No Dask scheduler can be reached at {address} ({cause}). "
-            f"Check that it runs, and give its address as in {_EXAMPLE}."
-        ) from error
+            f"No worker got through a part of the work ({type(cause).__name__}). "
+            "See their logs: they may lack memory."
+        ) from cause
+
+    async def _monitor(self) -> NoReturn:
+        """Raise once the cluster is of no use. Until then, take the tasks away from paused workers."""
+        while True:
+            await self._wait_for_workers()
+            for worker, keys in (await self._ask_scheduler("processing")).items():
+                # A worker pauses when it is short of memory, and Dask may leave tasks waiting there for ever.
+                if worker not in self._threads:
+                    await self._client.cancel([self._futures[key] for key in keys if key in self._futures])
+            await asyncio.sleep(_SECONDS_BETWEEN_POLLS)
+
+    async def _wait_for_workers(self) -> None:
+        deadline = time.monotonic() + _SECONDS_WITHOUT_WORKERS
+        while not (threads := await self._ask_scheduler("ncores_running")):
+            if time.monotonic() > deadline:
+                raise RtefwError(
+                    f"The Dask cluster at {self._address} has had no running worker for "
+                    f"{_SECONDS_WITHOUT_WORKERS} s. Start some with `dask worker {self._address}`, and run "
+                    "the same again: what was finished is kept."
+                )
+            await asyncio.sleep(_SECONDS_BETWEEN_POLLS)
+        self._threads = threads
+
+    async def _ask_scheduler(self, question: str) -> Any:
+        with suppress(OSError):
+            if self._client.status == "running":
+                async with asyncio.timeout(_SECONDS_WITHOUT_SCHEDULER):
+                    return await getattr(self._client.scheduler, question)()
+        raise RtefwError(
+            f"The connection to the Dask scheduler at {self._address} was lost. "
+            "Run the same again once it is back: what was finished is kept."
+        )
 
 
-def _close(client: Any) -> None:
-    with suppress(OSError, AttributeError):
-        client.close(timeout=_SECONDS_TO_CONNECT)
-    # Where the scheduler is frozen, the client's finaliser would try again, and complain.
-    client.status = "closed"
+def _versions(report: dict[str, Any], libraries: list[str]) -> dict[str, str | None]:
+    """Of one machine's part of Dask's report. Patch releases of Python give the same results."""
+    versions = report["packages"]
+    python = ".".join(versions["python"].split(".")[:2])
+    return {"Python": python} | {library: versions.get(library) for library in libraries}
 
 
-def _entry() -> Callable[[object, str, int, bytes], bytes]:
-    # A nested function travels as code, so the scheduler, which unpacks each task, needs no rtefw.
-    def rtefw(_token: object, key: str, threads: int, request: bytes) -> bytes:
+def _require_same(worker: str, here: dict[str, str | None], there: dict[str, str | None]) -> None:
+    if differences := describe_differences(here, there):
+        raise RtefwError(
+            f"The worker {worker} could give other results: {'; '.join(differences)}.\n"
+            "Install the same on the workers as here, and restart them."
+        )
+
+
+# The scheduler unpickles the next two. Defined inside functions, they travel as code, so it needs no rtefw.
+
+
+def _task_function() -> Callable[[str, bytes], tuple[str, bytes]]:
+    def rtefw(name: str, item: bytes) -> tuple[str, bytes]:
         from distributed import get_worker
 
-        from rtefw.engine.parallel.worker import session_of
-
-        tasks = get_worker().state.tasks
-        return session_of(key, threads, lasts=lambda: key in tasks).answer(request)
+        worker = get_worker()
+        return worker.address, worker.plugins[name].run(item)
 
     return rtefw
+
+
+def _cleanup_plugin(client_id: str) -> Any:
+    class Cleanup(SchedulerPlugin):  # type: ignore[misc]
+        """Removes a client's plugins, and the texts that they hold, when that client leaves or dies."""
+
+        idempotent = True
+
+        def remove_client(self, scheduler: Any, client: str) -> None:
+            if client == client_id:
+                scheduler.remove_plugin(client)
+                for name in scheduler.worker_plugins:
+                    if name.startswith(client):
+                        scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, name)
+
+    return Cleanup()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from importlib import import_module
 
 from packaging.requirements import Requirement
@@ -10,8 +11,8 @@ from rtefw.plugin import Plugin
 
 
 def needs(plugins: Iterable[Plugin], library: str) -> bool:
-    written = {it for plugin in plugins for it in plugin.requires if it.startswith(library)}
-    return any(Requirement(it).name == library for it in written)
+    requirements = {text for plugin in plugins for text in plugin.requires if text.startswith(library)}
+    return any(Requirement(text).name == library for text in requirements)
 
 
 def load_blas() -> None:
@@ -19,8 +20,17 @@ def load_blas() -> None:
     import_module("scipy.linalg")
 
 
+@cache
+def limit_blas_for_good() -> None:
+    """For a worker, where tasks overlap, so that none of them may lift the limit."""
+    from threadpoolctl import threadpool_limits
+
+    load_blas()
+    threadpool_limits(1, "blas")
+
+
 @contextmanager
-def bounded(plugins: Sequence[Plugin], jobs: int | None) -> Iterator[None]:
+def limit_threads(plugins: Sequence[Plugin], jobs: int | None) -> Iterator[None]:
     """One BLAS thread, so that sums round alike everywhere, and at most `jobs` for other libraries."""
     from threadpoolctl import threadpool_limits
 

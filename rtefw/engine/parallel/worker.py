@@ -1,113 +1,81 @@
-"""The worker's side: what it keeps for one client, and its answers to that client's requests."""
+"""What runs on a Dask worker."""
 
+import asyncio
 import pickle
-import time
 import traceback
-from collections.abc import Callable, Hashable
 from contextlib import nullcontext
-from contextvars import Context
-from functools import cache
-from operator import attrgetter
+from contextvars import copy_context
 from threading import Lock
-from typing import Any, Literal
+from typing import Any
 
 import cloudpickle
+from distributed import WorkerPlugin, get_worker
 
-from rtefw import progress
-from rtefw.engine.features.extraction import Extraction
-from rtefw.engine.parallel import environment, packing
-from rtefw.engine.parallel.background import in_background
-from rtefw.engine.parallel.holdings import Holdings, Wanted
-from rtefw.engine.parallel.threads import load_blas
+from rtefw.engine.parallel.pickling import Session
+from rtefw.engine.parallel.transfer import MissingSource, WorkerFiles
 from rtefw.errors import RtefwError
 from rtefw.plugin.resources.source import finder
 
-Outcome = Literal["done", "wants-work", "wants-data", "failed"]
-
-_SECONDS_BETWEEN_LOOKS = 1
 # Work that was not written for threads runs alone, also when two clients share a worker.
-_turn = Lock()
+_lock = Lock()
 
 
-class Session:
-    def __init__(self, threads: int, *, shares_disk: bool) -> None:
-        self._threads, self._shares_disk = threads, shares_disk
-        self.holdings = Holdings()
-        self._extractions: dict[Hashable, Extraction] = {}
-        self._parcels: dict[str, Callable[[], Any]] = {}
+class SessionPlugin(WorkerPlugin):  # type: ignore[misc]
+    """Holds what a worker has loaded and received for one client. Its name is the client's id."""
 
-    def answer(self, request: bytes) -> bytes:
-        """Call the method that the request names. Nothing is raised, so no log ever quotes a request."""
-        reply: tuple[Outcome, object]
+    idempotent = True
+
+    def setup(self, worker: Any) -> None:
+        self.session, self.files = Session(), WorkerFiles()
+
+
+class WorkPlugin(WorkerPlugin):  # type: ignore[misc]
+    """Holds the work of one `map`. Dask gives it once to every worker, also to those that join later."""
+
+    def __init__(self, client: str, pickled_work: bytes, *, threads: bool, uses_torch: bool) -> None:
+        self._client, self._work, self._threads, self._uses_torch = client, pickled_work, threads, uses_torch
+
+    def run(self, item: bytes) -> bytes:
+        """The pickled pair of the result and the error. Nothing is raised, since Dask would log the item."""
         try:
-            method, arguments = pickle.loads(request)
-            return cloudpickle.dumps(("done", Context().run(attrgetter(method)(self), *arguments)))
-        except _UnknownWork:
-            reply = "wants-work", None
-        except Wanted as wanted:
-            reply = "wants-data", (wanted.source, wanted.must_exist)
-        except (Exception, SystemExit) as error:
-            reply = "failed", _sendable(error)
-        return cloudpickle.dumps(reply)
+            with nullcontext() if self._threads else _lock:
+                return cloudpickle.dumps((copy_context().run(self._run, get_worker(), item), None))
+        except (Exception, SystemExit, MissingSource) as error:
+            return cloudpickle.dumps((None, _error_for_client(error)))
 
-    def describe(self, names: list[str]) -> environment.Environment:
-        return environment.described(names)
-
-    def receive(self, key: str, parcel: bytes) -> None:
-        """Keep this work in place of the last."""
-        if key not in self._parcels:
-            self._parcels = {key: cache(lambda: pickle.loads(parcel))}
-
-    def perform(self, key: str, item: bytes, is_for_threads: bool, uses_torch: bool) -> Any:
-        if not (unpacked := self._parcels.get(key)):
-            raise _UnknownWork
-        finder.set(None if self._shares_disk else self.holdings)
-        packing.extractions.set(self._extractions)
-        _limit_blas()
-        if uses_torch and not is_for_threads:
+    def _run(self, worker: Any, item: bytes) -> Any:
+        plugin = worker.plugins[self._client]
+        finder.set(plugin.files)
+        if self._uses_torch and not self._threads:
             import torch
 
-            torch.set_num_threads(self._threads)
-        with nullcontext() if is_for_threads else _turn, progress.hidden():
-            return unpacked()(pickle.loads(item))
+            torch.set_num_threads(worker.state.nthreads)
+        return plugin.session.run(self._work, item)
 
 
-class _UnknownWork(Exception):
-    pass
+async def call_files(client: str, method: Any, *arguments: object, dask_worker: Any) -> Any:
+    """Call a method of a client's `WorkerFiles` on a thread, so that the worker keeps answering Dask."""
+    try:
+        return await asyncio.to_thread(method, dask_worker.plugins[client].files, *arguments)
+    except OSError as error:
+        raise RtefwError(
+            f"The worker {dask_worker.address} cannot store a file ({error}). Check its disk."
+        ) from error
 
 
-_sessions: dict[str, Session] = {}
-
-
-def session_of(client: str, threads: int, lasts: Callable[[], bool]) -> Session:
-    """A cluster's worker drops it, with the texts that it holds, once it no longer `lasts`."""
-
-    def drop_in_time() -> None:
-        while lasts():
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
-        del _sessions[client]
-
-    session = _sessions.setdefault(client, new := Session(threads, shares_disk=False))
-    if session is new:
-        in_background(drop_in_time)
-    return session
-
-
-@cache
-def _limit_blas() -> None:
-    from threadpoolctl import threadpool_limits
-
-    load_blas()
-    threadpool_limits(1, "blas")
-
-
-def _sendable(error: BaseException) -> BaseException:
-    if isinstance(error, RtefwError):
+def _error_for_client(error: BaseException) -> BaseException:
+    if isinstance(error, RtefwError | MissingSource):
         return error
-    where = "".join(["On a worker:\n", *traceback.format_exception(error)])
+    if isinstance(error, ImportError | OSError | MemoryError):
+        return RtefwError(
+            f"The worker {get_worker().address} failed ({type(error).__name__}: {error}). Check its "
+            "packages, memory and disk. Of this machine's files, it gets only those in a plugin's "
+            "`sources()`."
+        )
+    remote_traceback = "".join(["On a worker:\n", *traceback.format_exception(error)])
     try:
         error = pickle.loads(cloudpickle.dumps(error))
     except Exception:  # An exception with arguments of its own often cannot be rebuilt.
         error = RuntimeError(f"{type(error).__name__}: {error}")
-    error.add_note(where)
+    error.add_note(remote_traceback)
     return error

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from rtefw import progress
-from rtefw.engine.model.chunks import chunked, finished
+from rtefw.engine.model.chunks import chunked, compute_chunks, remove_checkpoints
 from rtefw.engine.model.model import Model
 from rtefw.engine.parallel.pool import workers
 from rtefw.engine.words.scoring import PAIRS_AT_ONCE, similarities
@@ -47,7 +47,8 @@ def score_table(
     with (
         workers(model.plugins(), jobs, scheduler),
         progress.task(f"Scoring the pairs in {pairs.name}") as advance,
-        finished(
+    ):
+        results = compute_chunks(
             partial(_score, model),
             _chunks(pairs),
             model=model,
@@ -55,9 +56,9 @@ def score_table(
             out=out,
             size=lambda words: len(words[0]),
             advance=advance,
-        ) as results,
-    ):
-        write_blocks(out, blocks(results), for_excel=True)
+        )
+    write_blocks(out, blocks(results), for_excel=True)
+    remove_checkpoints(out)
     return np.concatenate(scores)
 
 
