@@ -19,6 +19,7 @@ from threadpoolctl import threadpool_info
 
 import rtefw
 from rtefw.engine.parallel.pool import workers
+from rtefw.grading.classroom import batches
 from rtefw.plugin import PairMetric, in_parallel, registry
 
 SLEEPER = """
@@ -68,12 +69,14 @@ def started(monkeypatch):
 
 
 def test_a_small_class_starts_no_process(started):
-    write_class(5)
+    write_class()
     graded(jobs=2)
     assert not started
 
 
-@pytest.mark.parametrize(("items", "is_long", "expected"), [(3, False, 0), (1, True, 0), (2, True, 2)])
+@pytest.mark.parametrize(
+    ("items", "is_long", "expected"), [(3, None, 0), (9, False, 0), (1, True, 0), (2, True, 2)]
+)
 def test_the_amount_of_work_decides_how_many_processes_start(started, items, is_long, expected):
     with workers([], 8, is_long=is_long):
         assert list(in_parallel(str, range(items))) == list(map(str, range(items)))
@@ -89,7 +92,8 @@ def test_processes_serve_later_work_and_more_start_if_it_is_longer(started, capl
     assert not caplog.records
 
 
-def test_processes_give_the_same_grades_and_end_with_the_work(started, caplog):
+def test_processes_give_the_same_grades_and_end_with_the_work(started, caplog, monkeypatch):
+    monkeypatch.setattr(batches, "_MANY_ANSWERS", 36)
     write_class()
     assert graded(jobs=1) == graded(jobs=2)
     assert len(started) == 2
@@ -171,6 +175,7 @@ def test_a_script_needs_no_guard_leaves_no_orphan_and_imports_nothing_from_its_w
     eventually(lambda: not any(is_running(file.stem) for file in Path().glob("*.pid")), 10)
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
 def test_errors_are_those_of_a_plain_map(caplog):
     def unreadable_rows():
         yield from range(6)

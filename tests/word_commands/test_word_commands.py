@@ -46,8 +46,7 @@ def test_a_wrong_mix_of_arguments_shows_both_forms(arguments):
 
 
 def test_the_default_model_without_its_extra_says_what_to_do(monkeypatch):
-    fitting = requirements._fitting_version
-    monkeypatch.setattr(requirements, "_fitting_version", lambda it: it.name != "torch" and fitting(it))
+    monkeypatch.setattr(requirements, "_version", lambda name: "0" if name == "torch" else "99")
     monkeypatch.setattr(sys, "argv", ["rtefw", "similarity", "狗", "犬"])
     with pytest.raises(SystemExit, match=r"(?s)pip install .rtefw\[neural,spacy.*--model cilin"):
         main()

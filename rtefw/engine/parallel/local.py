@@ -6,6 +6,7 @@ arguments to temporary files, and keeps its processes for five minutes after the
 
 import os
 import signal
+import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
@@ -26,15 +27,16 @@ _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", 
 
 
 class LocalPool:
-    def __init__(self, plugins: list[Plugin], jobs: int | None, min_items: int) -> None:
-        self._plugins, self._jobs, self._min_items = plugins, jobs, min_items
+    def __init__(self, plugins: list[Plugin], jobs: int | None, is_long: bool | None) -> None:
+        self._plugins, self._jobs, self._min_items = plugins, jobs, 2 if is_long else 4
         # torch uses all the cores by itself, and each process would hold a copy of the network. A class from
         # a notebook has no file, and may change any variable of this program.
         entries = (registry.installed().entry_of(type(plugin)) for plugin in plugins)
         have_files = all(entry.distribution or entry.file for entry in entries)
-        self._may_use_processes = have_files and not needs(plugins, "torch")
+        self._may_use_processes = is_long is not False and have_files and not needs(plugins, "torch")
         self._executor: Any = None
         self._process_count = 0
+        self._newest: Future[Any] | None = None
         self._cleanup = ExitStack()
 
     def map(
@@ -53,6 +55,9 @@ class LocalPool:
         yield from self._map_on_processes(work, chain(first, remaining))
 
     def close(self) -> None:
+        # loky prints a traceback if it is shut down before its thread has taken up the newest task.
+        while self._newest and not (self._newest.running() or self._newest.done()):
+            time.sleep(0.001)
         self._cleanup.close()
 
     def _map_on_processes(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -64,6 +69,7 @@ class LocalPool:
             if self._may_use_processes:
                 try:
                     future = self._executor.submit(_run_in_process, pickled_work(), pickler.dumps(item))
+                    self._newest = future
                     return partial(result, future, item)
                 except Exception as error:
                     self._fall_back(error)

@@ -13,11 +13,12 @@ from rtefw.plugin.parallel import Pool, using_pool
 
 @contextmanager
 def workers(
-    plugins: Iterable[Plugin], jobs: int | None, scheduler: str | None = None, *, is_long: bool = False
+    plugins: Iterable[Plugin], jobs: int | None, scheduler: str | None = None, *, is_long: bool | None = None
 ) -> Iterator[None]:
     """Within the block, `in_parallel` shares out the work of these plugins.
 
-    Starting processes takes about a second, so they start only for four items, or two if the work `is_long`.
+    Starting processes takes about a second. A caller that knows the amount of work says whether it `is_long`
+    enough to repay that. Otherwise they start for four items or more.
     """
     if jobs is not None and (not isinstance(jobs, int) or jobs == 0 or jobs < -1):
         raise RtefwError(f"--jobs {jobs}: give the number of cores to use, or -1 for all.")
@@ -25,7 +26,7 @@ def workers(
     with ExitStack() as stack:
         pool: Pool
         if scheduler is None:
-            pool = stack.enter_context(closing(LocalPool(plugins, jobs, min_items=2 if is_long else 4)))
+            pool = stack.enter_context(closing(LocalPool(plugins, jobs, is_long)))
         elif not isinstance(scheduler, str) or not scheduler.strip():
             raise RtefwError(f"--scheduler {scheduler!r}: give the address, such as tcp://10.0.0.5:8786.")
         elif not find_spec("distributed"):
