@@ -41,7 +41,9 @@ def test_the_teachers_guide_from_start_to_gradebook(run):
     book = openpyxl.load_workbook("grades.xlsx")
     book["Answers"]["M1"], book["Answers"]["M2"] = "my mark", 0.25
     book.save("checked.xlsx")
-    assert (run(checked), run(gradebook)) == (0, 0)
+    assert run(checked) == 0
+    assert "add --accept-proposals" in run(gradebook)
+    assert run(f"{gradebook} --accept-proposals") == 0
     assert openpyxl.load_workbook("final.xlsx")["Totals"]["F2"].value == 0.25
     assert len(read_rows("import.csv")) == 12
 
