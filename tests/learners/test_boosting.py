@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn import linear_model
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from sklearn.metrics import log_loss
+from sklearn.preprocessing import StandardScaler
 
 from rtefw.plugin import Training
 from rtefw_plugins.learners.calibration import best_temperature, softmax
@@ -37,11 +39,14 @@ def boosted(training):
 
 
 @pytest.mark.parametrize("classes", [0, 2, 3])
-def test_the_stored_trees_predict_as_scikit_learn_does(classes):
+def test_the_stored_arrays_predict_as_scikit_learn_does(classes):
     features, logits, labels = drawn(400, 0)
-    features, new = features.astype(np.float32), drawn(200, 1)[0].astype(np.float32)
-    target = labels % classes if classes else logits[:, 0]
-    oracle = (HistGradientBoostingClassifier if classes else HistGradientBoostingRegressor)(
+    target, new = labels % classes if classes else logits[:, 0], 0.9 * drawn(200, 1)[0]
+    learner = Boosting(rounds=20, rate=0.2, depth=3, penalty=5, temperature=1)
+    estimate = trained(learner, Training(features, target, classes, np.arange(400) % 3)).predict(new)
+
+    features, new = map(StandardScaler().fit(features).transform, (features, new))
+    trees = (HistGradientBoostingClassifier if classes else HistGradientBoostingRegressor)(
         max_iter=20,
         learning_rate=0.2,
         max_depth=3,
@@ -49,12 +54,15 @@ def test_the_stored_trees_predict_as_scikit_learn_does(classes):
         min_samples_leaf=10,
         max_features=0.25,
         random_state=0,
-    ).fit(features, target)
-    learner = Boosting(rounds=20, rate=0.2, depth=3, penalty=5, temperature=1)
-    estimate = trained(learner, Training(features, target, classes, np.arange(400) % 3)).predict(new)
-    np.testing.assert_allclose(estimate.values, oracle.predict(new))
+    )
     if classes:
-        np.testing.assert_allclose(estimate.probabilities, oracle.predict_proba(new))
+        linear = linear_model.LogisticRegression(C=1 / 30).fit(features, target)
+        product = linear.predict_proba(new) * trees.fit(features, target).predict_proba(new)
+        np.testing.assert_allclose(estimate.probabilities, softmax(np.log(product) / 2), atol=1e-6)
+    else:
+        linear = linear_model.Ridge(30).fit(features, target)
+        trees.fit(features, target - linear.predict(features))
+        np.testing.assert_allclose(estimate.values, linear.predict(new) + trees.predict(new), atol=1e-6)
 
 
 @pytest.mark.parametrize("classes", [2, 3])
