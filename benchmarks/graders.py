@@ -18,7 +18,7 @@ from rtefw.plugin import Pair
 
 def report(grader: Grader, name: str, pairs: list[Pair]) -> None:
     grades = grader.grade(
-        Answer(it.id, Question(it.group, it.question, it.references), it.text) for it in pairs
+        Answer(pair.id, Question(pair.group, pair.question, pair.references), pair.text) for pair in pairs
     )
     both = list(zip(grades, pairs, strict=True))
     hits = {}
@@ -26,10 +26,10 @@ def report(grader: Grader, name: str, pairs: list[Pair]) -> None:
         fold = Target("entailment", ways).coarsen
         hits[ways] = np.array([fold(grade.label) == fold(pair.gold) for grade, pair in both])
     right = np.array([grade.points == true_points(pair.gold) for grade, pair in both])
-    error = calibration_error(np.array([it.confidence for it in grades]), right)
+    error = calibration_error(np.array([grade.confidence for grade in grades]), right)
     questions = number_groups([pair.group for pair in pairs])
-    passed = np.array([not it.review for it in grades])
-    accuracies = ", ".join(f"{ways}-way {with_interval(it, questions)}" for ways, it in hits.items())
+    passed = np.array([not grade.review for grade in grades])
+    accuracies = ", ".join(f"{ways}-way {with_interval(hit, questions)}" for ways, hit in hits.items())
     print(
         f"{name}: {accuracies}; points right {right.mean():.3f}, "
         f"ECE {error:.3f}; flagged {1 - passed.mean():.0%}; "

@@ -51,9 +51,11 @@ def proposed_order(sheet: Sheet, answers: list[Answer], count: int) -> list[int]
 def outcomes(sheet: Sheet, answers: list[Answer], order: list[int], percent: int) -> np.ndarray:
     """For each answer: right in 2-way, right in points, marked, flagged, and the confidence."""
     marked = set(order[: len(answers) * percent // 100])
-    grades = sheet.grade([it if row in marked else replace(it, mark=None) for row, it in enumerate(answers)])
+    shown = [answer if row in marked else replace(answer, mark=None) for row, answer in enumerate(answers)]
+    grades = sheet.grade(shown)
     true = np.array([answer.mark.points for answer in answers])
-    given, *rest = np.array([(it.points, it.by_teacher, it.review, it.confidence) for it in grades]).T
+    rows = [(grade.points, grade.by_teacher, grade.review, grade.confidence) for grade in grades]
+    given, *rest = np.array(rows).T
     return np.array([(given == 1) == (true == 1), given == true, *rest])
 
 
@@ -61,7 +63,7 @@ def summarise(name: str, percent: int, questions: list[np.ndarray]) -> float:
     two_way, right, marked, flagged, confidence = np.hstack(questions)
     unmarked = marked == 0
     passed = unmarked & (flagged == 0)
-    numbers = np.arange(len(questions)).repeat([it.shape[1] for it in questions])
+    numbers = np.arange(len(questions)).repeat([question.shape[1] for question in questions])
     print(
         f"{name:9}{percent:5}%   {with_interval(two_way, numbers)}{right.mean():8.3f}"
         f"{passed.sum() / unmarked.sum():11.0%}{right[passed].mean():8.3f}"

@@ -1,9 +1,11 @@
+import gc
 import http.client
 import importlib
 import importlib.util
 import json
 import socket
 import time
+import tracemalloc
 from contextlib import suppress
 from urllib.parse import urlsplit
 
@@ -28,8 +30,8 @@ def _no_token(monkeypatch):
     monkeypatch.delenv("RTEFW_TOKEN", raising=False)
 
 
-def small_app(access):
-    app = guarded_app(access, most_bytes=1000, public=["/static/*"])
+def small_app(access, most_bytes=1000):
+    app = guarded_app(access, most_bytes, public=["/static/*"])
     app.get("/static/page")(lambda: "page")
     app.get("/slow")(lambda: time.sleep(0.5))
 
@@ -164,6 +166,25 @@ def test_a_trickle_does_not_extend_the_deadline(impatient):
 def test_slow_work_on_a_whole_request_is_not_timed_out(impatient):
     impatient.sendall(b"GET /slow HTTP/1.1\r\nHost: localhost\r\n\r\n")
     assert impatient.recv(4096).startswith(b"HTTP/1.1 200")
+
+
+def test_the_bodies_of_stalled_requests_are_freed(monkeypatch):
+    monkeypatch.setattr("rtefw.web.listener.SECONDS_TO_SEND_A_REQUEST", 0.2)
+    start = POST + b"Content-Length: 2000000\r\n\r\n" + b" " * 2**20
+    gc.disable()
+    tracemalloc.start()
+    try:
+        with served(lambda access: small_app(access, 2**21)) as url:
+            for _ in range(10):
+                client = socket.create_connection(("127.0.0.1", urlsplit(url).port), 20)
+                with client, suppress(ConnectionError):
+                    client.sendall(start)
+                    client.recv(4096)
+        held = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert held < 5 * 2**20
 
 
 def test_a_port_in_use_is_named():

@@ -97,7 +97,7 @@ def test_a_gradebook_waits_for_unreadable_answers_and_asks_about_flagged_ones(re
     with served(review) as url:
         page = visit(url)
         lost, button = row(page, "#NAME?"), page.get_by_role("button", name="Download")
-        expect(lost.locator(".facts")).to_have_text("Needs your markNo proposal")
+        expect(lost.locator(".facts")).to_have_text("Needs your markNo proposal · Student 00")
         assert lost.locator(".proposed").count() == 0
 
         def choose_moodle():

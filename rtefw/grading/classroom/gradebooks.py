@@ -44,7 +44,7 @@ def moodle_gradebook(totals: Sequence[Total], assignment: str, out_of: float | N
         rows.append([*names, *map(field, ids), f"{grade:.2f}", "; ".join(feedback)])
     notes = [
         f"The grades are out of {out_of:g}. In Moodle, first add a grade item whose maximum grade is "
-        f"{out_of:g}, or set another scale with --out-of.",
+        f"{out_of:g}.",
         f"In the import, map from '{MOODLE_IDS[ids[0]]}' to the same field, '{assignment}' to that item, and "
         f"'{feedback_column}' to its feedback. Feedback alone can wipe the grades.",
         *_uneven_note(totals),
@@ -69,7 +69,7 @@ def canvas_gradebook(totals: Sequence[Total], assignment: str, out_of: float | N
         rows.append([total.student, *ids, field("section"), f"{total.share * out_of:.2f}"])
     notes = [
         f"The grades are out of {out_of:g}. Canvas makes a new assignment unless one is titled "
-        f"'{assignment}'. For an existing one, give its title as --assignment and its points as --out-of.",
+        f"'{assignment}'. An existing one must be out of {out_of:g} too.",
         *_uneven_note(totals),
     ]
     if without_id:

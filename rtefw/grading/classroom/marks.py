@@ -101,7 +101,7 @@ def stored_text(answer: Answer) -> str:
 
 
 def texts_of(answers: Iterable[Answer]) -> Texts:
-    texts = defaultdict(set)
+    texts: defaultdict[Question, set[str]] = defaultdict(set)
     for answer in answers:
         texts[answer.question].update(_texts_to_look_up(answer))
     return dict(texts)

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
-# The limit is global. Two threads that set and restored it out of turn would leave it changed.
-_turn = threading.RLock()
+# The limit is global. Two threads that set and restored it at the same time could leave it changed.
+_lock = threading.RLock()
 
 
 @contextmanager
 def single_threaded_blas() -> Iterator[None]:
-    with _turn, _thread_pools(len(sys.modules)).limit(limits=1, user_api="blas"):
+    with _lock, _thread_pools(len(sys.modules)).limit(limits=1, user_api="blas"):
         yield
 
 

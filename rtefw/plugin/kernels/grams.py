@@ -32,6 +32,7 @@ class Grams:
         spaced = [f" {' '.join(_WORD_OR_SIGN.findall(text.casefold()))} " for text in texts]
         characters = np.frombuffer("".join(spaced).encode("utf-32-le"), "<u4").astype(np.uint64)
         rows = np.repeat(np.arange(len(texts), dtype=np.uint64), list(map(len, spaced)))
+        # A key is a text's row in the high 32 bits, and an n-gram's rolling hash in the low 32.
         rolling, found = np.zeros_like(characters), []
         for offset in range(_LONGEST):
             count = max(len(characters) - offset, 0)
@@ -50,7 +51,7 @@ class Grams:
         return type(self)(self.hashes[starts[0] : starts[-1]], starts - starts[0])
 
     def likeness(self, others: Self) -> NDArray[np.float64]:
-        """A kernel, with a row for each of these texts and a column for each of the others.
+        """A kernel, of shape (texts, others).
 
         For sets of sizes a and b that share s, it is s / sqrt((a + 200)(b + 200)) + s / (a + b - s) / 2.
         """
@@ -60,11 +61,11 @@ class Grams:
         return _kernel(shared, np.diff(self.starts)[:, None], np.diff(others.starts))
 
     def closeness(self, others: Self) -> NDArray[np.float64]:
-        """The likeness on a scale from 0 to 1."""
+        """The likeness normalised like a cosine, so that it lies from 0 to 1. Shape (texts, others)."""
         return self.likeness(others) / np.sqrt(np.outer(self.own_likeness(), others.own_likeness()))
 
     def own_likeness(self) -> NDArray[np.float64]:
-        """The likeness of each text to itself."""
+        """The likeness of each text to itself. Shape (texts,)."""
         sizes = np.diff(self.starts)
         return _kernel(sizes, sizes, sizes)
 
@@ -72,7 +73,7 @@ class Grams:
         return _distinct(self.hashes)
 
     def incidence(self, vocabulary: NDArray[np.uint32]) -> Any:
-        """A sparse matrix of which text has which of these hashes, which are sorted and at least one."""
+        """A sparse 0/1 matrix of shape (texts, vocabulary). The vocabulary must be sorted and not empty."""
         from scipy.sparse import csr_array
 
         columns = np.searchsorted(vocabulary[:-1], self.hashes)

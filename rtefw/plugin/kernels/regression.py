@@ -9,7 +9,8 @@ _Floats = NDArray[np.float64]
 class KernelRidge:
     """The posterior after seeing `targets`, each with its own variance of `noise`.
 
-    The methods take `cross`: the kernel between new rows and the rows that were seen.
+    `kernel` has the shape (seen, seen), `noise` (seen,), and `targets` (seen,) or (seen, outputs).
+    The methods take `cross`, of shape (new, seen): the kernel between new rows and those that were seen.
     Call them under `single_threaded_blas` for the same bits on any number of threads.
     """
 
@@ -19,10 +20,11 @@ class KernelRidge:
         self._weights = self._whitener @ (self._whitener.T @ targets)
 
     def mean(self, cross: _Floats) -> _Floats:
+        """Shape (new,) or (new, outputs), like the targets."""
         return cross @ self._weights
 
     def explained(self, cross: _Floats) -> _Floats:
-        """A matrix E such that the covariance of the new rows has fallen by E @ E.T."""
+        """A matrix E of shape (new, seen), such that the covariance of the new rows has fallen by E @ E.T."""
         return cross @ self._whitener
 
     def left_out(self) -> tuple[_Floats, _Floats]:

@@ -16,7 +16,7 @@ export async function showQuestion(id) {
 
 export function turn(step) {
   const { questions } = state.overview;
-  const next = questions[questions.findIndex((it) => it.id === state.question.id) + step];
+  const next = questions[questions.findIndex((summary) => summary.id === state.question.id) + step];
   if (next) location.hash = next.id;
 }
 
@@ -30,5 +30,5 @@ export async function undoAndShow() {
   const job = await undo();
   if (!job) return announce("Nothing to undo.");
   if (job.question !== state.question.id) await showQuestion(job.question);
-  list.reveal(job.changes.map((it) => it.answer));
+  list.reveal(job.changes.map((change) => change.answer));
 }

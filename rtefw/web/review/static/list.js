@@ -38,7 +38,7 @@ export function clearFilters() {
 
 export function update() {
   const { question } = state;
-  const idsOf = (it) => Object.keys(it.answers).join();
+  const idsOf = (view) => Object.keys(view.answers).join();
   if (question.id !== shownQuestion?.id) return sort();
   if (idsOf(question) !== idsOf(shownQuestion)) return sort(chosen);
   if (question !== shownQuestion) {
@@ -85,7 +85,7 @@ function isWanted(id) {
   if ((chosen && !chosen.includes(id)) || (byId("only-flagged").checked && !answer.flagged)) return false;
   const sought = byId("search").value.trim().toLowerCase();
   const texts = [textOf(answer), ...answer.students.map(([name]) => name)];
-  return texts.some((it) => it.toLowerCase().includes(sought));
+  return texts.some((text) => text.toLowerCase().includes(sought));
 }
 
 function select(row) {
@@ -124,4 +124,4 @@ export function reveal(ids) {
 }
 
 addEventListener("scroll", noteSeen, { passive: true });
-new IntersectionObserver(([it]) => it.isIntersecting && showMore()).observe(byId("more"));
+new IntersectionObserver(([entry]) => entry.isIntersecting && showMore()).observe(byId("more"));

@@ -4,7 +4,7 @@ import { byId, counted, element, figure, textOf } from "./dom.js";
 import { clearFilters, focus, sort } from "./list.js";
 import { state } from "./store.js";
 
-export const total = (count) => state.overview.questions.reduce((sum, it) => sum + it[count], 0);
+export const total = (count) => state.overview.questions.reduce((sum, question) => sum + question[count], 0);
 
 export function update() {
   const { overview, question } = state;
@@ -20,7 +20,7 @@ export function update() {
   fill("references", question.references, (text) => element("span", { dir: "auto" }, text));
   fill("notes", overview.notes, (text) => text);
   fill("mistakes", question.mistakes.length ? question.mistakes : [null], mistake);
-  fill("questions", overview.questions.map((it) => ({ ...it, isShown: it.id === question.id })), link);
+  fill("questions", overview.questions.map((summary) => ({ ...summary, isShown: summary.id === question.id })), link);
 
   const flagged = total("flagged");
   byId("remaining").replaceChildren(element("b", {}, String(flagged)), " still flagged");

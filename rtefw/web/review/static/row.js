@@ -101,8 +101,8 @@ class Row {
   /** Tab visits only the current row, or it would take hundreds of presses to cross the list. */
   setCurrent(isCurrent) {
     this.node.classList.toggle("current", isCurrent);
-    for (const it of [this.node, ...this.node.querySelectorAll("button, input, summary")]) {
-      it.tabIndex = isCurrent ? 0 : -1;
+    for (const control of [this.node, ...this.node.querySelectorAll("button, input, summary")]) {
+      control.tabIndex = isCurrent ? 0 : -1;
     }
   }
 
@@ -127,13 +127,13 @@ export class GroupRow extends Row {
 
   update() {
     const { answers, targets } = this;
-    const students = answers.reduce((sum, it) => sum + it.students.length, 0);
+    const students = answers.reduce((sum, answer) => sum + answer.students.length, 0);
     const action = targets.length < answers.length ? `Mark the other ${targets.length}` : "Mark all";
     const title = `${answers.length} similar answers, ${counted(students, "student")}`;
     this.part(".text").replaceChildren(element("b", {}, title), element("span", {}, action));
     this.node.ariaLabel = `${title}. ${action}`;
     const points = new Set(targets.map((id) => state.question.answers[id].points));
-    this.showPoints(points.size === 1 ? [...points][0] : null, answers.every((it) => it.marked));
+    this.showPoints(points.size === 1 ? [...points][0] : null, answers.every((answer) => answer.marked));
   }
 }
 
@@ -157,6 +157,8 @@ export class AnswerRow extends Row {
     const facts = [
       isUnread ? "No proposal" : isUneven ? "Marks differ" : `${figure(answer.points)} of ${figure(state.question.points)}`,
       ...(answer.marked || isUnread ? [] : [LABELS[answer.label], `${Math.floor(100 * answer.confidence)}% sure`]),
+      // The teacher needs the name to look the answer up in the quiz system.
+      ...(isUnread && answer.students.length === 1 ? [answer.students[0][0]] : []),
       ...(answer.students.length > 1 ? [`${answer.students.length} students`] : []),
     ];
     const students = answer.students.map(([name, points]) => (isUneven ? `${name} (${figure(points)})` : name));

@@ -32,7 +32,7 @@ export async function load(id = wanted) {
   try {
     state.overview = await call("class");
     const { questions } = state.overview;
-    state.question = await call(`questions/${(questions.find((it) => it.id === wanted) ?? questions[0]).id}`);
+    state.question = await call(`questions/${(questions.find((summary) => summary.id === wanted) ?? questions[0]).id}`);
     report(state.failed.length ? state.problem : "");
   } catch (error) {
     report(error.message);
@@ -86,7 +86,7 @@ async function save(job) {
   state.saving.push(job);
   changed();
   const outcome = await call(`questions/${job.question}/marks`, job.changes).catch((error) => error);
-  state.saving = state.saving.filter((it) => it !== job);
+  state.saving = state.saving.filter((other) => other !== job);
   forgetFailures(job);
   if (!(outcome instanceof Error)) return noteSaved(job, outcome);
   if (outcome.status === CHANGED_ELSEWHERE) {
@@ -100,7 +100,7 @@ async function save(job) {
 function noteSaved(job, question) {
   if (!job.isUndo) state.undoable.push(job);
   if (question.id === state.question.id) state.question = question;
-  const summary = state.overview.questions.find((it) => it.id === question.id);
+  const summary = state.overview.questions.find(({ id }) => id === question.id);
   Object.assign(summary, { marked: question.marked, flagged: question.flagged });
   const step = job.isUndo ? "Undone" : `Saved ${counted(job.changes.length, "mark")}`;
   announce(`${step}. ${counted(question.flagged, "flagged answer")} left in this question.`);
@@ -110,9 +110,9 @@ function noteSaved(job, question) {
 /** A newer job replaces what earlier ones failed to do to its answers. */
 function forgetFailures({ question, changes }) {
   if (!state.failed.length) return;
-  const answers = new Set(changes.map((it) => it.answer));
-  for (const job of state.failed.filter((it) => it.question === question)) {
-    job.changes = job.changes.filter((it) => !answers.has(it.answer));
+  const answers = new Set(changes.map((change) => change.answer));
+  for (const job of state.failed.filter((other) => other.question === question)) {
+    job.changes = job.changes.filter((change) => !answers.has(change.answer));
   }
   state.failed = state.failed.filter((job) => job.changes.length);
   if (!state.failed.length) state.problem = "";
