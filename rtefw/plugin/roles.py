@@ -71,7 +71,7 @@ class Extractor(Plugin, ABC):
 
     @property
     def column_labels(self) -> tuple[str, ...]:
-        """If it is `costly`: the label whose log probability each column holds. By default `NAME.LABEL`'s."""
+        """If it is `costly`: the label whose log probability each column holds. From `NAME.LABEL`."""
         return tuple(column.rpartition(".")[2] for column in self.columns)
 
     @property

@@ -54,10 +54,6 @@ class Extraction:
         self._parse = Analysis(preparation.parser.analyze if preparation.parser else _undeclared_parser)
         self._digests: dict[object, str] = {}
 
-    def __reduce__(self) -> tuple[object, ...]:
-        """A worker analyses its own texts, so the documents are not sent."""
-        return Extraction, (self.preparation,)
-
     def fit(self, plugin: _Fittable, pairs: Sequence[Pair]) -> _Fittable:
         """The plugin, fitted on as much of the training pairs as its `learns_from` allows."""
         if plugin.learns_from == LearnsFrom.NOTHING:
