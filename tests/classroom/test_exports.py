@@ -30,6 +30,11 @@ def test_every_layout_holds_the_same_answers(name):
     assert not any(answer.mark for answer in read.answers)
 
 
+def test_moodles_columns_may_be_moved():
+    rows = [row[8:] + row[:8] for row in table("moodle_responses.csv")]
+    assert sorted(triples(read_class(saved(rows), KEY))) == EXPECTED
+
+
 def test_moodles_grades_report_is_refused_with_the_right_one():
     with pytest.raises(RtefwError, match=r"Grades report.*Export the Responses report"):
         read_class(EXPORTS / "moodle_grades_report.csv", KEY)

@@ -68,7 +68,7 @@ def test_numbers_may_start_again_in_each_section():
     assert [it.text for it in small_class("student no,section,q1\n1,7A,x\n1,7B,y\n").answers] == ["x", "y"]
 
 
-@pytest.mark.parametrize("retyped", ["ann lee", "ANN  LEE", "Ａnn Lee", ""])
+@pytest.mark.parametrize("retyped", ["ann lee", "ANN  LEE", "Ａnn Lee", "Ann\xa0Lee\u200b", ""])
 def test_case_spacing_and_an_empty_name_make_no_new_student(retyped):
     rows = f"name,email,section,attempt,q1\nAnn Lee,a@x.org,7A,1,old\n{retyped},A@x.org,7 a,2,new\n"
     read = small_class(rows)

@@ -45,6 +45,7 @@ _PATTERNS = {field: re.compile(_ASKED.format(names), re.IGNORECASE) for field, n
 _NO_ID = re.compile(
     r"\W*|0+|n/?a|no|none|null|unknown|anonymous|idk|(i )?(don[’']?t know|forgot)", re.IGNORECASE
 )
+_INVISIBLE = re.compile("[\\x00\\u00ad\\u200b\\u200e\\u200f\\u2060\\ufeff]")
 _IDS = ("email", "username", "id_number", "canvas_id")
 _ATTEMPT = ("attempt", "Versuch", "intento", "tentative", "tentativa", "tentativo", "尝试")
 _DATE = re.compile(r"(?<!\d)(20\d\d|\d\d?[/.-]\d\d?[/.-]\d\d)(?!\d)")
@@ -82,11 +83,16 @@ def identity(row: ExportRow, columns: Mapping[IdentityField, int]) -> dict[Ident
     student = {
         field: cell
         for field, column in columns.items()
-        if (cell := row[column]) and not (field in _IDS and _NO_ID.fullmatch(cell))
+        if (cell := _visible(row[column])) and not (field in _IDS and _NO_ID.fullmatch(cell))
     }
     if "email" not in columns and is_email(student.get("name", "")):
         student["email"] = student["name"]
     return student
+
+
+def _visible(cell: str) -> str:
+    """An id that was pasted may hold a character that nobody sees, and no gradebook would find it."""
+    return cell if cell.isprintable() else " ".join(_INVISIBLE.sub("", cell).split())
 
 
 def is_timestamp(cell: str) -> bool:

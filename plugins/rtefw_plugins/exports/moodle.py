@@ -46,7 +46,6 @@ class Moodle(ExportReader):
     def recognizes(self, header: Header) -> bool:
         if _started_column(header) is not None:
             return bool(header.matching(_NUMBERED) or header.matching(_MARK_OF_QUESTION))
-        # A report from which columns were deleted is known by its English headings.
         is_report = header.has(*_STATE, *_STARTED) or header.matching(r"Grade ?/ ?[\d.,]+|Question \d+")
         return bool(
             (is_report and header.matching(r"Response \d+")) or header.matching(r"Q\. \S+ ?/ ?[\d.,]+")
@@ -77,7 +76,12 @@ class Moodle(ExportReader):
 
 
 def _started_column(header: Header) -> int | None:
-    """A column of times that is followed by another or, three columns on, by the grade."""
+    """A column of times that is followed by another or, three columns on, by the grade.
+
+    English headings need no such search, and their columns may have been moved.
+    """
+    if header.has(*_STATE) and header.has(*_STARTED) and header.matching(r"Response \d+"):
+        return None
     times, grades = timestamp_columns(header), header.matching(_GRADE)
     numbered = header.matching(_NUMBERED) | header.matching(_MARK_OF_QUESTION)
     for column in times[:1]:

@@ -50,7 +50,7 @@ def read_roster(export: ExportFile, rule: str | None) -> Roster:
         answered[question_sets[number].answered] += count
 
     notes = [*students.notes(), *attempts.notes()]
-    if not index.fields - {"section"}:
+    if students.names and not index.fields - {"section"}:
         notes.append(
             "No column says who the students are, so each row is one. If one does, head it `student`."
         )
