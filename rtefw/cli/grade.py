@@ -40,7 +40,7 @@ def grade(
 ) -> None:
     """Grade a class's short answers. To try it: rtefw sample-class"""
     from rtefw.engine.parallel.pool import check_reachable
-    from rtefw.grading.classroom.grade_file import answers_of, grade_to_file
+    from rtefw.grading.classroom.grade_file import grade_to_file
     from rtefw.grading.classroom.marks import find_marks
     from rtefw.grading.classroom.output import checked_format, choose_format
 
@@ -52,7 +52,7 @@ def grade(
     check_reachable(jobs, scheduler)
     with showing_progress():
         class_file = options.read(key_folder=out.parent)
-        saved = find_marks(database, answers_of(class_file), look_nearby=not options.marks_db)
+        saved = find_marks(database, class_file.stream(), look_nearby=not options.marks_db)
     _tell([*class_file.notes, *saved.notes])
     checked_format(out, class_file, format_, out_of)  # Before a model is downloaded.
     with showing_progress():

@@ -4,13 +4,12 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from rtefw.grading.classroom.batches import grades_in_batches
+from rtefw.engine.model.chunks import remove_checkpoints
+from rtefw.grading.classroom.batches import grade_in_batches
 from rtefw.grading.classroom.class_file import ClassFile
 from rtefw.grading.classroom.output import checked_format, write_grades
 from rtefw.grading.grader import Grader
 from rtefw.grading.records import Answer
-
-_MOST_ANSWERS_HELD = 10_000
 
 
 def grade_to_file(
@@ -33,17 +32,14 @@ def grade_to_file(
     """
 
     def answers() -> Iterable[Answer]:
-        return map(marking, answers_of(class_file)) if marking else answers_of(class_file)
+        return map(marking, class_file.stream()) if marking else class_file.stream()
 
     out = Path(path)
     format = checked_format(out, class_file, format, out_of)
-    with grades_in_batches(answers, class_file.size, grader, out, jobs, scheduler) as grades:
-        graded = zip(answers(), grades, strict=True)
-        return write_grades(
-            out, class_file, graded, format, assignment, out_of=out_of, accept_proposals=accept_proposals
-        )
-
-
-def answers_of(class_file: ClassFile) -> Iterable[Answer]:
-    """An ordinary class is read once and kept. A very large one is read for each pass, to bound memory."""
-    return class_file.answers if class_file.size <= _MOST_ANSWERS_HELD else class_file.stream()
+    grades = grade_in_batches(answers, class_file.size, grader, out, jobs, scheduler)
+    graded = zip(answers(), grades, strict=True)
+    notes = write_grades(
+        out, class_file, graded, format, assignment, out_of=out_of, accept_proposals=accept_proposals
+    )
+    remove_checkpoints(out)
+    return notes

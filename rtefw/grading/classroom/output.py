@@ -78,7 +78,7 @@ def obstacle(class_file: ClassFile, name: str) -> str:
     """Why this class cannot be written in a format, or nothing if it can."""
     if not FORMATS[name].gradebook:
         return ""
-    if set(class_file.identity_fields).isdisjoint(FORMATS[name].ids):
+    if class_file.identity_fields.isdisjoint(FORMATS[name].ids):
         return f"{name.title()} has nothing to find these students by. Add a column `email` to the answers."
     return class_file.gradebook_obstacle
 
