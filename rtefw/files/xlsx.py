@@ -59,8 +59,8 @@ def _write_sheet(book: Any, name: str, rows: Rows) -> None:
 
 def _cell_text(text: str) -> str:
     # XlsxWriter copies a text of the form `<r>...</r>` into the file as XML, and fails on a lone surrogate.
-    encoded = (f"{text} " if text.endswith("</r>") else text).encode("utf-16-le", errors="replace")
-    if len(encoded) <= 2 * _CELL_LENGTH:
-        return encoded.decode("utf-16-le")
+    text = (f"{text} " if text.endswith("</r>") else text).encode(errors="replace").decode()
+    if len(text) <= _CELL_LENGTH // 2 or len(encoded := text.encode("utf-16-le")) <= 2 * _CELL_LENGTH:
+        return text
     start = encoded[: 2 * (_CELL_LENGTH - len(CUT) - 1)].decode("utf-16-le", errors="ignore")
     return f"{start} {CUT}"

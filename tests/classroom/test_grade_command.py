@@ -90,8 +90,8 @@ def test_the_sample_class_is_graded_with_no_network_no_extra_and_an_empty_cache(
 
 
 def test_without_its_extra_the_default_model_is_never_replaced(grade, monkeypatch):
-    fitting = requirements._fitting_version
-    monkeypatch.setattr(requirements, "_fitting_version", lambda it: it.name != "torch" and fitting(it))
+    fitting = requirements._satisfying_version
+    monkeypatch.setattr(requirements, "_satisfying_version", lambda it: it.name != "torch" and fitting(it))
     error = grade(EXPORTS / "answers.csv", model=())
     assert 'pip install "rtefw[neural]"' in error
     assert "--model light" in error
@@ -132,7 +132,7 @@ def test_a_picture_is_flagged_and_gets_no_other_pictures_mark(grade):
 def test_an_answer_that_a_spreadsheet_lost_is_flagged(grade, error):
     [row] = grade(saved([["name", "q1"], ["A", error]]))
     assert (row["review"], row["confidence"]) == ("yes", "0.0")
-    assert "in the place of answers: 'A, q1'" in "".join(read_class("quiz.csv", KEY).notes)
+    assert "For you to mark: 'A, q1'" in "".join(read_class("quiz.csv", KEY).notes)
 
 
 UNREAD = [
