@@ -3,7 +3,7 @@
     python benchmarks/cluster.py [--only light|default]
 
 The cluster is on 127.0.0.1. The answers are all different: each joins halves of two of SciEntsBank's. A
-first, small class brings the worker its model, and is not timed. The projection is only arithmetic.
+first, small class warms the worker up, and is not timed. The projection is only arithmetic.
 """
 
 import argparse
@@ -28,8 +28,8 @@ ANSWERS = {"light": 10_000, "default": 300}
 
 def grade(folder: Path, answers: Iterator[rtefw.Answer], model: str, address: str) -> tuple[float, float]:
     """The seconds of grading and writing, and the client's seconds of CPU, reading included."""
-    listed = [replace(it, student=f"Student {number}") for number, it in enumerate(answers)]
-    write_class(folder, dict.fromkeys(it.question for it in listed), listed)
+    listed = [replace(answer, student=f"Student {number}") for number, answer in enumerate(answers)]
+    write_class(folder, dict.fromkeys(answer.question for answer in listed), listed)
     grader, cpu = rtefw.Grader(model), time.process_time()
     quiz = rtefw.read_class(folder / "answers.csv", folder / "key.csv")
     start = time.perf_counter()
@@ -55,7 +55,7 @@ def main() -> None:
     only, client = parser.parse_args().only, None
     for model in [only] if only else ANSWERS:
         with tempfile.TemporaryDirectory() as folder:
-            worker, own = (it * GOAL / 3600 for it in measure(Path(folder), model))
+            worker, own = (seconds * GOAL / 3600 for seconds in measure(Path(folder), model))
         # The client does the same for any model, and the larger class measures it better.
         client = client or own
         hours = ", ".join(f"{worker / count + client:,.1f} h on {count:,}" for count in WORKERS)

@@ -25,7 +25,7 @@ def grade(folder: Path, rows: int) -> list[object]:
     numbered = enumerate(islice(spliced(classes), rows))
     # A student for each row is the most that there can be to remember.
     answers = (replace(answer, student=f"Student {number}") for number, answer in numbered)
-    return [*write_class(folder, (it[0].question for it in classes), answers), "--model", "light"]
+    return [*write_class(folder, (group[0].question for group in classes), answers), "--model", "light"]
 
 
 def similarity(folder: Path, rows: int) -> list[object]:

@@ -24,7 +24,9 @@ def list_all(_plugin_files: PluginFiles = None) -> None:
     from rtefw.plugin import registry
 
     resources = [entry.component for entry in registry.installed().entries(registry.RESOURCE).values()]
-    rows = [[it.name, str(it.find() or "not here"), it.description] for it in resources]
+    rows = [
+        [resource.name, str(resource.find() or "not here"), resource.description] for resource in resources
+    ]
     print_table("Resources", ["Name", "Place", "Description"], sorted(rows))
 
 

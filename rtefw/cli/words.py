@@ -1,7 +1,5 @@
 """`rtefw similarity` and `neighbors`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from math import isnan
 from pathlib import Path
 from typing import Annotated
@@ -62,14 +60,15 @@ def neighbors(
     _plugin_files: PluginFiles = None,
 ) -> None:
     """List the words most like a word."""
-    with _scorer(model) as scorer:
-        found = scorer.neighbors(word, count)
+    with showing_progress():
+        found = _load_scorer(model).neighbors(word, count)
     for other, score in found:
         print(f"{other}\t{score:.3f}")
 
 
 def _score_pair(first: str, second: str, model: str | None, explain: bool) -> None:
-    with _scorer(model) as scorer:
+    with showing_progress():
+        scorer = _load_scorer(model)
         score = scorer.similarity(first, second)
         verdict = f"{score:.3f}"
         if isnan(score):
@@ -87,18 +86,17 @@ def _score_table(pairs: Path, out: Path, model: str | None, jobs: int | None, sc
     from rtefw.engine.parallel.pool import check_reachable
 
     check_reachable(jobs, scheduler)
-    with _scorer(model) as scorer:
-        scores = scorer.score_table(pairs, out, jobs=jobs, scheduler=scheduler)
+    with showing_progress():
+        scores = _load_scorer(model).score_table(pairs, out, jobs=jobs, scheduler=scheduler)
     print(f"Pairs: {len(scores):,}. Unknown: {np.isnan(scores).sum():,}. Scores: {out}")
 
 
-@contextmanager
-def _scorer(model: str | None) -> Iterator["rtefw.WordScorer"]:
+def _load_scorer(model: str | None) -> "rtefw.WordScorer":
     try:
-        with showing_progress():
-            yield rtefw.WordScorer() if model is None else rtefw.WordScorer(model)
+        return rtefw.WordScorer() if model is None else rtefw.WordScorer(model)
     except rtefw.RtefwError as error:
         if "pip install" not in str(error):
             raise
-        advice = [_DEFAULT_EXTRAS] * (model is None) + ["Or use --model cilin, which needs no extra."]
+        advice = [_DEFAULT_EXTRAS] if model is None else []
+        advice.append("Or use --model cilin, which needs no extra.")
         raise rtefw.RtefwError("\n".join([str(error), *advice])) from error

@@ -120,7 +120,9 @@ class ClusterPool:
 
         def result(future: Future[Any]) -> Any:
             wait([future, monitor], return_when=FIRST_COMPLETED)
-            pending.remove(future := future if future.done() else monitor)
+            if monitor.done() and (not future.done() or future.exception()):
+                monitor.result()  # This raises the cause.
+            pending.remove(future)
             return future.result()
 
         try:
@@ -154,7 +156,7 @@ class ClusterPool:
 
     async def _compute(self, name: str, item: bytes) -> Any:
         """The result for one item. A task that misses a source is run again once its worker has that."""
-        preferred = {}
+        preferred: dict[str, Any] = {}
         while True:
             future = self._client.submit(_task_function(), name, item, pure=False, **preferred)
             self._futures[future.key] = future
@@ -165,8 +167,8 @@ class ClusterPool:
             async with self._locks["check"]:
                 if worker not in self._checked_workers:
                     await self._check_workers()
-            if worker not in self._checked_workers:
-                raise ConnectionError(f"{worker} left before its versions were checked")
+            if worker not in self._checked_workers or not outcome:
+                raise ConnectionError(f"{worker} has left, or has lost the work")
             result, error = pickle.loads(outcome)
             if error is None:
                 return result
@@ -283,7 +285,9 @@ def _task_function() -> Callable[[str, bytes], tuple[str, bytes]]:
         from distributed import get_worker
 
         worker = get_worker()
-        return worker.address, worker.plugins[name].run(item)
+        # The plugin is gone if the client has just left. Raising would put the item in the worker's log.
+        plugin = worker.plugins.get(name)
+        return worker.address, plugin.run(item) if plugin else b""
 
     return rtefw
 

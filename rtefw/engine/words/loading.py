@@ -15,7 +15,7 @@ THESAURUS_MODEL = "cilin"
 
 
 def load_word_model(model: str | os.PathLike[str] | Model) -> Model:
-    """A shipped model, a saved one, or a backend that needs no training, with its data at hand."""
+    """A shipped model, a saved one, or a backend that needs no training, with its data downloaded."""
     loaded = model if isinstance(model, Model) else _find(model)
     if loaded.target.task not in ("words", "similarity"):
         raise RtefwError(
@@ -28,7 +28,7 @@ def load_word_model(model: str | os.PathLike[str] | Model) -> Model:
 
 
 def thesaurus_measure(model: Model) -> Similarity | None:
-    """The shipped measure on the thesaurus that this model reads, if it reads one."""
+    """The measure of the shipped `cilin` model, set to the thesaurus that `model` reads, if it reads one."""
     [measure] = load(THESAURUS_MODEL).extractors.values()
     assert isinstance(measure, Similarity)
     for plugin in model.plugins():
@@ -45,7 +45,7 @@ def _find(model: str | os.PathLike[str]) -> Model:
         backend = registry.installed().find(model, Similarity.role).component()
         if backend.learns_from:
             raise RtefwError(f"'{model}' must be trained. Run a recipe with it, and give the run's folder.")
-        # That model's learner passes its one feature through.
+        # The thesaurus model has one feature, which its learner returns unchanged, so any backend fits in.
         return replace(load(THESAURUS_MODEL), extractors={model: backend})
     if not Path(model).exists() and len(Path(model).parts) < 2:
         names = [*shipped_models(), *backends]

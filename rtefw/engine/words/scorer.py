@@ -1,21 +1,25 @@
 """What `rtefw similarity` and `rtefw neighbors` do, for Python."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from math import isnan
 from pathlib import Path
 
 import numpy as np
 
 from rtefw import progress
+from rtefw.engine.features.extraction import column_names
 from rtefw.engine.model.model import Model
 from rtefw.engine.words import table
-from rtefw.engine.words.explanation import explanation
-from rtefw.engine.words.loading import DEFAULT_MODEL, load_word_model
-from rtefw.engine.words.neighbors import candidates
-from rtefw.engine.words.scoring import PAIRS_AT_ONCE, similarities
+from rtefw.engine.words.loading import DEFAULT_MODEL, THESAURUS_MODEL, load_word_model, thesaurus_measure
+from rtefw.engine.words.scoring import PAIRS_AT_ONCE, features, similarities, top_score
 from rtefw.errors import RtefwError
-from rtefw.plugin import Floats
+from rtefw.plugin import Floats, Plugin, Similarity
 from rtefw.plugin.cleaning import clean
+
+_MIN_SHORTLIST = 100
+_CANDIDATES_PER_NEIGHBOR = 4
 
 
 class WordScorer:
@@ -31,7 +35,7 @@ class WordScorer:
         return float(similarities(self.model, _strings([first]), _strings([second]))[0])
 
     def score(self, first: Iterable[str], second: Iterable[str]) -> Floats:
-        """The score of each of the first words with the second word at the same place."""
+        """The score of each first word with the second word at the same place: shape (n_pairs,)."""
         a, b = _strings(first), _strings(second)
         if len(a) != len(b):
             raise RtefwError(f"There are {len(a)} first words but {len(b)} second ones. Give whole pairs.")
@@ -59,7 +63,7 @@ class WordScorer:
 
     def explain(self, first: str, second: str) -> list[str]:
         """Lines that show the senses chosen and each backend's part in the score."""
-        return list(explanation(self.model, *map(clean, _strings([first, second]))))
+        return list(_explanation(self.model, *map(clean, _strings([first, second]))))
 
     def neighbors(self, word: str, count: int = 10) -> list[tuple[str, float]]:
         """The most similar words with their scores, best first. An encoder scores only a shortlist."""
@@ -67,10 +71,66 @@ class WordScorer:
             raise RtefwError(f"The count is {count}. Ask for at least one neighbour.")
         if not self.knows(word):
             raise RtefwError(f"'{word}' is unknown to this model. Check its spelling, or try another model.")
-        others = candidates(self.model, clean(word), count)
+        others = _neighbor_candidates(self.model, clean(word), count)
         scores = self.score([word] * len(others), others)
         best = np.argsort(-scores, kind="stable")[:count].tolist()
         return [(others[row], float(scores[row])) for row in best if scores[row] > 0]
+
+
+def _explanation(model: Model, first: str, second: str) -> Iterator[str]:
+    """Lines on the two words' senses, on each feature, and on how the learner weighs those."""
+    measure = thesaurus_measure(model)
+    # If a feature is itself a measure on the thesaurus, its own section shows the senses.
+    if measure and not any(set(measure.groups) & set(plugin.groups) for plugin in model.plugins()):
+        yield from _section("In the thesaurus", measure.explain(first, second))
+
+    columns = column_names(model.extractors)
+    [row] = features(model, [min(first, second)], [max(first, second)])
+    for column, value in zip(columns, row.tolist(), strict=True):
+        backend = model.extractors.get(column)
+        details = backend.explain(first, second) if isinstance(backend, Similarity) else []
+        yield from _section(f"{column}: {'unknown' if isnan(value) else f'{value:.3f}'}", details)
+
+    learner = model.predictor.learner
+    lines = learner.explain(row, columns)
+    if (top := top_score(model)) != 1:
+        lines = [*lines, f"Its prediction is divided by {top:.3f}, which it gives a word and itself."]
+    if lines:
+        yield from _section(learner.name, lines)
+
+
+def _section(title: str, lines: Iterable[str]) -> list[str]:
+    return [title, *(f"  {line}" for line in lines)]
+
+
+def _neighbor_candidates(model: Model, word: str, count: int) -> list[str]:
+    """The other words of the model's thesaurus or, without one, of its backends.
+
+    If a backend is slow, only a shortlist: the words with the highest sum of the fast backends' scores.
+    """
+    measure = thesaurus_measure(model)
+    backends = [measure] if measure else model.extractors.values()
+    vocabularies = (backend.vocabulary() for backend in backends if isinstance(backend, Similarity))
+    words = [other for other in dict.fromkeys(chain.from_iterable(vocabularies)) if other != word]
+    if not words:
+        raise RtefwError(
+            f"This model has no list of words to search. Use one with a thesaurus, such as {THESAURUS_MODEL}."
+        )
+    fast_backends = [
+        plugin
+        for plugin in dict.fromkeys([measure, *model.plugins()])
+        if isinstance(plugin, Similarity) and not plugin.learns_from and not _is_slow(plugin)
+    ]
+    if not fast_backends or not any(map(_is_slow, model.extractors.values())):
+        return words
+    totals = np.nansum([backend.score([word] * len(words), words) for backend in fast_backends], axis=0)
+    length = max(_MIN_SHORTLIST, _CANDIDATES_PER_NEIGHBOR * count)
+    return [words[row] for row in np.argsort(-totals, kind="stable")[:length].tolist()]
+
+
+def _is_slow(plugin: Plugin) -> bool:
+    """Whether it runs a heavy library, as an encoder does for every new word."""
+    return any(part.requires for part in plugin.parts())
 
 
 def _strings(words: Iterable[str]) -> list[str]:

@@ -17,24 +17,24 @@ PAIRS_AT_ONCE = 250_000
 
 
 def similarities(model: Model, first: Sequence[str], second: Sequence[str]) -> Floats:
-    """A score for each pair, NaN where it is unknown."""
+    """The score of each pair, of shape (n_pairs,). NaN where it is unknown."""
     if not first:
         return np.empty(0)
-    words, ranks = _ranked(chain(first, second))
-    # One order for each pair makes any feature symmetric.
+    words, ranks = _rank_words(chain(first, second))
+    # Putting the two words of each pair in sorted order makes any feature symmetric.
     lower, higher = np.sort(ranks.reshape(2, -1), axis=0)
-    # Each pair is scored once. In sorted order, a word's vector stays in the processor's cache.
+    # Each distinct pair is scored once. Sorted pairs also keep a word's vector in the processor's cache.
     codes, rows = np.unique(lower * len(words) + higher, return_inverse=True)
     a, b = np.divmod(codes, len(words))
-    predicted = _predicted(model, features(model, words[a].tolist(), words[b].tolist()))
+    predicted = _predict(model, features(model, words[a].tolist(), words[b].tolist()))
     scores = np.clip(predicted / top_score(model), 0, 1)
     scores[(a == b) & ~np.isnan(scores)] = 1
     scores[(words == "")[a]] = np.nan
     return scores[rows]
 
 
-def _ranked(given: Iterable[str]) -> tuple[NDArray[np.object_], Integers]:
-    """The distinct clean words in sorted order, and where each given word is among them."""
+def _rank_words(given: Iterable[str]) -> tuple[NDArray[np.object_], Integers]:
+    """The distinct clean words, sorted, of shape (n_words,), and each given word's index: (n_given,)."""
     number_of: dict[str, int] = defaultdict(count().__next__)
     numbers = np.fromiter(map(number_of.__getitem__, given), np.intp)
     cleaned = list(map(clean, number_of))
@@ -43,19 +43,23 @@ def _ranked(given: Iterable[str]) -> tuple[NDArray[np.object_], Integers]:
 
 
 def features(model: Model, first: Sequence[str], second: Sequence[str]) -> Floats:
-    """The learner's input for pairs of clean words."""
-    return np.column_stack([_values(model, it, first, second) for it in model.extractors.values()])
+    """The learner's input for pairs of clean words, of shape (n_pairs, n_columns)."""
+    return np.column_stack(
+        [_values(model, extractor, first, second) for extractor in model.extractors.values()]
+    )
 
 
 def top_score(model: Model) -> float:
     """What the learner gives a word and itself: 1, unless it predicts on the scale of its ratings."""
-    # A feature that counts tokens or characters depends on the script.
+    # One English and one Chinese word, since a feature that counts tokens or characters differs between them.
     words = ["word", "词语"]
     rows = [
-        np.ones((len(words), 1)) if isinstance(it, Similarity) else _values(model, it, words, words)
-        for it in model.extractors.values()
+        np.ones((len(words), 1))
+        if isinstance(extractor, Similarity)
+        else _values(model, extractor, words, words)
+        for extractor in model.extractors.values()
     ]
-    top = np.fmax.reduce(_predicted(model, np.hstack(rows)))
+    top = np.fmax.reduce(_predict(model, np.hstack(rows)))
     if not top > 0:
         raise RtefwError(
             f"The model gives a word and itself {top:.3g}, so its scores are no similarities. "
@@ -72,7 +76,8 @@ def _values(model: Model, extractor: Extractor, first: Sequence[str], second: Se
     return Extraction(model.preparation).extract({extractor.name: extractor}, pairs)[extractor.name]
 
 
-def _predicted(model: Model, rows: Floats) -> Floats:
+def _predict(model: Model, rows: Floats) -> Floats:
+    """From (n_pairs, n_columns) to (n_pairs,). NaN for a row whose unknown values the learner cannot take."""
     usable = ~np.isnan(rows).any(axis=1) | model.predictor.learner.accepts_unknown
     scores = np.full(len(rows), np.nan)
     scores[usable] = model.predictor.judge(rows[usable]).predicted

@@ -76,6 +76,7 @@ def _chunks(path: Path) -> Iterator[Words]:
 
 
 def _score(model: Model, words: Words) -> State:
+    """The scores, of shape (n_pairs,), and their lines of the output, which the workers format too."""
     scores = similarities(model, *words)
     cells = scores.round(_DIGITS).astype(object)
     cells[np.isnan(scores)] = None

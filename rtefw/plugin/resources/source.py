@@ -52,7 +52,7 @@ class Source:
 
 
 class Finder(Protocol):
-    """Answers for every source, in place of this machine's files."""
+    """Locates every source, instead of the search of this machine's files."""
 
     def is_available(self, source: Source) -> bool: ...
 
@@ -64,7 +64,7 @@ finder: ContextVar[Finder | None] = ContextVar("finder", default=None)
 
 
 def written_path(text: str, folder: Path) -> Path:
-    """A path as a person wrote it, which need not exist but must be one that the system can look for."""
+    """A user's path, relative to `folder`. It need not exist, but one that is too long, say, is refused."""
     try:
         path = folder / Path(text).expanduser()
         with suppress(FileNotFoundError, NotADirectoryError):
