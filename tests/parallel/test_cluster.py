@@ -55,15 +55,18 @@ def grade(self, answers, real=rtefw.Grader.grade, calls=[]):
 
 rtefw.Grader.grade = grade
 """
-SLEEPING_CLIENT = """
+BUSY_CLIENT = """
 import sys, time
+from rtefw import RtefwError
 from rtefw.engine.parallel.pool import workers
 from rtefw.plugin import in_parallel
 
-with workers([], None, sys.argv[1]):
-    for _ in in_parallel(str, "ab"):
-        print(flush=True)
-        time.sleep(60)
+try:
+    with workers([], None, sys.argv[1]):
+        for _ in in_parallel(time.sleep, [0.1] * 1000):
+            print(flush=True)
+except RtefwError as error:
+    sys.exit(str(error))
 """
 
 
@@ -296,6 +299,16 @@ def test_a_worker_that_joins_later_gets_work_and_is_checked(cluster):
             list(results)
 
 
+def test_a_worker_without_rtefw_that_joins_later_does_not_stop_the_work(cluster):
+    with workers([], None, cluster.address):
+        results = in_parallel(str, range(50))
+        next(results)
+        with pytest.raises(RuntimeError, match="Worker failed to start"):
+            cluster.add_workers(1, preload=NO_RTEFW)
+        cluster.remove_worker([*cluster.workers][-1])
+        assert list(results) == list(map(str, range(1, 50)))
+
+
 def test_a_helper_that_the_workers_lack_is_named(cluster, own_registry, monkeypatch):
     plugin = "from rtefw.plugin import PairMetric\nclass Mine(PairMetric):\n    name = 'mine'\n"
     plugin += "    def compare(self, t, h):\n        import its_helper\n"
@@ -324,7 +337,7 @@ def test_only_a_named_cluster_gets_work_and_it_keeps_nothing(cluster):
 
 
 def test_workers_drop_the_work_of_a_client_that_was_killed(cluster):
-    arguments = [sys.executable, "-c", SLEEPING_CLIENT, cluster.address]
+    arguments = [sys.executable, "-c", BUSY_CLIENT, cluster.address]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE) as client:
         client.stdout.readline()
         was_held = holds_work(cluster)
@@ -417,6 +430,17 @@ def test_a_cluster_that_falls_apart_gives_one_error_at_each_step(new_cluster, mo
         with pytest.raises(RtefwError, match="No Dask scheduler can be reached"):
             graded(scheduler=failing.address)
     assert not capfd.readouterr().err
+
+
+def test_a_scheduler_that_dies_mid_run_gives_no_traceback(new_cluster):
+    with new_cluster() as failing:
+        failing.add_workers(1)
+        arguments = [sys.executable, "-c", BUSY_CLIENT, failing.address]
+        with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as client:
+            client.stdout.readline()
+            failing.scheduler.kill()
+            [line] = client.communicate(timeout=60)[1].splitlines()
+    assert "was lost" in line
 
 
 def test_a_port_that_never_answers_is_given_up(new_cluster, monkeypatch):

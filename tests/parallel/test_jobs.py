@@ -1,5 +1,6 @@
 """Work on the cores of this machine."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -31,14 +32,25 @@ def sleep(_):
     pathlib.Path(f"{os.getpid()}.pid").touch()
     time.sleep(60)
 
+def items():
+    yield from range(3)
+    pathlib.Path("submitted").touch()
+    yield from range(9)
+
 # A shell makes the jobs that it starts in the background ignore Ctrl-C.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 print("started")
 try:
     with workers([], 2, is_long=True):
-        list(in_parallel(sleep, range(9)))
+        list(in_parallel(sleep, items()))
 except KeyboardInterrupt:
     pass
+"""
+SLOW_START = """
+import os, pathlib, sys, time
+if "--process-name" in sys.orig_argv:
+    pathlib.Path(f"{os.getpid()}.pid").touch()
+    time.sleep(60)
 """
 FILE_PLUGIN = """
 import os, pathlib
@@ -175,6 +187,17 @@ def test_a_script_needs_no_guard_leaves_no_orphan_and_imports_nothing_from_its_w
     eventually(lambda: not any(is_running(file.stem) for file in Path().glob("*.pid")), 10)
 
 
+@pytest.mark.skipif(not hasattr(os, "killpg"), reason="needs process groups")
+def test_ctrl_c_while_processes_start_prints_no_traceback():
+    Path("site").mkdir()
+    Path("site/sitecustomize.py").write_text(SLOW_START)
+    options = {"stderr": subprocess.PIPE, "env": os.environ | {"PYTHONPATH": str(Path("site").absolute())}}
+    with subprocess.Popen([sys.executable, "-c", SLEEPER], start_new_session=True, **options) as script:
+        eventually(lambda: len(list(Path().glob("*.pid"))) == 2 and Path("submitted").exists())
+        os.killpg(script.pid, signal.SIGINT)
+        assert script.communicate(timeout=30)[1] == b""
+
+
 @pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
 def test_errors_are_those_of_a_plain_map(caplog):
     def unreadable_rows():
@@ -196,6 +219,13 @@ def test_work_that_cannot_be_pickled_is_done_here(caplog):
     with workers([], 2):
         assert list(in_parallel(lambda _: lock.locked(), range(5))) == [False] * 5
     assert "cannot be sent to another process" in caplog.text
+
+
+def test_a_process_that_may_have_no_children_does_the_work_itself(monkeypatch, caplog):
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    with workers([], 2):
+        assert set(in_parallel(lambda _: os.getpid(), range(5))) == {os.getpid()}
+    assert "Going on in one process" in caplog.text
 
 
 def test_code_that_was_edited_since_its_import_stays_in_its_process(monkeypatch, caplog):

@@ -46,9 +46,9 @@ def connect(address: str, plugins: list[Plugin]) -> Iterator["ClusterPool"]:
     """The cluster at this address and no other: Dask's default client and configured address are not used."""
     with ExitStack() as stack:
         # Every fault that Dask would log, with a traceback, ends in an error of ours.
-        log = logging.getLogger("distributed")
-        stack.callback(log.setLevel, log.level)
-        log.setLevel(logging.CRITICAL + 1)
+        for log in map(logging.getLogger, ["distributed", "distributed.client"]):
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL + 1)
         stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "4GB"}))
         # The client is asynchronous, because a blocking one cannot give up on a frozen scheduler.
         runner = LoopRunner()

@@ -10,10 +10,10 @@ import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import cache, cached_property, partial
 from itertools import chain, islice
-from threading import Thread
+from threading import Thread, current_thread, main_thread
 from typing import Any
 
 from rtefw import progress
@@ -51,7 +51,10 @@ class LocalPool:
             yield from (_run_here(work, item) for item in chain(first, remaining))
             return
         first += islice(remaining, max(self._cores - len(first), 0))
-        self._start_processes(min(self._cores, len(first)))
+        try:
+            self._start_processes(min(self._cores, len(first)))
+        except Exception as error:  # For example, this is itself a worker, which may have no children.
+            self._fall_back(error)
         yield from self._map_on_processes(work, chain(first, remaining))
 
     def close(self) -> None:
@@ -105,7 +108,11 @@ class LocalPool:
             count, initializer=_initialize_process, initargs=[reader], env=_ONE_THREAD
         )
         self._cleanup.callback(self._executor.shutdown, kill_workers=True)
+        # Now that they run, they are worth using for short work too.
         self._process_count, self._min_items = count, 2
+        # The first task starts them. They inherit the ignored signal, so Ctrl-C cannot break their imports.
+        with _ignoring_ctrl_c():
+            self._newest = self._executor.submit(int)
 
     def _fall_back(self, cause: object) -> None:
         if self._may_use_processes:
@@ -144,6 +151,14 @@ def _map_on_threads(work: Callable[[Item], Result], items: Iterable[Item], count
     with ThreadPool(count) as pool:
         # These items are cheap to hold and differ much in length, so many are queued.
         yield from results_in_order(submit, items, lambda: 8 * count)
+
+
+@contextmanager
+def _ignoring_ctrl_c() -> Iterator[None]:
+    with ExitStack() as stack:
+        if current_thread() is main_thread() and callable(signal.getsignal(signal.SIGINT)):
+            stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
+        yield
 
 
 _session = Session()
