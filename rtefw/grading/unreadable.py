@@ -14,7 +14,6 @@ from rtefw.files.table.cells import SheetCell
 CHANGED_TAG = "[changed by the spreadsheet]"
 
 _IMAGE = re.compile(r"<img\s[^<>]*>", re.IGNORECASE)
-_OWN_TAG = re.compile(r" \[answer [0-9a-f]{6}\]$")
 _PICTURE_ENDING = r"\.(png|jpe?g|gif|webp|heic|bmp|svg|tiff?)"
 _PICTURE = re.compile(
     r"\[picture [0-9a-f]{6}\]"
@@ -43,7 +42,6 @@ is_scientific = re.compile(r"\d([.,]\d+)?E\+\d\d").fullmatch
 
 def why_unreadable(text: str) -> str:
     """A sentence that says why no model can judge this answer, or nothing if one can."""
-    text = _OWN_TAG.sub("", text) if text.endswith("]") else text
     if text.endswith(CHANGED_TAG) or is_date(text) or is_scientific(text):
         return "A spreadsheet took the answer for a date or a number, and may have changed it."
     if is_error(text):
@@ -58,11 +56,6 @@ def why_unreadable(text: str) -> str:
 def name_pictures(text: str) -> str:
     """Each picture gets a name of its own. Left as markup, it would be cleaned away and leave a blank."""
     return _IMAGE.sub(lambda image: f"[picture {digest_value(image[0])[:6]}]", text)
-
-
-def made_own(text: str, student: str) -> str:
-    """A mark goes to all who wrote the same text. Two files named `answer.pdf` must not share one."""
-    return f"{text} [answer {digest_value(student)[:6]}]"
 
 
 def is_date(cell: str) -> bool:

@@ -1,7 +1,7 @@
 """From an export and a key to a class's answers. Every row and column is used, or named in the notes."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +18,7 @@ from rtefw.grading.classroom.quiz import Quiz, quiz_with_key, quiz_without_key
 from rtefw.grading.classroom.roster import Roster, read_roster
 from rtefw.grading.classroom.summary import Summary
 from rtefw.grading.records import Answer, Question
-from rtefw.grading.unreadable import CHANGED_TAG, check_computed, is_date, made_own, why_unreadable
+from rtefw.grading.unreadable import CHANGED_TAG, check_computed, is_date, why_unreadable
 from rtefw.plugin import Response, Submission
 from rtefw.plugin.exports import ATTEMPT, QUIZ_ATTEMPT
 
@@ -43,8 +43,6 @@ class ClassFile:
     notes: Sequence[str] = ()
     """What the teacher should know of how the file was read."""
     _held: list[Answer] | None = field(default=None, repr=False)
-    _shared_unreadable: Collection[tuple[str, str]] = ()
-    """The questions and texts of unreadable answers that several students gave."""
 
     @property
     def path(self) -> Path:
@@ -72,9 +70,7 @@ class ClassFile:
     def stream(self) -> Iterator[Answer]:
         """The same answers. Those of a large class are read anew, and never held."""
         self._check_unchanged()
-        for answer in self._held or self._read(Unread()):
-            is_shared = (answer.question.id, answer.text) in self._shared_unreadable
-            yield replace(answer, text=made_own(answer.text, answer.student)) if is_shared else answer
+        yield from self._held or self._read(Unread())
         self._check_unchanged()
 
     @property
@@ -234,9 +230,5 @@ def _summarised(class_file: ClassFile) -> ClassFile:
         *summary.notes(roster.size, expects_marks=bool(class_file.mark_headings or class_file.export_points)),
     ]
     return replace(
-        class_file,
-        size=summary.answers,
-        notes=notes,
-        _held=held if len(held) == summary.answers else None,
-        _shared_unreadable=summary.shared_unreadable(),
+        class_file, size=summary.answers, notes=notes, _held=held if len(held) == summary.answers else None
     )

@@ -9,6 +9,7 @@ from rtefw.errors import RtefwError, suggest
 from rtefw.files.table.cells import Grid
 from rtefw.files.table.export import Unread, candidate_headers, exports_in
 from rtefw.files.table.reading import TableFile, open_table
+from rtefw.grading.classroom.given_marks import PROPOSED
 from rtefw.grading.classroom.notes import listed
 from rtefw.plugin import Export, ExportReader, Header, Reader, Submission, registry
 from rtefw.plugin.resources.source import describe_missing
@@ -36,8 +37,11 @@ class ExportFile:
 
     def notes(self, unread: Unread) -> Iterator[str]:
         yield from encoding_notes(self.table)
-        if self.other_sheets:
-            yield f"NOT READ: the sheets {listed(self.other_sheets)}. To grade one, name it with --sheet."
+        # Grades that are read back have a sheet of totals, on which `grade_notes` remarks.
+        if sheets := [
+            name for name in self.other_sheets if name != "Totals" or not self.header.has(PROPOSED)
+        ]:
+            yield f"NOT READ: the sheets {listed(sheets)}. To grade one, name it with --sheet."
         if unread.titles:
             titles = [" ".join(cells.values) for cells in unread.titles]
             yield f"Rows above a header, skipped as titles: {listed(titles)}."

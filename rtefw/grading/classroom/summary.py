@@ -14,7 +14,7 @@ class Summary:
         self._given: Counter[str] = Counter()
         self._answered: set[str] = set()
         self._out_of_range: dict[str, None] = {}
-        self._unreadable: defaultdict[tuple[str, str], list[Answer]] = defaultdict(list)
+        self._unreadable: defaultdict[str, list[str]] = defaultdict(list)
 
     def add(self, answer: Answer) -> None:
         question = answer.question
@@ -22,17 +22,12 @@ class Summary:
         self._given[question.id] += 1
         if answer.text:
             self._answered.add(question.id)
-        if why_unreadable(answer.text) and answer.text not in question.references + question.wrong_answers:
-            self._unreadable[question.id, answer.text].append(answer)
         if answer.mark:
             self.marks += 1
             if not 0 <= answer.mark.points <= question.points:
                 self._out_of_range[_place(answer)] = None
-
-    def shared_unreadable(self) -> set[tuple[str, str]]:
-        """The question's id and the text of each unreadable answer that several students gave."""
-        students = ({answer.student for answer in answers} for answers in self._unreadable.values())
-        return {key for key, own in zip(self._unreadable, students, strict=True) if len(own) > 1}
+        elif (reason := why_unreadable(answer.text)) and answer.text not in question.references:
+            self._unreadable[reason].append(_place(answer))
 
     def notes(self, students: int, *, expects_marks: bool) -> Iterator[str]:
         if partly := [id_ for id_, answers in self._given.items() if answers < students]:
@@ -46,12 +41,8 @@ class Summary:
             yield f"Your marks in the file are kept, and teach the grader: {counted(self.marks, 'mark')}."
         if self._out_of_range:
             yield f"Marks below 0 or above the question's points, kept too: {listed(self._out_of_range)}."
-        by_reason: defaultdict[str, list[str]] = defaultdict(list)
-        for (_, text), answers in self._unreadable.items():
-            by_reason[why_unreadable(text)] += [_place(answer) for answer in answers if not answer.mark]
-        for reason, places in by_reason.items():
-            if places:
-                yield f"For you to mark: {listed(places)}. {reason}"
+        for reason, places in self._unreadable.items():
+            yield f"For you to mark: {listed(places)}. {reason}"
 
 
 def _place(answer: Answer) -> str:
