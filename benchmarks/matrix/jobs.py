@@ -8,7 +8,6 @@ from classes import write_class
 from matrix.inputs import WordPair
 from rtefw import Answer, Grader, WordScorer
 from rtefw.files.spreadsheet import write_rows
-from rtefw.web.service.messages import MOST_WORD_PAIRS
 
 
 class Grading:
@@ -31,7 +30,13 @@ class Grading:
 
 class Scoring:
     name, field = "similarity", "pairs"
-    items_per_request = MOST_WORD_PAIRS
+
+    @property
+    def items_per_request(self) -> int:
+        # Importing it needs the extra `web`, which the other interfaces do without.
+        from rtefw.web.service.messages import MOST_WORD_PAIRS
+
+        return MOST_WORD_PAIRS
 
     def arguments(self, folder: Path, pairs: list[WordPair]) -> list[object]:
         if len(pairs) == 1:

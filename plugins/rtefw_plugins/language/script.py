@@ -6,6 +6,12 @@ from typing import Any
 HAN = r"\u3400-\u9fff"
 """Chinese characters, for a class in a regular expression."""
 
+OPENCC = (
+    "opencc; python_version < '3.15' and platform_machine != 'ARM64'",
+    "opencc-py; python_version >= '3.15' or platform_machine == 'ARM64'",
+)
+"""What `simplified` requires: OpenCC or, where that has no wheels, its own port to Python."""
+
 
 def simplified(word: str) -> str:
     """The word in simplified script."""
