@@ -30,20 +30,22 @@ class Section(NamedTuple):
 def sections(selection: Selection) -> list[Section]:
     def programs(kind: str, listed: list[Program], show: Callable[..., None]) -> dict[str, Step]:
         return {
-            name: partial(show, it, selection.is_full)
-            for it in listed
-            if selection.has(name := f"{kind}/{it.name}", by_default=bool(it.usual))
+            name: partial(show, program, selection.is_full)
+            for program in listed
+            if selection.has(name := f"{kind}/{program.name}", by_default=bool(program.usual))
         }
 
     by_model = {
-        f"models/{it.job.name}/{it.model}/{it.language}": partial(models.print_rows, it, selection)
-        for it in models.SUBJECTS
-        if any(it.sizes(interface, selection) for interface in models.INTERFACES)
+        f"models/{subject.job.name}/{subject.model}/{subject.language}": partial(
+            models.print_rows, subject, selection
+        )
+        for subject in models.SUBJECTS
+        if any(subject.sizes(interface, selection) for interface in models.INTERFACES)
     }
     by_command = {
-        name: partial(commands.print_command, it)
-        for it in commands.COMMANDS
-        if selection.has(name := f"commands/{it.name}", by_default=it.by_default)
+        name: partial(commands.print_command, command)
+        for command in commands.COMMANDS
+        if selection.has(name := f"commands/{command.name}", by_default=command.by_default)
     }
     if selection.has(name := "commands/review/light/english"):
         by_command[name] = commands.print_review
@@ -95,11 +97,11 @@ def main() -> None:
     parser.add_argument("--list", action="store_true", help="Only list the names.")
     options = parser.parse_args()
     for name in options.names:
-        if not any(it.steps for it in sections(Selection([name], options.full))):
+        if not any(section.steps for section in sections(Selection([name], options.full))):
             parser.error(f"nothing is named {name}, or it needs --full. See --list --full.")
-    chosen = [it for it in sections(Selection(options.names, options.full)) if it.steps]
+    chosen = [section for section in sections(Selection(options.names, options.full)) if section.steps]
     if options.list:
-        print(*(name for it in chosen for name in it.steps), sep="\n")
+        print(*(name for section in chosen for name in section.steps), sep="\n")
         return
     for variable in ("RTEFW_DATA", "RTEFW_CACHE"):
         # The programs run in other folders.

@@ -12,8 +12,8 @@ class Needs(NamedTuple):
 
     def unmet(self) -> str:
         """What is lacking and how to get it, or nothing."""
-        if absent := [it for it in self.modules if not find_spec(it)]:
+        if absent := [module for module in self.modules if not find_spec(module)]:
             return f"needs {', '.join(absent)}: see the top of docs/benchmarks.md"
-        if absent := [it for it in self.resources if not Source(it).is_available()]:
+        if absent := [name for name in self.resources if not Source(name).is_available()]:
             return f"needs data: `rtefw resources fetch {' '.join(absent)}`"
         return ""

@@ -70,7 +70,7 @@ def print_command(command: Command, folder: Path) -> None:
         for occasion in ("first", "again"):
             (folder / occasion).mkdir()
             costs.append(measured(*RTEFW, *command.line.split(), folder=folder / occasion))
-    print_row(title, *(duration(it.seconds) for it in costs), f"{costs[0].megabytes:,.0f} MB")
+    print_row(title, *(duration(cost.seconds) for cost in costs), f"{costs[0].megabytes:,.0f} MB")
 
 
 def print_review(folder: Path) -> None:

@@ -44,7 +44,7 @@ def chinese_answers() -> Inputs[Answer]:
 
 def english_words() -> Inputs[WordPair]:
     """Words in use have many more senses than the rest of WordNet's."""
-    used = {word for it in _pairs_of("mohler") for word in tokenize(it.text)}
+    used = {word for pair in _pairs_of("mohler") for word in tokenize(pair.text)}
     vocabulary = WordNetSimilarity().vocabulary()
     return _word_pairs(_random_pairs(sorted(used.intersection(vocabulary)), 2 * CLASS_SIZE), vocabulary)
 
@@ -63,11 +63,13 @@ def _pairs_of(recipe: str) -> list[Pair]:
 
 def _answers(pairs: list[Pair]) -> Inputs[Answer]:
     by_question = defaultdict(dict)
-    for it in pairs:
-        by_question[it.group][it.text] = Answer("", Question(it.group, it.question, it.references), it.text)
-    classes = [list(it.values()) for it in by_question.values()]
+    for pair in pairs:
+        by_question[pair.group][pair.text] = Answer(
+            "", Question(pair.group, pair.question, pair.references), pair.text
+        )
+    classes = [list(by_text.values()) for by_text in by_question.values()]
     random.Random(0).shuffle(classes)
-    classes.sort(key=lambda it: len(it) < STUDENTS)
+    classes.sort(key=lambda answers: len(answers) < STUDENTS)
     class_ = [answer for answers in classes[:QUESTIONS] for answer in _named(answers[:STUDENTS])]
     singles = _named([answer for answers in classes[QUESTIONS:] for answer in answers])
     random.Random(0).shuffle(singles)
@@ -75,7 +77,7 @@ def _answers(pairs: list[Pair]) -> Inputs[Answer]:
 
 
 def _named(answers: list[Answer]) -> list[Answer]:
-    return [replace(it, student=f"Student {number:02}") for number, it in enumerate(answers, 1)]
+    return [replace(answer, student=f"Student {number:02}") for number, answer in enumerate(answers, 1)]
 
 
 def _word_pairs(pairs: list[WordPair], vocabulary: Sequence[str]) -> Inputs[WordPair]:

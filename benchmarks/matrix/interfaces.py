@@ -33,7 +33,7 @@ def through_command(job: Job, model: str, work: Work) -> Cells:
     cells = {}
     for size, items in work.items():
         if size == "one":
-            cells[size] = duration(_median(items[1:], lambda it: run_command(job, model, [it]).seconds))
+            cells[size] = duration(_median(items[1:], lambda item: run_command(job, model, [item]).seconds))
         else:
             cost = run_command(job, model, items)
             cells[size] = f"{duration(cost.seconds)}, {cost.megabytes:,.0f} MB"

@@ -15,7 +15,7 @@ class Grading:
     items_per_request = 500
 
     def arguments(self, folder: Path, answers: list[Answer]) -> list[object]:
-        return write_class(folder, dict.fromkeys(it.question for it in answers), answers)
+        return write_class(folder, dict.fromkeys(answer.question for answer in answers), answers)
 
     def loaded(self, model: str) -> Callable[[list[Answer]], object]:
         return Grader(model).grade
@@ -46,7 +46,7 @@ class Scoring:
 
     def loaded(self, model: str) -> Callable[[list[WordPair]], object]:
         scorer = WordScorer(model)
-        return lambda pairs: scorer.score([it[0] for it in pairs], [it[1] for it in pairs])
+        return lambda pairs: scorer.score([pair[0] for pair in pairs], [pair[1] for pair in pairs])
 
     def server_options(self, model: str) -> list[str]:
         # A server always has a grader, and this one loads soonest.

@@ -1,4 +1,4 @@
-"""XML elements that know their place, for readers whose errors name it."""
+"""XML elements with their file and line, so that a reader's errors can name them."""
 
 from pathlib import Path
 from typing import cast
@@ -41,8 +41,8 @@ def xml_files(path: Path) -> list[Member]:
     return files
 
 
-class _ShallowBuilder(TreeBuilder):
-    """Collecting the text of every element would take quadratic time in a deep tree."""
+class _DepthLimitedBuilder(TreeBuilder):
+    """Refuses a deep tree, in which collecting the text of every element would take quadratic time."""
 
     _level = 0
 
@@ -71,7 +71,7 @@ def parse(file: Member, root_tag: str) -> Node:
         node.place = f"{name}, line {parser.parser.CurrentLineNumber}"
         return node
 
-    parser = DefusedXMLParser(target=_ShallowBuilder(make_node))
+    parser = DefusedXMLParser(target=_DepthLimitedBuilder(make_node))
     try:
         parser.feed(file.read_bytes())
         root = cast(Node, parser.close())

@@ -36,7 +36,7 @@ class PascalXml(Reader):
     challenge: int | None = option(None, "The challenge to read, such as 1, 2 or 3; by default, all.")
 
     def read(self, path: Path) -> Iterable[Pair]:
-        # As keys, pairs that are in both a zip and its unpacked folder count once.
+        # A dict keyed by a file's pairs drops a second copy of the file, as in a zip beside its folder.
         challenges: dict[str, dict[tuple[Pair, ...], None]] = {}
         for file in xml_files(path):
             corpus = parse(file, "entailment-corpus")

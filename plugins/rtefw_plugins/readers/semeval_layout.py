@@ -16,7 +16,7 @@ TEST_SPLITS = ("unseen-answers", "unseen-questions", "unseen-domains")
 
 _NOT_TASK_DATA = {"extra", "reliability", "dependency"}
 _WAYS = re.compile(r"([235])[-_ ]?way")
-# No layout is deeper, and folders further up are the user's own.
+# Only this many folders above a file belong to a layout. Those further up may have any name.
 _LAYOUT_DEPTH = 3
 
 
@@ -35,14 +35,14 @@ def question_files(path: Path) -> list[QuestionFile]:
     source = PurePosixPath(path.as_posix())
     found = xml_files(path)
     cores = {file.path.parent.parent for file in found if file.path.parent.name.lower() == "core"}
-    files = [_describe(file, source) for file in found if not _is_aside(file.path, source, cores)]
+    files = [_describe(file, source) for file in found if not _is_supplementary(file.path, source, cores)]
     finest: dict[str | None, int] = {}
     for file in files:
         finest[file.corpus] = max(finest.get(file.corpus, 0), file.ways or 0)
     return [file for file in files if file.ways in (None, finest[file.corpus])]
 
 
-def _is_aside(file: PurePosixPath, source: PurePosixPath, have_core: set[PurePosixPath]) -> bool:
+def _is_supplementary(file: PurePosixPath, source: PurePosixPath, have_core: set[PurePosixPath]) -> bool:
     folder = file.parent
     is_beside_core = folder.parent in have_core and folder.name.lower() != "core"
     return is_beside_core or any(name in _NOT_TASK_DATA for name in _folders_within(source, file))

@@ -57,7 +57,7 @@ def _pairs(inputs: Member, scores: Member | None, split: str) -> list[Pair]:
 def _golds(scores: Member, pair_lines: list[int]) -> list[float | None]:
     """A score for each pair: in order if there are as many, or else the one on the pair's own line."""
     lines = _numbered_lines(scores)
-    golds = {n: parse_number(line, f"{scores}, line {n}") for n, line in lines.items() if line}
+    golds = {number: parse_number(line, f"{scores}, line {number}") for number, line in lines.items() if line}
     if len(golds) == len(pair_lines):
         return list(golds.values())
     if pair_lines[-1] != len(lines) or not golds.keys() <= set(pair_lines):

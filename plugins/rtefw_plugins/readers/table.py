@@ -57,11 +57,13 @@ class PairTable(Reader):
         allowed = self._allowed_values()
         named = filter(None, [self.gold, self.question, self.id, self.group, self.domain, self.split])
         required = [self.text, *self.references, *named, *allowed]
-        for row in read_table(file, required, self._side_columns(), sheet=self.sheet, encoding=self.encoding):
+        for row in read_table(
+            file, required, self._optional_columns(), sheet=self.sheet, encoding=self.encoding
+        ):
             if all(_has_value(row, column, values) for column, values in allowed.items()):
                 yield row
 
-    def _side_columns(self) -> tuple[str, str, str, str, str]:
+    def _optional_columns(self) -> tuple[str, str, str, str, str]:
         return (
             self.question or "question",
             self.id or "id",
@@ -80,7 +82,7 @@ class PairTable(Reader):
         return allowed
 
     def _pair(self, row: Row, default_split: str) -> Pair:
-        question, id_, group, domain, split = self._side_columns()
+        question, id_, group, domain, split = self._optional_columns()
         references = tuple(str(row[column]) for column in self.references if row[column])
         if not references:
             columns = ", ".join(self.references)
@@ -108,26 +110,26 @@ def _has_value(row: Row, column: str, values: set[str]) -> bool:
 
 def _grouped(pairs: list[Pair]) -> list[Pair]:
     """One group for each question, whatever its letter case and whichever of its rows give its id."""
-    wordings = [" ".join(pair.question.split()) for pair in pairs]
-    ids = defaultdict(set)
-    for pair, wording in zip(pairs, wordings, strict=True):
-        if pair.group and wording:
-            ids[wording.casefold()].add(pair.group.casefold())
-    names = sorted({pair.group or wording for pair, wording in zip(pairs, wordings, strict=True)})
+    questions = [" ".join(pair.question.split()) for pair in pairs]
+    ids_by_question = defaultdict(set)
+    for pair, question in zip(pairs, questions, strict=True):
+        if pair.group and question:
+            ids_by_question[question.casefold()].add(pair.group.casefold())
+    names = sorted({pair.group or question for pair, question in zip(pairs, questions, strict=True)})
     spellings = {name.casefold(): name for name in names}
 
-    def group(pair: Pair, wording: str) -> str:
-        first, *others = [pair.group] if pair.group else ids.get(wording.casefold(), [wording])
+    def with_group(pair: Pair, question: str) -> Pair:
+        name, *others = [pair.group] if pair.group else ids_by_question.get(question.casefold(), [question])
         if others:
             raise RtefwError(f"{pair.place}: the question has no id, and several have its text. Fill it in.")
-        return spellings[first.casefold()]
+        group = spellings[name.casefold()]
+        return pair if pair.group == group else replace(pair, group=group)
 
-    groups = map(group, pairs, wordings)
-    return [it if it.group == own else replace(it, group=own) for it, own in zip(pairs, groups, strict=True)]
+    return list(map(with_group, pairs, questions))
 
 
 def _tables_in(folder: Path) -> list[Path]:
-    files = [it.file for it in members(folder) if it.file.suffix.lower() in _SUFFIXES]
+    files = [member.file for member in members(folder) if member.file.suffix.lower() in _SUFFIXES]
     if not files:
         raise RtefwError(f"{folder}: there is no table ({', '.join(_SUFFIXES)}) here. Give the file itself.")
     return files

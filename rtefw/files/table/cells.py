@@ -1,10 +1,12 @@
-"""What every format is turned into: rows of text."""
+"""Rows of text, which every format is turned into, and the checks of a row against its header."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from functools import lru_cache
 from typing import NamedTuple, Self, TypeGuard
+
+from rtefw.errors import RtefwError
 
 StoredValue = bool | int | float | date | time | timedelta | None
 
@@ -59,3 +61,16 @@ class Grid:
 def column_key(name: str) -> str:
     """The form in which `Question ID`, `question-id` and `question_id` are equal."""
     return "".join(name.casefold().replace("_", " ").replace("-", " ").split())
+
+
+def check_width(row: Cells, width: int, is_sheet: bool) -> None:
+    if len(row.values) > width:
+        advice = "" if is_sheet else ", or put quotes around a cell that contains the delimiter"
+        raise RtefwError(
+            f"{row.place}: the row has {len(row.values)} cells, but the header has {width}. "
+            f"Give every column a name{advice}. If this row is the header, delete the title above it."
+        )
+
+
+def repeated_column(name: str, place: str) -> RtefwError:
+    return RtefwError(f"{place}: several columns are named '{name}'. Rename all but one.")

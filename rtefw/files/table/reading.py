@@ -3,13 +3,20 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
-from rtefw.errors import RtefwError
+from rtefw.errors import RtefwError, suggest
 from rtefw.files.archive import Member
-from rtefw.files.table.cells import Cells, Grid, SheetCell, column_key, is_number
-from rtefw.files.table.header import check_width, find_headers, number_columns
+from rtefw.files.table.cells import (
+    Cells,
+    Grid,
+    SheetCell,
+    check_width,
+    column_key,
+    is_number,
+    repeated_column,
+)
 from rtefw.files.table.numbers import plain_number
 from rtefw.files.table.text_formats import delimited_grids, json_rows
 from rtefw.files.table.workbook import SIGNATURES, workbook_grids
@@ -25,6 +32,7 @@ from rtefw.files.text import (
 )
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_ROWS_SEARCHED = 50
 
 
 @dataclass(frozen=True)
@@ -83,12 +91,12 @@ def read_table(
     table = open_table(path, sheet=sheet, encoding=encoding, required=required, optional=optional)
     if table.guessed_encoding:
         log_guess(table.guessed_encoding, path)
-    (header, rows), *others = find_headers(table.grids, required, path)
+    (header, rows), *others = _find_headers(table, required)
     if table.is_workbook and others:
         raise RtefwError(
             f"{header.place}: {others[0][0].place} starts a table with the same columns. Name the `sheet`."
         )
-    columns = number_columns(header, [*required, *optional])
+    columns = _column_positions(header, [*required, *optional])
     for cells in rows:
         check_width(cells, len(header.values), table.is_workbook)
         if cells.values != header.values:
@@ -150,15 +158,57 @@ def open_table(
     return TableFile(path, grids, guessed_encoding=None if encoding or is_unicode(chosen) else chosen)
 
 
-def grids_of(
-    path: Path, sheet: str | None, required: Sequence[str] = (), optional: Sequence[str] = ()
-) -> tuple[list[Grid], bool]:
-    table = open_table(path, sheet=sheet, required=required, optional=optional)
-    return table.grids, table.is_workbook
-
-
 def _is_large_text(path: Path) -> bool:
     if not path.is_file() or path.stat().st_size <= BLOCK_BYTES:
         return False
     with path.open("rb") as file:
         return not file.peek().startswith(SIGNATURES)
+
+
+def _find_headers(table: TableFile, required: Sequence[str]) -> list[tuple[Cells, Iterator[Cells]]]:
+    """For each grid that has a row with all the required names: that row, and the rows after it."""
+    keys = set(map(column_key, required))
+    found: list[tuple[Cells, Iterator[Cells]]] = []
+    rejected: list[Cells] = []
+    for rows in map(iter, table.grids):
+        try:
+            for cells in islice(rows, _ROWS_SEARCHED):
+                if keys.issubset(map(column_key, cells.values)):
+                    found.append((cells, rows))
+                    break
+                rejected.append(cells)
+        except RtefwError:
+            # Quotes are expected to break under a wrong delimiter. The first grid is the likeliest one.
+            if not (found or rejected):
+                raise
+    if not found:
+        raise _no_header(rejected, required, table.path)
+    return found
+
+
+def _column_positions(header: Cells, needed: Sequence[str]) -> dict[str, int]:
+    """The position of each column, by its key."""
+    keys = list(map(column_key, header.values))
+    for name in needed:
+        if keys.count(column_key(name)) > 1:
+            raise repeated_column(name, header.place)
+    return {key: position for position, key in reversed(list(enumerate(keys)))}
+
+
+def _no_header(rows: list[Cells], required: Sequence[str], path: Path) -> RtefwError:
+    """An error about the row that comes nearest to being the header."""
+    if not rows:
+        return RtefwError(f"{path}: the file is empty. It needs the columns {', '.join(required)}.")
+
+    def missing_from(cells: Cells) -> list[str]:
+        return [name for name in required if column_key(name) not in map(column_key, cells.values)]
+
+    header = min(rows, key=lambda cells: (len(missing_from(cells)), len(cells.values) == 1))
+    missing = missing_from(header)
+    keys = set(map(column_key, required))
+    unused = [name for name in header.values if name and column_key(name) not in keys]
+    if len(missing) == len(required):
+        remedy = f"The header needs {', '.join(required)}. {suggest(missing[0], unused)}"
+    else:
+        remedy = suggest(missing[0], unused) if unused else "Add it."
+    return RtefwError(f"{header.place}: there is no column '{missing[0]}'. {remedy}")
