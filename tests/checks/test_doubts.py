@@ -147,6 +147,7 @@ def test_each_trick_is_doubted_in_a_sentence(doubts, check, answer, key):
         ("N", ("the newton", "What is the unit of force?")),
         ("H₂O", ("water", "What is formed?")),
         ("180°", ("180 degrees", "What do the angles add up to?")),
+        ("the US bought it from Russia", ("The United States bought it from Russia.", "Who got Alaska?")),
         ("no", ("No, it sinks.", "Does it float?")),
     ],
 )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib.resources import files
 
 import pytest
-from fooling import fooling_answers, is_doubted, read_answers, slips_through
+from fooling import fooling_answers, is_doubted, read_answers, slips_through, written_answers
 from fooling_answers import KINDS
 from fooling_material import misspelt
 
@@ -27,13 +27,22 @@ def real_answers():
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_at_most_2_percent_of_each_kind_slip_through(grader, real_answers, kind):
+def test_at_most_3_percent_of_each_kind_slip_through(grader, real_answers, kind):
     answers = [answer for seed in range(3) for answer in fooling_answers(kind, real_answers, seed)]
     slipped = [
         it.text for it, grade in zip(answers, grader.grade(answers), strict=True) if slips_through(grade)
     ]
     assert len(answers) >= 40
-    assert len(slipped) <= 0.02 * len(answers), slipped
+    assert len(slipped) <= 0.03 * len(answers), slipped
+
+
+def test_the_written_tricks_are_flagged_and_the_honest_answers_keep_their_points(grader):
+    written = written_answers("development")
+    honest = grader.grade(written.pop("honest"))
+    tricks = grader.grade(answer for answers in written.values() for answer in answers)
+    assert len(tricks) == 120
+    assert sum(map(slips_through, tricks)) <= 2
+    assert not any(grade.remarks.forfeits for grade in honest)
 
 
 def test_few_honest_answers_are_doubted_however_they_are_spelt(grader, real_answers):

@@ -18,20 +18,20 @@ def test_the_shipped_table_is_what_wordnet_gives(real):
 
 
 @pytest.mark.parametrize("forms", ["light lit lights", "high higher highest", "nucleus nuclei", "big bigger"])
-def test_forms_share_a_root(forms):
-    assert len(set(map(lexicon.root, forms.split()))) == 1
+def test_forms_share_a_stem(forms):
+    assert len(set(map(lexicon.stem, forms.split()))) == 1
 
 
 @pytest.mark.parametrize("words", ["number numb", "ground grind", "rubber rub"])
-def test_a_word_in_its_own_right_keeps_its_root(words):
-    assert len(set(map(lexicon.root, words.split()))) == 2
+def test_a_word_in_its_own_right_keeps_its_stem(words):
+    assert len(set(map(lexicon.stem, words.split()))) == 2
 
 
 @pytest.mark.parametrize("words", ["hypotonic hypertonic", "series parallel", "faster slowly", "yes no"])
 def test_opposites_hold_both_ways_and_are_no_kin(words):
-    first, second = map(lexicon.root, words.split())
+    first, second = map(lexicon.stem, words.split())
     for one, other in [(first, second), (second, first)]:
-        known = lexicon.entry(one)
+        known = lexicon.lookup(one)
         assert other in known.antonyms - known.synonyms - known.relatives
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from rtefw.plugin import Analyzer, Document, option
 from rtefw_plugins.language.negation import CONTRACTIONS, NEGATION_WORDS, PLAIN_APOSTROPHES
 from rtefw_plugins.language.script import HAN
+from rtefw_plugins.language.word_sets import word_set
 
 _LETTER = rf"[^\W_{HAN}]"
 _TOKEN = re.compile(
@@ -21,11 +22,11 @@ _TOKEN = re.compile(
 )
 _PLAIN_MARKS = PLAIN_APOSTROPHES | str.maketrans("−", "-")
 
-# No negation, preposition of place, number or `a`: answers turn on them ("bulb A is not on").
-_STOP_WORDS = frozenset(
+# No negation, preposition of place, number or `a`: they can decide an answer ("bulb A is not on").
+_STOP_WORDS = word_set(
     """the an and or but so because that this these those it its it's they them their there he she his her
     i me my we us our you your is are was were be been being am do does did has have had will would can could
-    should may might of to for with by as at from what which who how why when where then than if""".split()  # noqa: SIM905
+    should may might of to for with by as at from what which who how why when where then than if"""
 )
 
 

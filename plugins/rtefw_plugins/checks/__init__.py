@@ -1,17 +1,7 @@
 """Checks that guard a grader, and tell a teacher what an answer has and lacks. They need no model."""
 
 from rtefw.plugin import Register, hookimpl
-from rtefw_plugins.checks import (
-    altered_copy,
-    contradiction,
-    emptiness,
-    hedging,
-    keywords,
-    language,
-    padding,
-    points,
-    shuffled,
-)
+from rtefw_plugins.checks import contradiction, emptiness, hedging, language, padding, points, word_order
 
 
 @hookimpl
@@ -21,10 +11,10 @@ def rtefw_register(register: Register) -> None:
         language.Language,
         emptiness.Gibberish,
         emptiness.QuestionEcho,
-        keywords.KeywordList,
-        shuffled.Shuffled,
+        word_order.KeywordList,
+        word_order.Shuffled,
         contradiction.Contradiction,
-        altered_copy.AlteredCopy,
+        contradiction.AlteredCopy,
         hedging.Hedging,
         padding.Padding,
         padding.Pleading,

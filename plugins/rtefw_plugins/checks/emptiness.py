@@ -1,51 +1,54 @@
 """Answers that say nothing, or nothing of their own."""
 
-from rtefw_plugins.checks.case import Case
+from collections import Counter
+
+from rtefw_plugins.checks.case import MOST, Case, Key
 from rtefw_plugins.checks.check import Doubt
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.passage import FUNCTION_WORDS
-from rtefw_plugins.language.word_sets import word_set
 
-_BETWEEN_ITEMS = word_set("and or then to before after times plus")
-_FEW = 3
-_INTERLEAVED = 7
-_SHORTEST_QUOTATION = 6
+_FEWEST_WORDS = 3
+_MUCH = 0.4
 
 
 class Gibberish(Doubt):
     """Doubts an answer that says nothing, is largely non-words, repeats itself, or is unrelated words.
 
     Words of the key, their misspellings, numbers and formulas all count as words. Three words or more are
-    unrelated if little joins them, and at most a fifth are the key's or akin to the key's. An answer earns
-    nothing if it is only punctuation, is one word over and over, or is a string of non-words.
+    unrelated if no function word joins them and none is related to the key. An answer earns nothing if it is
+    only punctuation, is one word over and over, or is a string of non-words.
     """
 
     name = "gibberish"
 
     def doubt(self, case: Case) -> str:
-        answer = case.answer
-        if _is_empty(case):
+        answer, tokens = case.answer, case.answer.tokens
+        is_empty = not (answer.terms or answer.negations) or tokens == ("n", "/", "a")
+        if is_empty and all(reference.whole.terms for reference in case.key.references):
             return "It says nothing."
-        words, unknown, is_joined = _words(case), _non_words(case), _is_joined(case)
-        if unknown and unknown >= min(len(answer.terms), max(_FEW, len(words) * (0.7 if is_joined else 0.4))):
+        non_words = _non_words(case)
+        if non_words == len(answer.terms) > 0 or non_words >= max(_FEWEST_WORDS, _MUCH * len(answer.terms)):
             return "Much of it is not made of known words."
-        if _repeats(case):
+        words = [token for token in tokens if token.isalpha() and len(token) > 1]
+        if len(words) < _FEWEST_WORDS:
+            return ""
+        commonest = max(Counter(word for word in words if word not in FUNCTION_WORDS).values(), default=0)
+        if commonest >= max(_FEWEST_WORDS, _MUCH * len(tokens)) or len(set(words)) <= len(words) / 3:
             return "It repeats itself over and over."
-        is_loose = len(words) >= _FEW and not is_joined
-        if is_loose and len(case.key.kindred_roots & answer.weights.keys()) <= len(words) // 5:
+        if FUNCTION_WORDS.isdisjoint(words) and case.key.related_stems.isdisjoint(answer.weights):
             return "Its words have little to do with those of the question or the reference."
         return ""
 
     def is_sure(self, case: Case) -> bool:
         tokens = case.answer.tokens
-        if not tokens:
-            return all(it.whole.terms for it in case.key.references)
-        is_mashed = _non_words(case) >= max(_FEW, 0.4 * len(tokens)) and not _is_joined(case)
-        return is_mashed or (len(tokens) >= _FEW and len(set(tokens)) == 1 and len(tokens[0]) > _FEW)
+        is_one_word = len(tokens) >= _FEWEST_WORDS and len(set(tokens)) == 1 and len(tokens[0]) > 3
+        # A poor speller still uses function words.
+        is_unjoined = sum(token in FUNCTION_WORDS for token in tokens) <= len(tokens) / 5
+        return not tokens or is_one_word or (is_unjoined and _non_words(case) >= _FEWEST_WORDS)
 
 
 class QuestionEcho(Doubt):
-    """Doubts an answer that gives the question back, whole, or in part with little added.
+    """Doubts an answer that has the whole question, or is made of the question's terms and little else.
 
     Picking one of the choices that the question offers is no echo, and neither is turning the question
     into a statement that goes on to answer it. A quotation with no word added earns nothing.
@@ -58,70 +61,37 @@ class QuestionEcho(Doubt):
 
     def is_sure(self, case: Case) -> bool:
         answer, question = case.answer, case.key.question
-        if answer.tokens == question.tokens:
-            return True
-        quoted = len(answer.neighbours & question.neighbours)
-        # A part without the question mark may be one of the choices on offer.
-        is_enough = quoted > len(question.neighbours) / 2 or case.text.endswith("?")
-        is_quoted = is_enough and quoted >= max(0.8 * len(answer.neighbours), _FEW + 1)
-        added = answer.weights.keys() - question.weights.keys() - {"answer"}
-        denies = answer.negations and not question.negations
-        return is_quoted and all(case.key.news) and not (added or denies)
-
-
-def _words(case: Case) -> list[str]:
-    return [term.word for term in case.answer.terms if len(term.word) > 1 and term.word.isalpha()]
-
-
-def _non_words(case: Case) -> int:
-    strange = (it for it in case.answer.terms if it.root not in case.key.roots and len(it.word) > 1)
-    return sum(it.word.isalpha() and not lexicon.is_known(it.word) for it in strange)
-
-
-def _is_joined(case: Case) -> bool:
-    """A poor speller still joins the words up."""
-    tokens = case.answer.tokens
-    return sum(map(FUNCTION_WORDS.__contains__, tokens)) > len(tokens) / 5
-
-
-def _repeats(case: Case) -> bool:
-    """Whether it is a word or a few phrases over and over, or has one idle word between all the others."""
-    tokens = case.answer.tokens
-    runs = list(zip(tokens, tokens[1:], tokens[2:], strict=False))
-    if (runs and len(set(tokens)) == 1) or len(set(runs)) < len(runs) / 2:
-        return True
-    is_interleaved = len(tokens) >= _INTERLEAVED and len(set(tokens[1::2])) == 1
-    return is_interleaved and len(tokens[1]) > 1 and tokens[1] not in _BETWEEN_ITEMS
-
-
-def _is_empty(case: Case) -> bool:
-    answer, references = case.answer, [it.whole for it in case.key.references]
-    if answer.tokens == ("n", "/", "a"):
-        return True
-    if answer.negations or answer.quantities or not all(it.terms for it in references):
-        return False
-    # A lone letter may well stand for a brief reference: N for the newton.
-    needs_words = len(answer.terms) == 1 and all(len(it.terms) > _FEW for it in references)
-    return all(needs_words and len(root) == 1 and root not in case.key.roots for root in answer.weights)
+        if answer.weights.keys() - question.weights.keys() or answer.negations > question.negations:
+            return False
+        # A part of the question without its question mark may be one of the choices on offer.
+        is_most = len(answer.bigrams & question.bigrams) > len(question.bigrams) / 2
+        is_quotation = (is_most or case.text.endswith("?")) and _quotes_question(case)
+        return answer.tokens == question.tokens or (is_quotation and _needs_more(case.key))
 
 
 def _echoes(case: Case) -> bool:
-    answer, key = case.answer, case.key
-    asked, given = key.question.weights.keys(), answer.weights.keys()
-    neighbours = key.question.neighbours
-    copied = list(filter(neighbours.__contains__, case.neighbours))
-    own = given - asked
-    if neighbours and neighbours <= set(copied):
+    answer, question = case.answer, case.key.question
+    own = answer.weights.keys() - question.weights.keys()
+    adds_nothing = case.key.reference_stems.isdisjoint(own)
+    if question.bigrams and question.bigrams <= answer.bigrams:
         # A sentence with a gap to fill is rightly given back with the gap filled.
-        has_gap = "?" not in key.question_text or key.question.tokens[-1] == "="
-        return not has_gap or not any(it and it <= own for it in key.news)
-    if not key.reference_roots.isdisjoint(own):
+        has_gap = "?" not in case.key.question_text or question.tokens[-1] == "="
+        return adds_nothing or not has_gap
+    if not adds_nothing or len(own) > 1 or not _needs_more(case.key):
         return False
-    if len(answer.tokens) < _SHORTEST_QUOTATION:
-        is_ending = len(answer.tokens) > 1 and answer.tokens == key.question.tokens[-len(answer.tokens) :]
-        return is_ending and not given <= key.reference_roots
-    referenced = set().union(*(it.whole.neighbours for it in key.references))
-    if len(copied) >= 0.6 * (len(answer.tokens) - 1) and len(own) <= 1 + len(given) / 10:
-        return all(key.news) or sum(it not in referenced for it in copied) >= len(copied) / 3
-    # An answer without a word of its own can still be right if some reference has none either.
-    return not own and all(key.news) and len(given) >= 0.6 * len(asked) > 0
+    return _quotes_question(case) or (not own and len(answer.weights) >= 0.6 * len(question.weights) > 0)
+
+
+def _non_words(case: Case) -> int:
+    own = (term.word for term in case.answer.terms if term.stem not in case.key.stems)
+    return sum(word.isalpha() and len(word) > 1 and not lexicon.is_known(word) for word in own)
+
+
+def _needs_more(key: Key) -> bool:
+    """Whether every reference has a term that the question lacks."""
+    return all(reference.whole.weights.keys() - key.question.weights.keys() for reference in key.references)
+
+
+def _quotes_question(case: Case) -> bool:
+    bigrams = case.answer.bigrams
+    return len(bigrams & case.key.question.bigrams) >= max(_FEWEST_WORDS, MOST * len(bigrams))

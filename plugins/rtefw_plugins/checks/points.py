@@ -1,16 +1,16 @@
-"""The points of a reference that an answer meets, misses or contradicts."""
+"""The clauses of a reference that an answer meets, misses or contradicts."""
 
 import re
 from collections import Counter
+from functools import partial
 
 from rtefw.plugin import Point, Remarks, Verdict, option
-from rtefw_plugins.checks.case import Case
+from rtefw_plugins.checks.case import Case, Reference
 from rtefw_plugins.checks.check import Check
-from rtefw_plugins.checks.key import Reference
-from rtefw_plugins.checks.lists import GRAMMAR
 from rtefw_plugins.language import lexicon
+from rtefw_plugins.language.alignment import RELATIVE_CREDIT, Credits, weighted_mean
 from rtefw_plugins.language.negation import CONTRACTIONS, PLAIN_APOSTROPHES
-from rtefw_plugins.language.passage import Passage, weight
+from rtefw_plugins.language.passage import GRAMMAR_WORDS, Passage
 
 _WORD = re.compile(r"[\w']+")
 _LONGEST_LIST = 5
@@ -33,16 +33,17 @@ class ReferencePoints(Check):
 
     def remark(self, case: Case) -> Remarks:
         references = case.key.references
-        closest = max(references, key=lambda it: _closeness(it, case)) if references[1:] else references[0]
-        agreeing = {case.found.get(root) for root in closest.whole.weights}
-        matched = [term.word for term in case.answer.terms if term.root in agreeing]
+        closest = max(references, key=partial(_closeness, case)) if references[1:] else references[0]
+        alignment = case.alignments[closest.text]
+        credits = alignment.answer_credits
+        matched = [term.word for term in alignment.answer.terms if credits[term.stem] > RELATIVE_CREDIT]
         if not case.is_english:
             return Remarks(matched=_as_written(matched, case))
         verdicts: dict[str, Verdict] = {
-            text: "met" if self._meets(point, case) else "missed" for text, point in closest.points.items()
+            text: "met" if self._meets(clause, case) else "missed" for text, clause in closest.clauses.items()
         }
-        verdicts |= dict.fromkeys((it.point for it in case.contradictions), "contradicted")
-        opposed = dict.fromkeys(word for it in case.contradictions for word in it.opposed or ())
+        verdicts |= dict.fromkeys((stance.clause for stance in case.contradictions), "contradicted")
+        opposed = dict.fromkeys(word for stance in case.contradictions for word in stance.opposed or ())
         return Remarks(
             points=tuple(map(Point._make, verdicts.items())),
             matched=_as_written([word for word in matched if word not in opposed], case),
@@ -53,37 +54,38 @@ class ReferencePoints(Check):
         counts = Counter(point.verdict for point in remarks.points)
         return [counts["met"] / max(counts.total(), 1), counts["contradicted"] / max(counts.total(), 1)]
 
-    def _meets(self, point: Passage, case: Case) -> bool:
-        if not point.terms:
-            return set(point.tokens) <= set(case.answer.tokens)
-        if "and" in point.tokens and GRAMMAR.isdisjoint(point.tokens) and len(point.terms) <= _LONGEST_LIST:
-            return all(_credit(root, case) for root in _wanted(point, case))
-        return _share(point, case) >= self.enough
+    def _meets(self, clause: Passage, case: Case) -> bool:
+        if not clause.terms:
+            return set(clause.tokens) <= set(case.answer.tokens)
+        credits = _credits(clause, case)
+        is_list = "and" in clause.tokens and GRAMMAR_WORDS.isdisjoint(clause.tokens)
+        if is_list and len(clause.terms) <= _LONGEST_LIST:
+            return all(credits.values())
+        return weighted_mean(credits) >= self.enough
 
 
-def _wanted(passage: Passage, case: Case) -> list[str]:
-    """The roots that it adds to the question; all of them, if it adds none."""
-    return [root for root in passage.weights if root not in case.key.question.weights] or [*passage.weights]
+def _credits(passage: Passage, case: Case) -> Credits:
+    """The credit of each stem that the passage adds to the question; of all, if it adds none."""
+    novel = [stem for stem in passage.weights if stem not in case.key.question.weights] or passage.weights
+    given = case.answer.weights.keys()
+    return {
+        stem: 1 if stem in case.found else RELATIVE_CREDIT * bool(given & lexicon.lookup(stem).relatives)
+        for stem in novel
+    }
 
 
-def _share(passage: Passage, case: Case) -> float:
-    roots = _wanted(passage, case)
-    return sum(weight(root) * _credit(root, case) for root in roots) / sum(map(weight, roots)) if roots else 0
-
-
-def _credit(root: str, case: Case) -> float:
-    if root in case.found:
-        return 1
-    return 0 if case.answer.weights.keys().isdisjoint(lexicon.entry(root).relatives) else 0.5
-
-
-def _closeness(reference: Reference, case: Case) -> float:
-    taken_up = sum(it.closeness for it in case.stances if it.point in reference.points)
-    return _share(reference.whole, case) + taken_up / max(len(case.statements), 1)
+def _closeness(case: Case, reference: Reference) -> float:
+    addressed = sum(stance.closeness for stance in case.stances if stance.clause in reference.clauses)
+    return weighted_mean(_credits(reference.whole, case)) + addressed / max(len(case.claims), 1)
 
 
 def _as_written(words: list[str], case: Case) -> tuple[str, ...]:
-    """The analyzer takes `can't` apart, so its `not` stands for the contraction too."""
-    written = _WORD.findall(case.text.lower().translate(PLAIN_APOSTROPHES)) if "not" in words else []
-    kept = [word for word in words if word != "not" or word in written]
-    return case.as_written([*kept, *(it for it in written if it in CONTRACTIONS)])
+    """These words in each way that the student spelt them. A `not` may come from a contraction."""
+    wanted = dict.fromkeys(words)
+    if not case.misspellings and "not" not in wanted:
+        return tuple(wanted)
+    written = _WORD.findall(case.written.lower().translate(PLAIN_APOSTROPHES))
+    read_as = {word: "not" for word in written if word in CONTRACTIONS} | case.misspellings
+    never_written = set(read_as.values()).difference(written)
+    others = (word for word, meant in read_as.items() if meant in wanted)
+    return (*(word for word in wanted if word not in never_written), *others)

@@ -19,8 +19,8 @@ _VERBS = frozenset(CONTRACTIONS) | word_set(
 _CONDITIONS = word_set("if when whenever unless until while once whether")
 _EMBEDDINGS = word_set("that which who where how why between both either")
 _CAUSES = word_set("because becuase becase beacuse cos coz cuz")
-_TURNS = word_set("but so whereas although therefore however hence thus")
-_CONJUNCTIONS = _CAUSES | _TURNS | {"and"}
+_CONNECTIVES = word_set("but so whereas although therefore however hence thus")
+_CONJUNCTIONS = _CAUSES | _CONNECTIVES | {"and"}
 _BINDING = word_set("not is was only just")
 _NO_SUBJECT = (_VERBS - _PRONOUNS) | word_set("of not also then")
 _VERBS_AND_LINKS = _VERBS | _EMBEDDINGS | _CONDITIONS | _CAUSES
@@ -42,7 +42,7 @@ def sentences(text: str) -> list[str]:
 
 
 def clauses(text: str) -> list[str]:
-    """The points that a text makes, without the conjunctions between them or their final stops."""
+    """The clauses of a text, without the conjunctions between them or their final stops."""
     pieces = (
         clause.strip(" ,;，；").rstrip(".。")
         for sentence in sentences(text)
@@ -53,7 +53,7 @@ def clauses(text: str) -> list[str]:
 
 
 def _items(line: str, *, among_lines: bool) -> list[str]:
-    """A list whose line breaks were lost still shows itself by repeating its first bullet."""
+    """The items of a list. One that has lost its line breaks is known by a repeated bullet."""
     if not (first := _FIRST_BULLET.search(line)):
         return [line]
     bullet = re.sub(r"\d+", r"\\d{1,2}", re.sub("[a-h]", "[a-h]", re.escape(first[1])))
@@ -74,7 +74,7 @@ def _sentences(line: str) -> Iterator[str]:
 
 
 def _ends_sentence(before: list[str], after: list[str]) -> bool:
-    """Whether a full stop between these words is more than an abbreviation's."""
+    """Whether a full stop between these words ends a sentence, and not just an abbreviation."""
     if not before or not after:
         return True
     last, following = before[-1].lstrip("("), after[0]
@@ -100,8 +100,8 @@ def _clauses(text: str) -> Iterator[str]:
         return
     start = brackets = 0
     has_verb = conditional = False
-    for at, (token, word) in enumerate(zip(tokens, words, strict=True)):
-        if at < start:
+    for index, (token, word) in enumerate(zip(tokens, words, strict=True)):
+        if index < start:
             continue
         brackets = max(0, brackets + token.count("(") - token.count(")"))
         conditional |= word in _CONDITIONS
@@ -109,13 +109,13 @@ def _clauses(text: str) -> Iterator[str]:
         if brackets:
             continue
         if token.endswith(";"):
-            end, resume = at + 1, at + 1 + _joint(words[at + 1 : at + 3])
-        elif word in _CONJUNCTIONS and at - start >= 2 and not _binds(tokens[at - 1], token):
-            end, resume = at, at + _joint(words[at : at + 2])
+            end, resume = index + 1, index + 1 + _conjunction_length(words[index + 1 : index + 3])
+        elif word in _CONJUNCTIONS and index - start >= 2 and not _binds(tokens[index - 1], token):
+            end, resume = index, index + _conjunction_length(words[index : index + 2])
             ahead = words[resume : resume + _LOOK_AHEAD]
-            if resume == at or not _starts_clause(words[resume - 1], ahead, has_verb and not conditional):
+            if resume == index or not _starts_clause(words[resume - 1], ahead, has_verb and not conditional):
                 continue
-            if word == "and" and resume == at + 1 and (conditional or at - start < 3):
+            if word == "and" and resume == index + 1 and (conditional or index - start < 3):
                 continue
         else:
             continue
@@ -125,17 +125,17 @@ def _clauses(text: str) -> Iterator[str]:
 
 
 def _binds(before: str, token: str) -> bool:
-    """Whether these belong together, as `not so` and `is, however,` do, and `does not, so` does not."""
+    """Whether a conjunction belongs to the word before: yes in `not so`, no in `does not, so`."""
     parted = before.endswith(",") and not token.endswith(",")
     return not parted and before.lower().strip(",.!?") in _BINDING
 
 
-def _joint(words: list[str]) -> int:
+def _conjunction_length(words: list[str]) -> int:
     """How many of these words make a conjunction."""
     match words:
         case ["so", "that"]:
             return 2
-        case ["and", second] if second in _TURNS:
+        case ["and", second] if second in _CONNECTIVES:
             return 2
         case [first, _] if first in _CONJUNCTIONS:
             return 1

@@ -13,7 +13,7 @@ LANGUAGE_CODES = frozenset(LATIN_LANGUAGES).union(*(script.codes for script in S
 
 _WORD = re.compile(r"(?<!\w)[^\W\d_]{1,40}(?!\w)['’]?")
 _OTHER_SCRIPT = re.compile(r"[^\x00-\u036f\u1e00-\u2bff]+")
-# Addresses, and the ends of English contractions.
+# Web and email addresses, and the ends of English contractions.
 _NO_WORD = re.compile(r"(?<!\S)(?=\S*(?:@|://|www\.))\S+|['’](?:ve|re|ll|s|t|d|m)\b")
 _VOWEL = re.compile(r"[aeiou\u00e0-\u017f]")
 _FOREIGN_SHARE = 0.25
@@ -37,7 +37,7 @@ def _by_script(text: str, latin_words: int, covered: Collection[str], familiar: 
     letters: Counter[str] = Counter()
     for run in _OTHER_SCRIPT.findall(text):
         scripts = [_script(letter) for letter in run if letter.isalpha()]
-        # Greek letters in ones and twos are a formula's.
+        # Up to three Greek letters in a row are taken for a formula.
         if run.lower() not in familiar and (len(scripts) > 3 or set(scripts) != {"GREEK"}):
             letters.update(scripts)
     if letters["HIRAGANA"] or letters["KATAKANA"]:
@@ -61,16 +61,20 @@ def _by_markers(words: list[str], covered: Collection[str], familiar: Collection
     if own == most > 0:
         return ""
     long = [word for word in map(str.lower, words) if len(word) > 3]
-    strange = [] if _is_name(words) else [it for it in long if it not in familiar and not _is_english(it)]
+    unknown = (
+        [] if _is_name(words) else [word for word in long if word not in familiar and not _is_english(word)]
+    )
     if most > own:
         leading = [language for code, language in LATIN_LANGUAGES.items() if evidence[code] == most]
         # One sign is enough where few words are English, or where an article opens a fragment.
-        opens = len(words) <= 3 and any(words[0].lower() in it.articles - NAME_PARTICLES for it in leading)
-        if most >= max(1 if opens or len(strange) > len(long) / 2 else 2, len(words) / 10):
-            return " or ".join(it.name for it in leading) if len(leading) <= 2 else _UNNAMED
-    # A language without a list has strange words that, unlike a mashed keyboard, can be pronounced.
-    letters = "".join(strange)
-    is_unlisted = len(strange) >= max(4, len(long) * 0.7) and len(_VOWEL.findall(letters)) > len(letters) / 3
+        opens = len(words) <= 3 and any(
+            words[0].lower() in language.articles - NAME_PARTICLES for language in leading
+        )
+        if most >= max(1 if opens or len(unknown) > len(long) / 2 else 2, len(words) / 10):
+            return " or ".join(language.name for language in leading) if len(leading) <= 2 else _UNNAMED
+    # In a language that has no list, most words are unknown but, unlike random keys, rich in vowels.
+    letters = "".join(unknown)
+    is_unlisted = len(unknown) >= max(4, len(long) * 0.7) and len(_VOWEL.findall(letters)) > len(letters) / 3
     return _UNNAMED if is_unlisted and not own and LATIN_LANGUAGES.keys() & set(covered) == {"en"} else ""
 
 
@@ -108,5 +112,7 @@ def _languages_of(word: str) -> tuple[str, ...]:
 
 @word_cache
 def _is_english(word: str) -> bool:
-    plain = "".join(it for it in unicodedata.normalize("NFD", word) if not unicodedata.combining(it))
+    plain = "".join(
+        letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter)
+    )
     return len(word) > 3 and lexicon.is_known(plain)

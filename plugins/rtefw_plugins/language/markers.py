@@ -1,6 +1,6 @@
-"""What gives a language away: its script, or its commonest words, its own letters and its endings.
+"""What identifies a language: its script, or its commonest words, its own letters and its endings.
 
-The commonest English words, and the likely slips of them, are left out of the other languages.
+The commonest English words, and the likely typos of them, are left out of the other languages.
 """
 
 from typing import NamedTuple

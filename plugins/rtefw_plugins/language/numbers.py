@@ -109,6 +109,7 @@ def _in_figures(token: str) -> tuple[float, str] | None:
 
 def _in_words(tokens: Sequence[str], start: int) -> tuple[float, int]:
     """The value of the number that is spelt out from `start`, and where it ends."""
+    # The next number word must be under `room` (10 after `twenty`), and the next multiplier under `ceiling`.
     total, group, room, ceiling = 0, 0, math.inf, math.inf
     for end in range(start, len(tokens)):
         token = tokens[end]

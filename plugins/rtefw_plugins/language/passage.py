@@ -1,10 +1,10 @@
 """A text as the terms that carry its meaning, each with a weight and a polarity."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, dropwhile, pairwise
 from typing import NamedTuple
 
 from rtefw_plugins.language import lexicon
@@ -22,13 +22,17 @@ FUNCTION_WORDS = (NEW_SCOPE | AUXILIARIES) | word_set(
     him i i'm me my we us our you your might must of to for with by as at from in on into onto within what
     which who how why where than also just very really too some any get gets got such about s"""
 )
+ARTICLES = word_set("a an the")
+GRAMMAR_WORDS = FUNCTION_WORDS - ARTICLES - {"and", "or"}
+"""The function words that a statement has and a list has not."""
+_OPENING = word_set("yes i think believe that because so well")
 _SYMBOL_WEIGHT = 0.7
 LONGEST_WORD = 64
 
 
 class Term(NamedTuple):
-    root: str
-    """Of a word. A number's is its value, and a symbol's is itself."""
+    stem: str
+    """A word's stem, a number's value, or a symbol as it is."""
     word: str
     negated: bool = False
     quantity: Quantity | None = None
@@ -42,30 +46,36 @@ class Passage:
 
     @cached_property
     def weights(self) -> dict[str, float]:
-        """The weight of each distinct root, in order of first use."""
-        return {term.root: weight(term.root) for term in self.terms}
+        """The weight of each distinct stem, in order of first use."""
+        return {term.stem: weight(term.stem) for term in self.terms}
 
     @cached_property
     def polarities(self) -> dict[str, set[bool]]:
-        """For each root, whether it stands negated, plain or both."""
+        """For each stem, whether it stands negated, plain or both."""
         found: dict[str, set[bool]] = {}
         for term in self.terms:
-            found.setdefault(term.root, set()).add(term.negated)
+            found.setdefault(term.stem, set()).add(term.negated)
         return found
 
     @cached_property
     def antonyms(self) -> dict[str, frozenset[str]]:
-        """Those of each root that has some."""
-        return {root: found for root in self.weights if (found := lexicon.entry(root).antonyms)}
+        """The antonyms of each stem that has some."""
+        return {stem: found for stem in self.weights if (found := lexicon.lookup(stem).antonyms)}
 
     @cached_property
-    def neighbours(self) -> frozenset[tuple[str, str]]:
-        """The tokens that stand side by side."""
+    def bigrams(self) -> frozenset[tuple[str, str]]:
         return frozenset(pairwise(self.tokens))
+
+    @cached_property
+    def wording(self) -> tuple[str, ...]:
+        """Its tokens for comparing word by word: no articles, no `I think that`, and `not` for `never`."""
+        tokens = self.tokens[1:] if self.tokens[:1] == ("no",) and "no" in self.weights else self.tokens
+        words = dropwhile(_OPENING.__contains__, " ".join(tokens).replace("no longer", "not").split())
+        return tuple("not" if word in ("no", "never") else word for word in words if word not in ARTICLES)
 
     @property
     def denials(self) -> int:
-        """Its negations, less a `no` that is the opposite of `yes`, as in `no, it sinks`."""
+        """The number of its negations, not counting the `no` of `no, it sinks`."""
         return self.negations - ("no" in self.weights)
 
     @property
@@ -74,25 +84,53 @@ class Passage:
 
     @cached_property
     def numbers(self) -> set[str]:
-        """The roots of its quantities."""
-        return {term.root for term in self.terms if term.quantity}
+        """The stems of its quantities."""
+        return {term.stem for term in self.terms if term.quantity}
 
-    def root_of(self, quantity: Quantity) -> str:
-        """The root of its first quantity that equals this one, or ""."""
-        if not self._by_amount:
+    def stem_of(self, quantity: Quantity) -> str:
+        """The stem of its first quantity that equals this one, or ""."""
+        if not self.numbers:
             return ""
-        alike = (it for amount in quantity.amounts for it in self._by_amount.get(amount, {}).items())
-        return min((first for own, first in alike if own.equals(quantity)), default=(0, ""))[1]
+        if (measure := quantity[2:]) not in self._stems_by_measure:
+            similar = (
+                item for amount in quantity.amounts for item in self._by_amount.get(amount, {}).items()
+            )
+            equal = (first for own, first in similar if own.equals(quantity))
+            self._stems_by_measure[measure] = min(equal, default=(0, ""))[1]
+        return self._stems_by_measure[measure]
+
+    @cached_property
+    def _stems_by_measure(self) -> dict[tuple[float, str, float], str]:
+        """What `stem_of` has found, by value, unit and size."""
+        return {}
 
     @cached_property
     def _by_amount(self) -> dict[str, dict[Quantity, tuple[int, str]]]:
-        """Each distinct quantity, with its first place and its root."""
+        """Each distinct quantity with its first position and its stem, so that `stem_of` needs no scan."""
         found: dict[str, dict[Quantity, tuple[int, str]]] = {}
-        for at, (root, _, _, quantity) in enumerate(self.terms):
+        for index, (stem, _, _, quantity) in enumerate(self.terms):
             if quantity:
                 for amount in quantity.amounts:
-                    found.setdefault(amount, {}).setdefault(quantity._replace(start=0, end=0), (at, root))
+                    found.setdefault(amount, {}).setdefault(quantity._replace(start=0, end=0), (index, stem))
         return found
+
+    def with_numbers_of(self, reference: "Passage") -> "Passage":
+        """The passage, in which a quantity has a stem of the reference only if the two are equal.
+
+        Against `2 km`, `2000 m` takes the stem `2`, and `2 m` loses it.
+        """
+        if not (self.numbers and reference.numbers):
+            return self
+
+        def restate(term: Term) -> Term:
+            if not term.quantity:
+                return term
+            unequal = term.stem + term.quantity.unit if term.stem in reference.weights else term.stem
+            stem = reference.stem_of(term.quantity) or unequal
+            return term if stem == term.stem else term._replace(stem=stem)
+
+        terms = tuple(map(restate, self.terms))
+        return self if terms == self.terms else replace(self, terms=terms)
 
     def misspelt_by(self, word: str) -> Term | None:
         """Its first term that this word misspells, among those that start with the same sound."""
@@ -107,20 +145,20 @@ class Passage:
         return found
 
     @cached_property
-    def kin(self) -> dict[str, list[int]]:
-        """Its roots, their synonyms, relatives and antonyms, with the places of the terms they bear on."""
-        firsts = {(it.root, it.negated): at for at, it in reversed(list(enumerate(self.terms)))}
+    def related_terms(self) -> dict[str, list[int]]:
+        """From each of its stems, and their synonyms, relatives and antonyms, to positions in `terms`."""
+        firsts = {(term.stem, term.negated): index for index, term in reversed(list(enumerate(self.terms)))}
         found: dict[str, list[int]] = {}
-        for (root, _), at in firsts.items():
-            known = lexicon.entry(root)
-            for other in {root}.union(known.synonyms, known.relatives, known.antonyms):
-                found.setdefault(other, []).append(at)
+        for (stem, _), index in firsts.items():
+            lexeme = lexicon.lookup(stem)
+            for other in {stem}.union(lexeme.synonyms, lexeme.relatives, lexeme.antonyms):
+                found.setdefault(other, []).append(index)
         return found
 
-    def akin_to(self, other: "Passage") -> "Passage":
-        """The passage with only the terms that the other's bear on."""
-        places = {at for root in other.weights for at in self.kin.get(root, ())}
-        return replace(self, terms=tuple(self.terms[at] for at in sorted(places)))
+    def related_to(self, other: "Passage") -> "Passage":
+        """The passage with only the terms that could align with the other's."""
+        positions = {index for stem in other.weights for index in self.related_terms.get(stem, ())}
+        return replace(self, terms=tuple(self.terms[index] for index in sorted(positions)))
 
     def literally(self) -> "Passage":
         """The passage with every token as a term."""
@@ -131,15 +169,20 @@ def joined(passages: Sequence[Passage]) -> Passage:
     if len(passages) == 1:
         return passages[0]
     return Passage(
-        tuple(chain.from_iterable(it.tokens for it in passages)),
-        tuple(chain.from_iterable(it.terms for it in passages)),
-        sum(it.negations for it in passages),
+        tuple(chain.from_iterable(passage.tokens for passage in passages)),
+        tuple(chain.from_iterable(passage.terms for passage in passages)),
+        sum(passage.negations for passage in passages),
     )
 
 
 @word_cache
-def weight(root: str) -> float:
+def weight(stem: str) -> float:
     """From about 0.2 for the commonest words to 1 for the rarest."""
-    if not root.isalpha() or len(root) == 1:
+    if not stem.isalpha() or len(stem) == 1:
         return _SYMBOL_WEIGHT
-    return math.log1p(20_000 / (lexicon.entry(root).uses + 20)) / math.log1p(1000)
+    return math.log1p(20_000 / (lexicon.lookup(stem).uses + 20)) / math.log1p(1000)
+
+
+def is_subsequence(tokens: Iterable[str], whole: Iterable[str]) -> bool:
+    remaining = iter(whole)
+    return all(token in remaining for token in tokens)

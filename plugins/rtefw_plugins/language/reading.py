@@ -20,11 +20,12 @@ from rtefw_plugins.language.passage import (
 )
 from rtefw_plugins.language.word_sets import word_set
 
+# Nouns after which `a` is a label. Saved models rely on these words through the light features' values.
 _LABELLED = word_set("bulb bulbs switch terminal point option figure circuit cup container sample vitamin")
 _PHRASE_END = re.compile(r"[;:!?，。；]|[.,](?= |$)")
 # `1,2,3` and `4,5 and 6` are lists, where `1,5` alone is a decimal.
 _NUMBER_LIST = re.compile(r"(?<![\w,])(?:\d\d?(?:,\d\d?\b){2,}|\d,\d(?=,? and \d))")
-# That of `10³` or `x²`, but not of `cm²`.
+# The exponent of `10³` or `x²`, but not that of the unit `cm²`.
 _POWER = re.compile(r"(?<![^\W\d]{2})⁻?[⁰¹²³⁴-⁹ⁿ]+")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ", "0123456789-n")
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
@@ -45,10 +46,11 @@ class Passages:
     def read(self, texts: Iterable[str]) -> None:
         phrases = {text: _phrases(text) for text in set(texts).difference(self._of_text)}
         new = list(set(chain.from_iterable(phrases.values())).difference(self._of_phrase))
-        for phrase, it in zip(new, self._analyze(new), strict=True):
-            self._of_phrase[phrase] = Passage(it.tokens, tuple(_terms(it)), len(it.negations))
-        for text, its in phrases.items():
-            self._of_text[text] = joined([self._of_phrase[it] for it in its])
+        for phrase, document in zip(new, self._analyze(new), strict=True):
+            terms = tuple(_terms(document))
+            self._of_phrase[phrase] = Passage(document.tokens, terms, len(document.negations))
+        for text, parts in phrases.items():
+            self._of_text[text] = joined([self._of_phrase[phrase] for phrase in parts])
 
 
 def _phrases(text: str) -> list[str]:
@@ -64,33 +66,35 @@ def _terms(phrase: Document) -> Iterator[Term]:
     tokens, negations = phrase.tokens, set(phrase.negations)
     number_at = {number.start: number for number in quantities(tokens)}
     negated, resume = False, 0
-    for at, token in enumerate(tokens):
-        if at < resume:
+    for index, token in enumerate(tokens):
+        if index < resume:
             continue
-        if number := number_at.get(at):
+        if number := number_at.get(index):
             resume = number.end
             yield Term(f"{number.value:.12g}", token, negated, number)
-        elif at in negations and not _is_verdict(tokens, at):
+        elif index in negations and not _is_interjection(tokens, index):
             negated = True
-        elif token in NEW_SCOPE or (token == "and" and not AUXILIARIES.isdisjoint(tokens[at + 1 : at + 4])):
+        elif token in NEW_SCOPE or (
+            token == "and" and not AUXILIARIES.isdisjoint(tokens[index + 1 : index + 4])
+        ):
             negated = False
-        elif token not in FUNCTION_WORDS or _is_label(tokens, at):
+        elif token not in FUNCTION_WORDS or _is_label(tokens, index):
             word = token[:LONGEST_WORD]
-            yield Term(lexicon.root(word), word, negated)
+            yield Term(lexicon.stem(word), word, negated)
 
 
-def _is_verdict(tokens: tuple[str, ...], at: int) -> bool:
+def _is_interjection(tokens: tuple[str, ...], index: int) -> bool:
     """Whether this is the `no` of `no it sinks`, and not that of `no current flows`."""
-    return at == 0 and tokens[0] == "no" and FUNCTION_WORDS.issuperset(tokens[1:2])
+    return index == 0 and tokens[0] == "no" and FUNCTION_WORDS.issuperset(tokens[1:2])
 
 
-def _is_label(tokens: tuple[str, ...], at: int) -> bool:
+def _is_label(tokens: tuple[str, ...], index: int) -> bool:
     """Whether this is the `a` of `bulb a` or `a and c`, and no article."""
-    if tokens[at] != "a":
+    if tokens[index] != "a":
         return False
-    if at + 1 == len(tokens) or (at and tokens[at - 1] in _LABELLED):
+    if index + 1 == len(tokens) or (index and tokens[index - 1] in _LABELLED):
         return True
-    following = tokens[at + 1]
+    following = tokens[index + 1]
     return (
         following in AUXILIARIES
         or following in ("and", "or")

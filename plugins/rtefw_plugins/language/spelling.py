@@ -6,7 +6,7 @@ from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.word_cache import word_cache
 
 _SHORTEST, _LONG, _LONGEST = 4, 8, 40
-_MOST_SLIPS = 3
+_MOST_EDITS = 3
 
 
 @word_cache
@@ -22,14 +22,14 @@ def meant_by(written: str, words: Iterable[str]) -> str:
     from rapidfuzz.distance import DamerauLevenshtein
     from rapidfuzz.process import extract_iter
 
-    near = extract_iter(written, iter(words), scorer=DamerauLevenshtein.distance, score_cutoff=_MOST_SLIPS)
+    near = extract_iter(written, iter(words), scorer=DamerauLevenshtein.distance, score_cutoff=_MOST_EDITS)
     return next((word for word, _, _ in near if misspells(written, word)), "")
 
 
 def misspells(written: str, word: str) -> bool:
     """Whether `written` is no English word, and is close to `word` in its letters or its sound.
 
-    One slip of the fingers is allowed, or two from eight letters up, and one more if the two sound alike
+    One edit is allowed, or two from eight letters up, and one more if the two sound alike
     by Metaphone. So `circut` misspells `circuit`, while `meiosis` is a word and does not misspell `mitosis`.
     An obscure word counts if it only swaps two letters, like `blub`. Numbers and formulas never do.
     """
@@ -40,10 +40,10 @@ def misspells(written: str, word: str) -> bool:
     if not (written + word).isalpha() or written == word:
         return False
     allowed = 1 + (len(word) >= _LONG)
-    slips = jellyfish.damerau_levenshtein_distance(written, word)
+    edits = jellyfish.damerau_levenshtein_distance(written, word)
     if lexicon.is_known(written):
-        return lexicon.is_obscure(written) and slips == 1 and sorted(written) == sorted(word)
-    if slips == allowed + 1:
+        return lexicon.is_obscure(written) and edits == 1 and sorted(written) == sorted(word)
+    if edits == allowed + 1:
         # Letters outside the Latin alphabet have an empty code.
         return jellyfish.metaphone(written) == jellyfish.metaphone(word) != ""
-    return slips <= allowed
+    return edits <= allowed

@@ -41,7 +41,11 @@ class Sense(NamedTuple):
     def targets(self, *symbols: str) -> list[tuple[str, str]]:
         """The part of speech and offset of each sense that it points to with one of these symbols."""
         fields = self.pointers
-        return [(fields[at + 2], fields[at + 1]) for at in range(0, len(fields), 4) if fields[at] in symbols]
+        return [
+            (fields[index + 2], fields[index + 1])
+            for index in range(0, len(fields), 4)
+            if fields[index] in symbols
+        ]
 
 
 def read_senses(path: Path) -> Iterator[Sense]:

@@ -1,116 +1,152 @@
-"""Which terms of a reference an answer has, and which it goes against."""
+"""Comparing each answer with the reference that it agrees with best, once for all the light features."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from operator import mul
+from itertools import chain
 
+import numpy as np
+
+from rtefw.plugin import Batch, Extractor, Floats, option
 from rtefw_plugins.language import lexicon
-from rtefw_plugins.language.passage import Passage, weight
+from rtefw_plugins.language.alignment import (
+    RELATIVE_CREDIT,
+    Alignment,
+    Credits,
+    weight_ratio,
+    weighted_mean,
+    weighted_sum,
+)
+from rtefw_plugins.language.clauses import sentences
+from rtefw_plugins.language.passage import Passage, Term, joined
+from rtefw_plugins.language.reading import Passages
 
-Credits = Mapping[str, float]
-"""What each of some roots earns, where 1 is a full match."""
-
-_SYNONYM, _RELATIVE = 0.8, 0.5
+_SENTENCES_READ_WHOLE = 2
 
 
 @dataclass(frozen=True)
-class Comparison:
-    answer: Passage
-    reference: Passage
+class Comparison(Alignment):
     question: Passage
     clauses: list[Passage]
     """Of the reference."""
-    use_thesaurus: bool
     others: list["Comparison"] = field(default_factory=list)
-    """With the pair's other references."""
+    """With the answer's other references."""
 
     @cached_property
-    def matches(self) -> dict[str, tuple[str, float]]:
-        """For each root of the reference that the answer has in some form: that form, and its credit."""
-        found, given, spare = {}, self.answer.weights, self._spare
-        for root in self.reference.weights:
-            if root in given:
-                found[root] = root, 1.0
-                continue
-            known = lexicon.entry(root)
-            antonyms = known.antonyms & spare
-            if self.use_thesaurus and (synonyms := known.synonyms & spare):
-                found[root] = min(synonyms), _SYNONYM
-            elif antonyms and (denied := [it for it in antonyms if self._polarity_differs(root, it)]):
-                # `not closed` says `open`.
-                found[root] = min(denied), _SYNONYM
-            elif self.use_thesaurus and (relatives := known.relatives & spare):
-                found[root] = min(relatives), _RELATIVE
-        return found
-
-    @cached_property
-    def met(self) -> dict[str, float]:
-        """The credit of each root of the reference."""
-        matches = self.matches
-        return {root: matches[root][1] if root in matches else 0 for root in self.reference.weights}
-
-    @cached_property
-    def used(self) -> dict[str, float]:
-        """The credit of each root of the answer."""
-        credits = dict.fromkeys(self.answer.weights, 0.0)
-        for root, credit in self.matches.values():
-            credits[root] = max(credits[root], credit)
-        return credits
-
-    @cached_property
-    def flipped(self) -> list[str]:
-        """The matched roots of the reference that are negated on one side only."""
-        return [
-            root
-            for root, (given, _) in self.matches.items()
-            if self._polarity_differs(root, given) and given not in lexicon.entry(root).antonyms
-        ]
-
-    @cached_property
-    def opposed(self) -> list[str]:
-        """The roots of the reference for which the answer has an antonym that the reference lacks."""
-        spare = self._spare
-        return [
-            root
-            for root, antonyms in self.reference.antonyms.items()
-            if (given := antonyms & spare) and not all(self._polarity_differs(root, it) for it in given)
-        ]
-
-    @cached_property
-    def reversed(self) -> list[str]:
-        """The opposed roots that the answer does not also have."""
-        return [root for root in self.opposed if root not in self.answer.weights]
-
-    @cached_property
-    def news(self) -> Credits:
-        """The credit of each root that the reference adds to the question; of all, if it adds none."""
-        return self.beyond_question(self.met) or self.met
+    def novel_credits(self) -> Credits:
+        """The credit of each stem that the reference adds to the question; of all, if it adds none."""
+        return self.beyond_question(self.reference_credits) or self.reference_credits
 
     def beyond_question(self, credits: Credits) -> Credits:
-        return {root: credit for root, credit in credits.items() if root not in self.question.weights}
-
-    @cached_property
-    def _spare(self) -> set[str]:
-        return self.answer.weights.keys() - self.reference.weights.keys()
-
-    def _polarity_differs(self, wanted: str, given: str) -> bool:
-        return self.reference.polarities[wanted].isdisjoint(self.answer.polarities[given])
+        return {stem: credit for stem, credit in credits.items() if stem not in self.question.weights}
 
 
-def total(roots: Iterable[str]) -> float:
-    return sum(map(weight, roots))
+class LightFeature(Extractor):
+    """A feature of the answer, the question and the one reference that the answer agrees with best."""
+
+    groups = ("light",)
+    requires = ("jellyfish", "snowballstemmer")
+
+    forgive_spelling: bool = option(True, "Read a misspelling as the word of the reference or question.")
+    use_thesaurus: bool = option(True, "Give part of the credit for a synonym or a related word.")
+
+    @abstractmethod
+    def measure(self, pair: Comparison) -> Sequence[float]:
+        """A value for each column."""
+
+    def extract(self, batch: Batch) -> Floats:
+        comparisons = batch.shared(_Comparer(self.forgive_spelling, self.use_thesaurus))
+        values = np.array(list(map(self.measure, comparisons)), float).reshape(-1, len(self.columns))
+        # Every row of a pair gets the same values, so that all its columns describe one reference.
+        return batch.spread(values)
 
 
-def earned(credits: Credits) -> float:
-    return sum(map(mul, map(weight, credits), credits.values()))
+@dataclass(frozen=True)
+class _Comparer:
+    """Makes a comparison for each pair. Equal comparers share their work through `Batch.shared`."""
+
+    forgive_spelling: bool
+    use_thesaurus: bool
+
+    def __call__(self, batch: Batch) -> list[Comparison]:
+        passages = batch.shared(Passages)
+        clauses = {text: passages.clauses(text) for text in set(batch.hypotheses)}
+        parts = {text: sentences(text) for text in set(batch.answers)}
+        passages.read(chain(batch.questions, clauses, *clauses.values(), *parts.values()))
+        comparisons = []
+        for span in batch.spans:
+            answer = [passages[sentence] for sentence in parts[batch.answers[span.start]]]
+            question = passages[batch.questions[span.start]]
+            each = [
+                self._compare(answer, passages[text], question, [passages[part] for part in clauses[text]])
+                for text in sorted(batch.hypotheses[span])
+            ]
+            best, *others = sorted(each, key=_agreement, reverse=True) if len(each) > 1 else each
+            best.others.extend(others)
+            comparisons.append(best)
+        return comparisons
+
+    def _compare(
+        self, answer: Sequence[Passage], reference: Passage, question: Passage, clauses: list[Passage]
+    ) -> Comparison:
+        """`answer` has a passage for each sentence."""
+        if reference.terms:
+            answer = [sentence.with_numbers_of(reference) for sentence in answer]
+            if self.forgive_spelling:
+                answer = [_respelt(sentence, reference, question) for sentence in answer]
+        else:
+            # `He`, for helium, has nothing but a function word.
+            answer, reference = [sentence.literally() for sentence in answer], reference.literally()
+            clauses = [reference]
+        whole = Comparison(joined(answer), reference, self.use_thesaurus, question, clauses)
+        return _with_relevant_sentences(whole, answer) if len(answer) > _SENTENCES_READ_WHOLE else whole
 
 
-def share(credits: Credits) -> float:
-    """The mean credit by weight, and 0 of nothing."""
-    return earned(credits) / total(credits) if credits else 0.0
+def _respelt(sentence: Passage, reference: Passage, question: Passage) -> Passage:
+    """The sentence, with each misspelling replaced by the term of the reference or the question."""
+
+    def respell(term: Term) -> Term:
+        if term.quantity or term.stem in reference.weights or term.stem in question.weights:
+            return term
+        may_be_typo = term.word.isalpha() and lexicon.is_obscure(term.word)
+        if may_be_typo and (meant := reference.misspelt_by(term.word) or question.misspelt_by(term.word)):
+            return term._replace(stem=meant.stem, word=meant.word)
+        return term
+
+    terms = tuple(map(respell, sentence.terms))
+    return sentence if terms == sentence.terms else replace(sentence, terms=terms)
 
 
-def portion(some: Iterable[str], whole: Iterable[str]) -> float:
-    """The weight of some roots over that of others, and 0 of nothing."""
-    return total(some) / (total(whole) or 1)
+def _agreement(pair: Comparison) -> tuple[bool, float]:
+    overlap = 2 * weighted_mean(pair.reference_credits) + weighted_mean(pair.answer_credits)
+    conflict = weight_ratio(pair.negated, pair.matches) + bool(pair.reversed)
+    return pair.answer.tokens == pair.reference.tokens, overlap - conflict
+
+
+def _with_relevant_sentences(whole: Comparison, answer: Sequence[Passage]) -> Comparison:
+    """The comparison with only the sentences that add to the match, or go against one of the clauses."""
+    related = whole.reference.related_terms.keys()
+    answer = [sentence for sentence in answer if not related.isdisjoint(sentence.weights)] or answer[:1]
+    each = [replace(whole, answer=part, reference=whole.reference.related_to(part)) for part in answer]
+    kept: list[int] = []
+    covered: dict[str, float] = {}
+    for index in sorted(range(len(each)), key=lambda index: -weighted_sum(each[index].reference_credits)):
+        # A merely related word turns up in any long text, so it adds nothing.
+        credits = each[index].reference_credits.items()
+        added = {stem: credit for stem, credit in credits if credit > covered.get(stem, RELATIVE_CREDIT)}
+        if added or not kept or _disputes_a_clause(each[index]):
+            kept.append(index)
+            covered |= added
+    return replace(whole, answer=joined([answer[index] for index in sorted(kept)]))
+
+
+def _disputes_a_clause(pair: Comparison) -> bool:
+    """Whether the answer covers half of a clause, and negates or opposes one of its terms."""
+    disputed = {*pair.opposed, *pair.negated}
+    credits = pair.reference_credits | dict.fromkeys(disputed, 1.0)
+    return bool(disputed) and any(
+        weighted_mean({stem: credits.get(stem, 0) for stem in clause.weights}) >= 0.5
+        for clause in pair.clauses
+        if not disputed.isdisjoint(clause.weights)
+    )

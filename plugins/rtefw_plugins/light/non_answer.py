@@ -6,10 +6,9 @@ from collections.abc import Sequence
 
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.passage import Passage
-from rtefw_plugins.light.comparison import Comparison
-from rtefw_plugins.light.feature import LightFeature
+from rtefw_plugins.light.comparison import Comparison, LightFeature
 
-# Beetle writes don't as don"t, which makes two tokens.
+# `don t` is what the analyzer makes of don"t, a common slip for don't.
 _GIVING_UP = re.compile(
     r"(?:^|\b(?:i|i'?m|sorry) )(?:\w+ )?(?:do )?(?:not|don t) (?:really )?(?:know|sure|understand|remember)\b"
     r"|\b(?:(?:no|not a) (?:idea|clue)|idk|dunno|i forg[eo]t|i (?:just )?guessed|i give up|need help)\b"
@@ -29,13 +28,13 @@ class NonAnswer(LightFeature):
     columns = ("gives-up", "off-topic", "terms", "non-words")
 
     def measure(self, pair: Comparison) -> Sequence[float]:
-        unmatched = [root for root, credit in pair.beyond_question(pair.used).items() if not credit]
-        non_words = sum(root.isalpha() and not lexicon.entry(root).uses for root in unmatched)
+        unmatched = [stem for stem, credit in pair.beyond_question(pair.answer_credits).items() if not credit]
+        non_words = sum(stem.isalpha() and not lexicon.lookup(stem).uses for stem in unmatched)
         return (
             _gives_up(pair.answer) and not _gives_up(pair.reference),
-            len(unmatched) == len(pair.used),
-            math.log1p(len(pair.used)),
-            non_words / max(len(pair.used), 1),
+            len(unmatched) == len(pair.answer_credits),
+            math.log1p(len(pair.answer_credits)),
+            non_words / max(len(pair.answer_credits), 1),
         )
 
 

@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence, Set
 from itertools import pairwise, takewhile
 
+from rtefw_plugins.language.alignment import total_weight, weight_ratio, weighted_mean, weighted_sum
 from rtefw_plugins.language.passage import Passage, weight
 from rtefw_plugins.language.word_cache import word_cache
-from rtefw_plugins.light.comparison import Comparison, earned, portion, share, total
-from rtefw_plugins.light.feature import LightFeature
+from rtefw_plugins.light.comparison import Comparison, LightFeature
 
 _PRONOUNS = frozenset({"it", "its", "it's", "they", "them", "their", "they're", "both", "he", "she"})
-_RUN = 4
+_NGRAM = 4
 
 
 class TermOverlap(LightFeature):
@@ -24,9 +24,11 @@ class TermOverlap(LightFeature):
     columns = ("recall", "precision", "weight-met", "weight-missed", "last-term")
 
     def measure(self, pair: Comparison) -> Sequence[float]:
-        met = earned(pair.met)
-        last = pair.met[pair.reference.terms[-1].root] if pair.met else 0
-        return share(pair.met), share(pair.used), math.log1p(met), math.log1p(total(pair.met) - met), last
+        credits = pair.reference_credits
+        recall, precision = weighted_mean(credits), weighted_mean(pair.answer_credits)
+        met = weighted_sum(credits)
+        last = credits[pair.reference.terms[-1].stem] if credits else 0
+        return recall, precision, math.log1p(met), math.log1p(total_weight(credits) - met), last
 
 
 class QuestionDiscount(LightFeature):
@@ -51,17 +53,18 @@ class QuestionDiscount(LightFeature):
     )
 
     def measure(self, pair: Comparison) -> Sequence[float]:
-        met, asked = pair.news, pair.question.weights
-        used = {root: credit for root, credit in pair.used.items() if root in met or root not in asked}
+        met, asked = pair.novel_credits, pair.question.weights
+        answer, reference = pair.answer_credits, pair.reference_credits
+        used = {stem: credit for stem, credit in answer.items() if stem in met or stem not in asked}
         return (
-            share(met),
-            share(used),
-            math.log1p(total(met) - earned(met)),
-            math.log1p(total(used) - earned(used)),
-            max((weight(root) * credit for root, credit in met.items()), default=0),
-            max((weight(root) * (1 - credit) for root, credit in met.items()), default=0),
-            portion((root for root in pair.used if root not in used), pair.used),
-            portion((root for root in pair.met if root not in met), pair.met),
+            weighted_mean(met),
+            weighted_mean(used),
+            math.log1p(total_weight(met) - weighted_sum(met)),
+            math.log1p(total_weight(used) - weighted_sum(used)),
+            max((weight(stem) * credit for stem, credit in met.items()), default=0),
+            max((weight(stem) * (1 - credit) for stem, credit in met.items()), default=0),
+            weight_ratio((stem for stem in answer if stem not in used), answer),
+            weight_ratio((stem for stem in reference if stem not in met), reference),
         )
 
 
@@ -75,9 +78,10 @@ class ClauseCoverage(LightFeature):
     columns = ("worst-clause", "best-clause")
 
     def measure(self, pair: Comparison) -> Sequence[float]:
-        credits = [{root: pair.met.get(root, 0) for root in it.weights} for it in pair.clauses if it.weights]
-        shares = [share(pair.beyond_question(it) or it) for it in credits] or [0.0]
-        return min(shares), max(shares)
+        met = pair.reference_credits
+        clauses = [{stem: met.get(stem, 0) for stem in clause.weights} for clause in pair.clauses]
+        recalls = [weighted_mean(pair.beyond_question(clause) or clause) for clause in clauses if clause]
+        return min(recalls, default=0), max(recalls, default=0)
 
 
 class Pronouns(LightFeature):
@@ -91,9 +95,9 @@ class Pronouns(LightFeature):
 
     def measure(self, pair: Comparison) -> Sequence[float]:
         if _PRONOUNS.isdisjoint(pair.answer.tokens):
-            return [share(pair.met)]
-        subject = takewhile(lambda root: root not in pair.news, pair.met)
-        return [share(pair.met | dict.fromkeys(subject, 1.0))]
+            return [weighted_mean(pair.reference_credits)]
+        subject = takewhile(lambda stem: stem not in pair.novel_credits, pair.reference_credits)
+        return [weighted_mean(pair.reference_credits | dict.fromkeys(subject, 1.0))]
 
 
 class Wording(LightFeature):
@@ -107,28 +111,28 @@ class Wording(LightFeature):
     columns = ("letter-recall", "letter-precision", "token-recall", "token-pair-recall")
 
     def measure(self, pair: Comparison) -> Sequence[float]:
-        given, wanted = _letter_runs(pair.answer), _letter_runs(pair.reference)
+        given, wanted = _letter_ngrams(pair.answer), _letter_ngrams(pair.reference)
         return (
-            _within(wanted, given),
-            _within(given, wanted),
-            _within(set(pair.reference.tokens), set(pair.answer.tokens)),
-            _within(_token_pairs(pair.reference), _token_pairs(pair.answer)),
+            _recall(wanted, given),
+            _recall(given, wanted),
+            _recall(set(pair.reference.tokens), set(pair.answer.tokens)),
+            _recall(_token_bigrams(pair.reference), _token_bigrams(pair.answer)),
         )
 
 
-def _letter_runs(passage: Passage) -> set[str]:
-    return set().union(*(_runs_of(term.root if term.quantity else term.word) for term in passage.terms))
+def _letter_ngrams(passage: Passage) -> set[str]:
+    return set().union(*(_ngrams_of(term.stem if term.quantity else term.word) for term in passage.terms))
 
 
 @word_cache
-def _runs_of(word: str) -> tuple[str, ...]:
-    spaced = f" {word} "
-    return tuple(spaced[at : at + _RUN] for at in range(max(1, len(spaced) - _RUN + 1)))
+def _ngrams_of(word: str) -> tuple[str, ...]:
+    padded = f" {word} "
+    return tuple(padded[start : start + _NGRAM] for start in range(max(1, len(padded) - _NGRAM + 1)))
 
 
-def _token_pairs(passage: Passage) -> set[tuple[str, str]]:
+def _token_bigrams(passage: Passage) -> set[tuple[str, str]]:
     return set(pairwise(("", *passage.tokens, "")))
 
 
-def _within(items: Set[object], others: Set[object]) -> float:
+def _recall(items: Set[object], others: Set[object]) -> float:
     return len(items & others) / len(items) if items else 0

@@ -1,10 +1,9 @@
-"""The numbers and labels that an answer must get exactly right."""
+"""The numbers and symbols that an answer must get exactly right."""
 
 from collections.abc import Sequence
 
 from rtefw_plugins.language.passage import Passage
-from rtefw_plugins.light.comparison import Comparison
-from rtefw_plugins.light.feature import LightFeature
+from rtefw_plugins.light.comparison import Comparison, LightFeature
 
 
 class Numbers(LightFeature):
@@ -37,7 +36,7 @@ class Symbols(LightFeature):
 
 
 def _symbols(passage: Passage) -> set[str]:
-    return {root for root in passage.weights if len(root) == 1 and root.isascii()}
+    return {stem for stem in passage.weights if len(stem) == 1 and stem.isascii()}
 
 
 def _differences(wanted: set[str], given: set[str]) -> tuple[float, float]:

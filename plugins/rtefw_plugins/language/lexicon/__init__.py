@@ -1,4 +1,4 @@
-"""What ships with rtefw about English words: their roots, how rare they are, and their kin and opposites.
+"""A lexicon of English words: their stems, frequencies, synonyms, relatives and antonyms.
 
 The table is derived from WordNet 3.0 by `derive.py`, under the licence in `WORDNET-LICENSE`.
 """
@@ -15,22 +15,22 @@ TABLE = Path(__file__).with_name("wordnet.tsv.gz")
 _OPPOSITES = Path(__file__).with_name("opposites.txt")
 
 
-class Entry(NamedTuple):
+class Lexeme(NamedTuple):
     uses: int = 0
     """How often WordNet's definitions and examples use it, in about 1.4 million words."""
     synonyms: frozenset[str] = frozenset()
     relatives: frozenset[str] = frozenset()
-    """Roots of words that are a step more general or more specific, or near in sense."""
+    """Stems of words that are a step more general or more specific, or near in sense."""
     antonyms: frozenset[str] = frozenset()
 
 
 @word_cache
-def root(word: str) -> str:
-    """What the forms of a lower-case word share: `lit` and `lights` give `light`, `higher` gives `high`."""
-    return _table()[0].get(word) or stem(word)
-
-
 def stem(word: str) -> str:
+    """What the forms of a lower-case word share: `lit` and `lights` give `light`, `higher` gives `high`."""
+    return _table()[0].get(word) or snowball_stem(word)
+
+
+def snowball_stem(word: str) -> str:
     import snowballstemmer
 
     # A stemmer holds its word as state, so threads must not share one.
@@ -38,29 +38,29 @@ def stem(word: str) -> str:
 
 
 def is_known(word: str) -> bool:
-    """Whether WordNet has a word with this one's root."""
-    return root(word) in _table()[1]
+    """Whether WordNet has a word with this one's stem."""
+    return stem(word) in _table()[1]
 
 
 def is_obscure(word: str) -> bool:
-    """Whether it is unknown, or so rare that it is more likely a slip than meant."""
-    return entry(root(word)).uses <= 1
+    """Whether it is unknown, or so rare that it is more likely a typo than meant."""
+    return lookup(stem(word)).uses <= 1
 
 
 @word_cache
-def entry(word_root: str) -> Entry:
-    """What is known of a root. Its synonyms, relatives and antonyms are roots too."""
-    uses, *lists = _table()[1].get(word_root, "0\t\t\t").split("\t")
-    synonyms, relatives, antonyms = (frozenset(it.split()) for it in lists)
-    antonyms |= _opposites().get(word_root, set())
-    return Entry(int(uses), synonyms - antonyms, relatives - antonyms, antonyms)
+def lookup(word_stem: str) -> Lexeme:
+    """What is known of a stem. Its synonyms, relatives and antonyms are stems too."""
+    uses, *lists = _table()[1].get(word_stem, "0\t\t\t").split("\t")
+    synonyms, relatives, antonyms = (frozenset(field.split()) for field in lists)
+    antonyms |= _opposites().get(word_stem, set())
+    return Lexeme(int(uses), synonyms - antonyms, relatives - antonyms, antonyms)
 
 
 @cache
 def _table() -> tuple[dict[str, str], dict[str, str]]:
-    """The root of each irregular form, and the rest of the line of each root."""
-    forms, roots = gzip.decompress(TABLE.read_bytes()).decode().split("\n\n")
-    return _by_first_field(forms), _by_first_field(roots)
+    """The stem of each irregular form, and the rest of the line of each stem."""
+    forms, stems = gzip.decompress(TABLE.read_bytes()).decode().split("\n\n")
+    return _by_first_field(forms), _by_first_field(stems)
 
 
 def _by_first_field(lines: str) -> dict[str, str]:
@@ -72,9 +72,9 @@ def _opposites() -> dict[str, set[str]]:
     opposites = defaultdict[str, set[str]](set)
     for line in _OPPOSITES.read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
-            sides = [set(map(root, side.split())) for side in line.split("/")]
+            sides = [set(map(stem, side.split())) for side in line.split("/")]
             everything = set().union(*sides)
             for side in sides:
-                for word_root in side:
-                    opposites[word_root] |= everything - side
+                for word_stem in side:
+                    opposites[word_stem] |= everything - side
     return dict(opposites)

@@ -9,7 +9,7 @@ from itertools import product
 from pathlib import Path
 
 from rtefw.plugin import Source, decode, members, staged
-from rtefw_plugins.language.lexicon import TABLE, stem
+from rtefw_plugins.language.lexicon import TABLE, snowball_stem
 from rtefw_plugins.language.wordnet import PARTS_OF_SPEECH, Sense, read_irregular_forms, read_senses
 
 _WORD = re.compile("[a-z]+")
@@ -26,7 +26,7 @@ SenseKey = tuple[str, str]
 
 
 def table(wordnet: Path) -> str:
-    """Irregular forms with their roots, a blank line, then each root with its uses and linked roots."""
+    """Irregular forms with their stems, a blank line, then each stem with its uses and linked stems."""
     texts = {member.path.name: member for member in members(wordnet)}
     senses = {(sense.part_of_speech, sense.offset): sense for sense in read_senses(wordnet)}
     written = Counter(word for sense in senses.values() for word in _WORD.findall(sense.gloss.lower()))
@@ -38,27 +38,28 @@ def table(wordnet: Path) -> str:
     }
     tagged = _tag_counts(decode(texts["cntlist.rev"].read_bytes(), "cntlist.rev"))
     forms = {
-        form: stem(base)
+        form: snowball_stem(base)
         for form, part, base in _inflections(wordnet, ranked, written)
         # `ground` and `number` are words in their own right, more than forms of `grind` and `numb`.
-        if sum(tagged[it, form] for it in "nv" if it != part or it == "v") <= tagged[part, base] / 3
-        and stem(form) != stem(base)
+        if sum(tagged[other, form] for other in "nv" if other != part or other == "v")
+        <= tagged[part, base] / 3
+        and snowball_stem(form) != snowball_stem(base)
     }
-    root = cache(lambda word: forms.get(word) or stem(word))
-    uses = Counter({root(word): 0 for _, word in ranked})
+    stem = cache(lambda word: forms.get(word) or snowball_stem(word))
+    uses = Counter({stem(word): 0 for _, word in ranked})
     for word, count in written.items():
-        if root(word) in uses or count >= _FEWEST_USES:
-            uses[root(word)] += count
+        if stem(word) in uses or count >= _FEWEST_USES:
+            uses[stem(word)] += count
     linked: dict[str, list[set[str]]] = defaultdict(lambda: [set(), set(), set()])
     for kind, *words in _links(senses, ranked):
-        first, second = map(root, words)
+        first, second = map(stem, words)
         if first != second and (kind == _ANTONYM or min(uses[first], uses[second]) >= _FEWEST_USES):
             linked[first][kind].add(second)
             linked[second][kind].add(first)
     lines = [f"{form}\t{forms[form]}" for form in sorted(forms)] + [""]
     for word in sorted(uses):
         synonyms, relatives, antonyms = linked[word]
-        lists = (" ".join(sorted(it)) for it in (synonyms, relatives - synonyms, antonyms))
+        lists = (" ".join(sorted(stems)) for stems in (synonyms, relatives - synonyms, antonyms))
         lines.append("\t".join([word, str(uses[word]), *lists]))
     return "\n".join(lines) + "\n"
 
@@ -93,15 +94,15 @@ def _links(
     def words(sense: Sense, most_senses: int = _COMMON_SENSES) -> list[str]:
         """Those for which this is one of the commonest senses."""
         part = sense.part_of_speech
-        return [it for it in sense.words if sense.offset in ranked.get((part, it), [])[:most_senses]]
+        return [word for word in sense.words if sense.offset in ranked.get((part, word), [])[:most_senses]]
 
     for sense in senses.values():
         yield from ((_SYNONYM, one, two) for one, two in product(words(sense), repeat=2))
         for target in sense.targets(*_SENSE_LINKS):
             for one, two in product(words(sense, 2), words(senses[target], 2)):
                 yield _RELATIVE, one, two
-        for at in range(0, len(sense.pointers), 4):
-            symbol, offset, part, ends = sense.pointers[at : at + 4]
+        for index in range(0, len(sense.pointers), 4):
+            symbol, offset, part, ends = sense.pointers[index : index + 4]
             if symbol in _WORD_LINKS and ends != "0000":
                 first = sense.words[int(ends[:2], 16) - 1]
                 second = senses[part, offset].words[int(ends[2:], 16) - 1]
