@@ -16,6 +16,6 @@ data:
   near-misses: {reader: table, source: data/near-misses.csv}
 features: [light]
 checks: [checks]
-# Checked by leaving domains out. A search by domain would be ruled by Beetle, which is one domain with 40% of
-# the pairs and its own use of the labels, and would leave the model too unsure of every other.
+# These settings are fixed, and were checked by leaving domains out. Beetle would dominate a search by domain, as it
+# has 40% of the pairs and uses the labels in its own way, and the model would be underconfident on all the rest.
 learner: {name: boosting, rounds: 150, temperature: 1, penalty: 30}
