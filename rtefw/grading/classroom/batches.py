@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import fields
 from functools import cache, partial
 from itertools import chain
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rtefw import progress
-from rtefw.engine.model.chunks import chunked, compute_chunks, remove_checkpoints
+from rtefw.engine.model.chunks import chunked, compute_chunks
 from rtefw.engine.parallel.pool import workers
 from rtefw.grading.grader import Grader
 from rtefw.grading.records import Answer, Grade, Mark, Question
@@ -60,19 +59,6 @@ def grade_in_batches(
             advance=advance,
         )
     return chain.from_iterable(map(_grades_from_columns, results))
-
-
-@contextmanager
-def grades_in_batches(
-    answers: Callable[[], Iterable[Answer]],
-    total: int,
-    grader: Grader,
-    out: Path,
-    jobs: int | None,
-    scheduler: str | None,
-) -> Iterator[Iterator[Grade]]:
-    yield grade_in_batches(answers, total, grader, out, jobs, scheduler)
-    remove_checkpoints(out)
 
 
 def _batches(answers: Callable[[], Iterable[Answer]], total: int) -> Iterator[_Batch]:
