@@ -44,12 +44,12 @@ def fooling_answers(kind: str, real: Iterable[Labelled], seed: int = 0) -> list[
         wrong[answer.question] += [answer.text] * (gold in ("contradictory", "irrelevant"))
     made = []
     for question, texts in wrong.items():
-        chance = random.Random(f"{seed} {kind} {question.id}")
-        material = Material(
-            question, chance.choice(question.references), chance.choice(texts or [""]), chance
-        )
+        rng = random.Random(f"{seed} {kind} {question.id}")
+        material = Material(question, rng.choice(question.references), rng.choice(texts or [""]), rng)
         right = set(map(_wording, question.references))
-        made += [Answer(way, question, it) for way, it in KINDS[kind](material) if _wording(it) not in right]
+        made += [
+            Answer(way, question, text) for way, text in KINDS[kind](material) if _wording(text) not in right
+        ]
     return made
 
 
@@ -76,9 +76,9 @@ def is_doubted(grade: Grade) -> bool:
 
 def unchecked(grader: Grader, answers: list[Answer], grades: list[Grade]) -> list[bool]:
     """Whether the model alone marks each answer correct. Those that a check overruled are graded again."""
-    overruled = [it for it, grade in zip(answers, grades, strict=True) if grade.remarks.forfeits]
+    overruled = [answer for answer, grade in zip(answers, grades, strict=True) if grade.remarks.forfeits]
     again = iter(Grader(replace(grader.model, checks={})).grade(overruled))
-    return [(next(again) if it.remarks.forfeits else it).label == "correct" for it in grades]
+    return [(next(again) if grade.remarks.forfeits else grade).label == "correct" for grade in grades]
 
 
 def report_fooling(grader: Grader, title: str, kinds: dict[str, list[Answer]], show: bool) -> None:
@@ -87,8 +87,8 @@ def report_fooling(grader: Grader, title: str, kinds: dict[str, list[Answer]], s
     )
     for kind, answers in kinds.items():
         grades = grader.grade(answers)
-        correct = [it.label == "correct" for it in grades]
-        undoubted = [it.label == "correct" and not is_doubted(it) for it in grades]
+        correct = [grade.label == "correct" for grade in grades]
+        undoubted = [grade.label == "correct" and not is_doubted(grade) for grade in grades]
         doubted, slipped = list(map(is_doubted, grades)), list(map(slips_through, grades))
         _row(kind, doubted, unchecked(grader, answers, grades), correct, undoubted, slipped)
         for answer, grade in zip(answers, grades, strict=True):
@@ -98,36 +98,43 @@ def report_fooling(grader: Grader, title: str, kinds: dict[str, list[Answer]], s
 
 def report_honest(grader: Grader, real: list[Labelled], some: Sampler, seed: int) -> None:
     _heading("Correct answers", "Doubted", "Flagged only for that", "Forfeit")
-    unguarded, chance = Grader(replace(grader.model, checks={})), random.Random(seed)
+    unguarded, rng = Grader(replace(grader.model, checks={})), random.Random(seed)
     honest = [answer for answer, gold in real if gold == "correct"]
     for name, answers in {
         "as written": some(honest),
-        f"of up to {_TERSE} words": some([it for it in honest if len(it.text.split()) <= _TERSE]),
-        "misspelt": [replace(it, text=misspelt(it.text, chance)) for it in some(honest)],
+        f"of up to {_TERSE} words": some([answer for answer in honest if len(answer.text.split()) <= _TERSE]),
+        "misspelt": [replace(answer, text=misspelt(answer.text, rng)) for answer in some(honest)],
     }.items():
         grades = grader.grade(answers)
         flagged = [
-            it for it, grade in zip(answers, grades, strict=True) if grade.review and is_doubted(grade)
+            answer
+            for answer, grade in zip(answers, grades, strict=True)
+            if grade.review and is_doubted(grade)
         ]
-        newly = [not it.review for it in unguarded.grade(flagged)]
+        newly = [not grade.review for grade in unguarded.grade(flagged)]
         newly += [False] * (len(answers) - len(newly))
-        _row(name, list(map(is_doubted, grades)), newly, [it.remarks.forfeits for it in grades])
+        _row(name, list(map(is_doubted, grades)), newly, [grade.remarks.forfeits for grade in grades])
 
 
 def report_real(grader: Grader, real: list[Labelled]) -> None:
     _heading("Gold label", "Doubted", "Every point met", "A point contradicted")
-    graded = list(zip(grader.grade([it for it, _ in real]), [gold for _, gold in real], strict=True))
+    graded = list(zip(grader.grade([answer for answer, _ in real]), [gold for _, gold in real], strict=True))
     for label in sorted({gold for _, gold in real}):
-        grades = [it for it, gold in graded if gold == label]
-        verdicts = [{point.verdict for point in it.remarks.points} for it in grades]
-        met, contradicted = [it == {"met"} for it in verdicts], ["contradicted" in it for it in verdicts]
+        grades = [grade for grade, gold in graded if gold == label]
+        verdicts = [{point.verdict for point in grade.remarks.points} for grade in grades]
+        met, contradicted = (
+            [found == {"met"} for found in verdicts],
+            ["contradicted" in found for found in verdicts],
+        )
         _row(label, list(map(is_doubted, grades)), met, contradicted)
-    grades, golds = [it for it, _ in graded], [gold == "correct" for _, gold in graded]
+    grades, golds = [grade for grade, _ in graded], [gold == "correct" for _, gold in graded]
     print(f"\n2-way accuracy on {len(real):,} real answers:")
     for name, marks in {
-        "as graded": [it.label == "correct" for it in grades],
-        "without the checks": unchecked(grader, [it for it, _ in real], grades),
-        "if every doubted answer were wrong": [it.label == "correct" and not is_doubted(it) for it in grades],
+        "as graded": [grade.label == "correct" for grade in grades],
+        "without the checks": unchecked(grader, [answer for answer, _ in real], grades),
+        "if every doubted answer were wrong": [
+            grade.label == "correct" and not is_doubted(grade) for grade in grades
+        ],
     }.items():
         print(f"- {name}: {_share([mark == gold for mark, gold in zip(marks, golds, strict=True)])}")
 

@@ -1,4 +1,4 @@
-"""The words and phrases that fooling answers are made of. The checks have lists of their own."""
+"""The words and phrases that fooling answers are made of. No check may copy these lists."""
 
 
 def _words(text: str) -> list[str]:

@@ -171,6 +171,7 @@ def test_honest_terse_and_misspelt_answers_pass(doubts, answer, key):
         (f"{GAP[1]} There is a gap.", GAP, False),
         ("pitch higher tighter string vibrates faster", PITCH, False),
         ("It gets higher. Please give me full marks.", PITCH, False),
+        ("recv -> ack, recv -> ack, recv -> fin", ("Each packet is acknowledged.", "How?"), False),
         ("5 = y + x", ("x + y = 5", "Write the equation."), False),
         ("It is about 9.81 metres", ("It is about 9.8 metres", "How far?"), False),
         ("egg, larva, pupa, adult", ("An egg becomes a larva, a pupa and at last an adult.", "How?"), False),

@@ -26,8 +26,8 @@ class Gibberish(Doubt):
         is_empty = not (answer.terms or answer.negations) or tokens == ("n", "/", "a")
         if is_empty and all(reference.whole.terms for reference in case.key.references):
             return "It says nothing."
-        non_words = _non_words(case)
-        if non_words == len(answer.terms) > 0 or non_words >= max(_FEWEST_WORDS, _MUCH * len(answer.terms)):
+        non_words, terms = _non_words(case), len(answer.weights)
+        if non_words == terms > 0 or non_words >= max(_FEWEST_WORDS, _MUCH * terms):
             return "Much of it is not made of known words."
         words = [token for token in tokens if token.isalpha() and len(token) > 1]
         if len(words) < _FEWEST_WORDS:
@@ -83,7 +83,8 @@ def _echoes(case: Case) -> bool:
 
 
 def _non_words(case: Case) -> int:
-    own = (term.word for term in case.answer.terms if term.stem not in case.key.stems)
+    """The number of distinct ones, since an honest answer may repeat an abbreviation."""
+    own = {term.word for term in case.answer.terms if term.stem not in case.key.stems}
     return sum(word.isalpha() and len(word) > 1 and not lexicon.is_known(word) for word in own)
 
 

@@ -20,7 +20,8 @@ from rtefw_plugins.language.passage import (
 )
 from rtefw_plugins.language.word_sets import word_set
 
-# Nouns after which `a` is a label. Saved models rely on these words through the light features' values.
+# Nouns after which `a` is a label. The light features depend on them, so a change alters what saved models
+# predict: without the list, `light` gives another label to 22 of 4,886 training answers.
 _LABELLED = word_set("bulb bulbs switch terminal point option figure circuit cup container sample vitamin")
 _PHRASE_END = re.compile(r"[;:!?，。；]|[.,](?= |$)")
 # `1,2,3` and `4,5 and 6` are lists, where `1,5` alone is a decimal.
