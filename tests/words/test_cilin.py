@@ -74,10 +74,11 @@ def test_traditional_script_is_tried_only_after_the_word_as_typed(thesaurus):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\u3000\n\n"])
-def test_a_thesaurus_is_read_however_it_was_saved(encoding, ending, thesaurus, words, write):
+def test_a_thesaurus_is_read_however_it_was_saved(encoding, ending, thesaurus, words, write, caplog):
     text = Path(thesaurus.location).read_text("utf-8").replace("狗 犬", "狗\u3000犬").replace("\n", ending)
     saved = CilinChen(thesaurus=write("saved.txt", text.encode(encoding)))
     assert saved.vocabulary() == words
+    assert not caplog.records
     assert np.array_equal(
         saved.score(words, words[::-1]), CilinChen(thesaurus=thesaurus).score(words, words[::-1])
     )

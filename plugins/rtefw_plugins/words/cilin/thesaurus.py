@@ -49,7 +49,8 @@ def read_groups(thesaurus: Path, additions: Iterable[Path] = ()) -> list[Group]:
     """The groups in the order of the tree. An addition joins the group with its code, or makes a new one."""
     groups: dict[tuple[str, int], Group] = {}
     repeats: Counter[str] = Counter()
-    for code, words in _lines(thesaurus):
+    # The published file is in GBK, so there is no need to guess and to warn of the guess.
+    for code, words in _lines(thesaurus, "gb18030"):
         # Three classes of the published file carry the code of the class before them, and count
         # their groups from A01 again. Setting them apart gives the 1,428 classes that its authors report.
         small_class = code[:4]
@@ -65,8 +66,8 @@ def read_groups(thesaurus: Path, additions: Iterable[Path] = ()) -> list[Group]:
     return sorted(groups.values(), key=lambda group: group.path)
 
 
-def _lines(file: Path) -> Iterator[tuple[str, tuple[str, ...]]]:
-    for number, line in enumerate(decode_lines(file.read_bytes(), file), start=1):
+def _lines(file: Path, encoding: str | None = None) -> Iterator[tuple[str, tuple[str, ...]]]:
+    for number, line in enumerate(decode_lines(file.read_bytes(), file, encoding), start=1):
         fields = line.split()
         if len(fields) > 1 and _GROUP.fullmatch(fields[0]):
             yield fields[0], tuple(fields[1:])
