@@ -19,7 +19,6 @@ from rtefw.files.table.cells import (
 )
 from rtefw.files.table.numbers import plain_number
 from rtefw.files.table.text_formats import delimited_grids, json_rows
-from rtefw.files.table.workbook import SIGNATURES, workbook_grids
 from rtefw.files.text import (
     BLOCK_BYTES,
     StreamedLines,
@@ -31,6 +30,8 @@ from rtefw.files.text import (
     split_lines,
 )
 
+# How a zip, which xlsx and ods files are, and an xls file begin.
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _ROWS_SEARCHED = 50
 
@@ -145,7 +146,9 @@ def open_table(
     if _is_large_text(path):
         chosen = choose_encoding(encoding_sample(path), path, encoding)
         lines = StreamedLines(path, chosen)
-    elif (data := Member(path).read_bytes()).startswith(SIGNATURES):
+    elif (data := Member(path).read_bytes()).startswith(_WORKBOOK_SIGNATURES):
+        from rtefw.files.table.workbook import workbook_grids
+
         grids, unread_sheets = workbook_grids(data, path, sheet)
         return TableFile(path, grids, is_workbook=True, unread_sheets=unread_sheets)
     else:
@@ -162,7 +165,7 @@ def _is_large_text(path: Path) -> bool:
     if not path.is_file() or path.stat().st_size <= BLOCK_BYTES:
         return False
     with path.open("rb") as file:
-        return not file.peek().startswith(SIGNATURES)
+        return not file.peek().startswith(_WORKBOOK_SIGNATURES)
 
 
 def _find_headers(table: TableFile, required: Sequence[str]) -> list[tuple[Cells, Iterator[Cells]]]:

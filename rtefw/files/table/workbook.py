@@ -13,9 +13,6 @@ from rtefw.files.archive import check_zip_limits
 from rtefw.files.table.cells import Cells, Grid
 from rtefw.files.table.workbook_formats import Merge, Sheet, ods_sheets, put_cell, xls_sheets, xlsx_sheets
 
-_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-SIGNATURES = (_ZIP, _XLS)
-"""How workbooks begin. xlsx and ods files are zips."""
 MOST_CELLS = 20_000_000
 """In the sheets that are read, counting each row up to its last cell that is not blank."""
 
@@ -29,7 +26,7 @@ _Rows = dict[int, list[str]]
 def workbook_grids(data: bytes, path: Path, sheet_name: str | None) -> tuple[list[Grid], list[str]]:
     """The named sheet or else every visible sheet; and the names of the other sheets with content."""
     try:
-        if data.startswith(_XLS):
+        if not data.startswith(b"PK"):
             return _grids(xls_sheets(data), path, sheet_name)
         with zipfile.ZipFile(BytesIO(data)) as archive:
             check_zip_limits(archive, path)
