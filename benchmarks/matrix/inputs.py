@@ -17,7 +17,7 @@ from rtefw.plugin import Pair, Source
 from rtefw_plugins.analyzers.english import tokenize
 from rtefw_plugins.words.cilin.measures import CilinPeng
 from rtefw_plugins.words.pairs import WordPairs
-from rtefw_plugins.words.wordnet.backend import WordNetSimilarity
+from rtefw_plugins.words.wordnet import WordNetSimilarity
 
 T = TypeVar("T")
 WordPair = tuple[str, str]

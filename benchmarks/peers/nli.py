@@ -14,8 +14,7 @@ from timing import report, timed
 from rtefw.engine.recipe.load import load_recipe
 from rtefw.experiment.study import plan_studies
 from rtefw_plugins.networks.hub import locate_model
-from rtefw_plugins.neural.base import XSMALL
-from rtefw_plugins.neural.nli import Nli
+from rtefw_plugins.neural.nli import XSMALL, Nli
 
 
 def compare(model: str, count: int) -> None:

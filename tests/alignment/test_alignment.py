@@ -10,7 +10,7 @@ from rtefw.plugin import LearnsFrom, Similarity
 from rtefw_plugins.alignment.extractor import Alignment
 from rtefw_plugins.analyzers.chinese import Chinese
 from rtefw_plugins.words.cilin.measures import CilinDepth
-from rtefw_plugins.words.wordnet.backend import WordNetSimilarity
+from rtefw_plugins.words.wordnet import WordNetSimilarity
 
 asked = Counter()
 

@@ -11,7 +11,7 @@ from rtefw.engine.requirements import library_versions
 from rtefw.plugin import Plugin, registry
 from rtefw.testing import check_plugin
 from rtefw.testing.samples import ANSWERS
-from rtefw_plugins.learners.forest import RandomForest
+from rtefw_plugins.learners.trees import RandomForest
 from rtefw_plugins.neural.embedding import MINILM
 
 BUNDLED = Path(str(files("rtefw.recipes"))) / "data"

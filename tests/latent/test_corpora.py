@@ -7,10 +7,9 @@ import pytest
 from support import batch_of
 
 from rtefw.plugin import RtefwError, Source
-from rtefw_plugins.latent import wiktionary
-from rtefw_plugins.latent.brown import read_brown
-from rtefw_plugins.latent.extractors import LatentWmf, read_wordnet
-from rtefw_plugins.latent.wiktionary import read_wiktionary
+from rtefw_plugins.latent import corpora
+from rtefw_plugins.latent.corpora import read_brown, read_wiktionary, read_wordnet
+from rtefw_plugins.latent.extractors import LatentWmf
 
 NO_PAIRS = batch_of([], [])
 ENTRIES = [
@@ -121,7 +120,7 @@ def test_a_faulty_extract_is_named(name, content, message):
 
 def test_wiktionary_is_used_once_it_is_supplied():
     assert only().sources() == list(only().corpus(NO_PAIRS)) == []
-    wiktionary.RESOURCE.add(written("en.jsonl", EXTRACT))
+    corpora.WIKTIONARY.add(written("en.jsonl", EXTRACT))
     assert only().sources() == [Source("wiktionary")]
     assert list(only().corpus(NO_PAIRS)) == SENSES
     assert only(wiktionary=None).sources() == list(only(wiktionary=None).corpus(NO_PAIRS)) == []

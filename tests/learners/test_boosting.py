@@ -9,8 +9,8 @@ from sklearn.preprocessing import StandardScaler
 
 from rtefw.plugin import Training
 from rtefw_plugins.learners.calibration import best_temperature, softmax
-from rtefw_plugins.learners.forest import Boosting
 from rtefw_plugins.learners.linear import Logistic, Ridge
+from rtefw_plugins.learners.trees import Boosting
 
 
 def drawn(rows, seed):

@@ -11,9 +11,9 @@ from sklearn.svm import SVC
 from rtefw import RtefwError
 from rtefw.plugin import Training
 from rtefw_plugins.learners import svm
-from rtefw_plugins.learners.forest import RandomForest
 from rtefw_plugins.learners.linear import Identity, Logistic, Ridge
 from rtefw_plugins.learners.svm import Svm
+from rtefw_plugins.learners.trees import RandomForest
 
 
 def problem(classes, rows=150, seed=0):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support import answer_rows
 
-from rtefw_plugins.neural.base import XSMALL
+from rtefw_plugins.neural.nli import XSMALL
 
 SPECIAL = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
 LABELS = {0: "NEUTRAL", 1: "contradiction", 2: "Entailment"}

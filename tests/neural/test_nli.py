@@ -83,12 +83,12 @@ def test_each_pair_is_scored_once_and_its_text_is_not_kept(tiny, monkeypatch):
 def test_passages_fit_and_leave_nothing_out(xsmall, joint):
     generator = random.Random(0)
     text = joint.join(generator.choices(["The bulb", "电路", "1.5", "🙂", "x", "photosynthesis"], k=700))
-    cutter = Nli()._cutter(96)
-    passages = cutter.passages(text)
+    splitter = Nli()._splitter(96)
+    passages = splitter.passages(text)
     assert "".join(filter(str.isalnum, "".join(passages))) == "".join(filter(str.isalnum, text))
-    assert max(len(cutter._starts(it)) for it in passages) <= 100
-    assert text.endswith(cutter.ending(text))
-    assert 20 <= len(cutter._starts(cutter.ending(text))) <= 34
+    assert max(len(splitter._starts(it)) for it in passages) <= 100
+    assert text.endswith(splitter.question_end(text))
+    assert 20 <= len(splitter._starts(splitter.question_end(text))) <= 34
 
 
 def test_a_typed_separator_is_no_separator(xsmall):
@@ -100,7 +100,7 @@ def test_a_typed_separator_is_no_separator(xsmall):
 def test_work_grows_linearly_when_both_texts_are_long(tiny):
     nli = Nli(**tiny)
     texts = [" ".join(f"The bulb{n} is on wire{k} now." for n in range(1500)) for k in (1, 2)]
-    plan = nli._plan(nli._cutter(96), "", *texts)
+    plan = nli._plan(nli._splitter(96), "", *texts)
     assert len(plan.points) == 1500
     assert len(list(plan.inferences())) < 4000
 

@@ -28,8 +28,7 @@ from rtefw.experiment.their_predictions import HEADING
 from rtefw.grading.classroom.marks import Change, MarkStore, texts_of
 from rtefw.plugin import Source, read_cells
 from rtefw.plugin.base import plain
-from rtefw_plugins.latent.brown import read_brown
-from rtefw_plugins.latent.wiktionary import read_wiktionary
+from rtefw_plugins.latent.corpora import read_brown, read_wiktionary
 from rtefw_plugins.readers.pascal import PascalXml
 from rtefw_plugins.readers.semeval import SemevalXml
 from rtefw_plugins.readers.sts import Sts
@@ -37,7 +36,7 @@ from rtefw_plugins.readers.table import PairTable
 from rtefw_plugins.words.cilin.measures import CilinTian
 from rtefw_plugins.words.pairs import WordPairs
 from rtefw_plugins.words.vectors.embedding import EmbeddingCosine
-from rtefw_plugins.words.wordnet.backend import WordNetSimilarity
+from rtefw_plugins.words.wordnet import WordNetSimilarity
 
 EXAMPLES = int(os.environ.get("RTEFW_TEST_EXAMPLES", "150"))
 SCRAPS = [b"", b"\0", b"\xff\xfe", b"1e999", b"nan", b"-1", b"&x;", "电".encode("gbk"), "电".encode()]

@@ -8,8 +8,8 @@ import pytest
 from support import AWKWARD_TEXTS
 
 from rtefw.plugin import RtefwError, Source, cache_folder, members
-from rtefw_plugins.words.wordnet import backend
-from rtefw_plugins.words.wordnet.backend import WordNetSimilarity
+from rtefw_plugins.words import wordnet as backend
+from rtefw_plugins.words.wordnet import WordNetSimilarity
 
 FILES = {
     "data.noun": """\

@@ -2,10 +2,10 @@
 
 from rtefw.plugin import Register, hookimpl
 from rtefw_plugins.language.wordnet import WORDNET
-from rtefw_plugins.latent import brown, extractors, wiktionary
+from rtefw_plugins.latent import corpora, extractors
 
 
 @hookimpl
 def rtefw_register(register: Register) -> None:
     register(extractors.LatentWmf, extractors.TfidfCosine, extractors.Lsa)
-    register(WORDNET, brown.RESOURCE, wiktionary.RESOURCE)
+    register(WORDNET, corpora.BROWN, corpora.WIKTIONARY)

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,17 +14,13 @@ from rtefw.plugin import (
     RtefwError,
     Source,
     State,
-    decode_lines,
-    members,
     option,
     progress,
     single_threaded_blas,
 )
-from rtefw_plugins.language.wordnet import read_senses
-from rtefw_plugins.latent.brown import read_brown
+from rtefw_plugins.latent.corpora import read_brown, read_lines, read_wiktionary, read_wordnet
 from rtefw_plugins.latent.factorisation import Factorisation, solve_rows
 from rtefw_plugins.latent.tfidf import Vocabulary
-from rtefw_plugins.latent.wiktionary import read_wiktionary
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -68,7 +63,7 @@ class CorpusCosine(Extractor):
     def corpus(self, batch: Batch) -> Iterator[str]:
         """Every text to learn from."""
         readers = [(self.wordnet, read_wordnet), (self.brown, read_brown), (self.wiktionary, read_wiktionary)]
-        for source, read in [*readers, *((source, _read_lines) for source in self.texts or ())]:
+        for source, read in [*readers, *((source, read_lines) for source in self.texts or ())]:
             if source and _is_used(source):
                 yield from read(source.locate())
         if self.training_texts:
@@ -126,21 +121,6 @@ def _normalised(products: Floats, squares: Floats, t: list[int], h: list[int]) -
 
 def _is_used(source: Source) -> bool:
     return source != _WIKTIONARY_IF_SUPPLIED or source.is_available()
-
-
-def read_wordnet(path: Path) -> Iterator[str]:
-    """A text for each sense: its words, gloss and examples."""
-    return (" ".join([*sense.words, sense.gloss]) for sense in read_senses(path))
-
-
-def _read_lines(path: Path) -> Iterator[str]:
-    found = False
-    for file in members(path):
-        for line in filter(str.strip, decode_lines(file.read_bytes(), file)):
-            found = True
-            yield line
-    if not found:
-        raise RtefwError(f"{path}: there is no text here. Give a file with a text on each line.")
 
 
 class LatentWmf(CorpusCosine):

@@ -2,9 +2,9 @@
 
 from rtefw.plugin import Register, hookimpl
 from rtefw_plugins.learners.blend import Blend
-from rtefw_plugins.learners.forest import Boosting, RandomForest
 from rtefw_plugins.learners.linear import Identity, Logistic, Ridge
 from rtefw_plugins.learners.svm import Svm
+from rtefw_plugins.learners.trees import Boosting, RandomForest
 
 
 @hookimpl

@@ -12,9 +12,8 @@ import torch
 from tokenizers import normalizers
 
 from rtefw_plugins.networks.forward import Bert, own_forward_pass, plain_tokenizer
-from rtefw_plugins.networks.hub import ModelFiles, loading
+from rtefw_plugins.networks.hub import ModelFiles, Vectors, loading
 from rtefw_plugins.networks.network import Tokens, best_device, pretrained, without_truncation
-from rtefw_plugins.networks.store import Vectors
 
 _TOKENS_AT_ONCE = 2048
 

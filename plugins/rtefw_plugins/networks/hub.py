@@ -7,7 +7,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-from rtefw.plugin import RtefwError, Source, digest_path, digest_value, progress
+import numpy as np
+from numpy.typing import NDArray
+
+from rtefw.plugin import Cache, RtefwError, Source, digest_path, digest_value, progress
+
+Vectors = NDArray[np.float32]
+
+NETWORKS = Cache("networks")
+"""Outputs and checkpoints. Their keys hold no digest of the code, so they outlive an edit to it."""
 
 # Data only: no pickled weights and no code.
 _SETTINGS = ("*.json", "*.model", "vocab.txt", "merges.txt")

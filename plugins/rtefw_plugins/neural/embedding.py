@@ -6,8 +6,7 @@ from itertools import chain
 import numpy as np
 
 from rtefw.plugin import Batch, Floats, Similarity, option
-from rtefw_plugins.networks.hub import OnPretrainedModel
-from rtefw_plugins.networks.store import Store, Vectors
+from rtefw_plugins.networks.hub import NETWORKS, OnPretrainedModel, Vectors
 from rtefw_plugins.neural.passages import TextSplitter
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
@@ -44,8 +43,8 @@ class SentenceEmbedding(OnPretrainedModel, Similarity):
         return self.score(batch.texts, batch.hypotheses)
 
     def _cosines(self, *columns: Sequence[str]) -> Floats:
-        store = Store(f"{self.name}-{self.version}-{self._files.fingerprint}")
-        vectors = store.vectors(chain(*columns), self._encode, "Encoding texts")
+        key = [self.name, self.version, self._files.fingerprint]
+        vectors = NETWORKS.vectors(key, chain(*columns), self._encode, "Encoding texts")
         rows = list(zip(*columns, strict=True))
         cosines = {row: _cosine(*(vectors[text].astype(float) for text in row)) for row in set(rows)}
         return np.array([cosines[row] for row in rows])

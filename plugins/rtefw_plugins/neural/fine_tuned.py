@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rtefw.plugin import Batch, Floats, LearnsFrom, Pair, RtefwError, State, digest_value, option
-from rtefw_plugins.neural.base import OnNliModel
-from rtefw_plugins.neural.passages import Inference, after, closest_first, pairings
+from rtefw_plugins.networks.hub import NETWORKS
+from rtefw_plugins.neural.nli import OnNliModel
+from rtefw_plugins.neural.passages import Inference, closest_first, pairings, with_question
 
 if TYPE_CHECKING:
-    from rtefw_plugins.neural.adapter import Adapter
+    from rtefw_plugins.neural.classifier import Adapter
 
 _PASSAGE_TOKENS = 200
 # The first weights of each label in the new head, on entailment, neutral and contradiction.
@@ -62,7 +63,7 @@ class FineTunedNli(OnNliModel):
     def fit(self, batch: Batch) -> State:
         import torch
 
-        from rtefw_plugins.neural.adapter import Adapter
+        from rtefw_plugins.neural.classifier import Adapter
         from rtefw_plugins.neural.training import Schedule, Trainer
 
         gold = self._gold([batch.pairs[span.start] for span in batch.spans])
@@ -87,7 +88,9 @@ class FineTunedNli(OnNliModel):
         inputs = self._inputs(batch)
         wanted = list(chain.from_iterable(inputs))
         run = partial(self._classifier.logits, adapt=self._adapter)
-        found = self._store(self._digest).vectors(wanted, run, "Running the fine-tuned model")
+        found = NETWORKS.vectors(
+            [*self._cache_key(), self._digest], wanted, run, "Running the fine-tuned model"
+        )
         passages = np.array([found[inference] for inference in wanted], float)
         spans = pairwise(accumulate(map(len, inputs), initial=0))
         outputs = np.array([passages[start:end].mean(axis=0) for start, end in spans])
@@ -98,13 +101,13 @@ class FineTunedNli(OnNliModel):
 
     def _inputs(self, batch: Batch) -> list[list[Inference]]:
         """For each pair, the passages of its answer with those of its closest reference."""
-        cutter = self._cutter(_PASSAGE_TOKENS)
+        splitter = self._splitter(_PASSAGE_TOKENS)
         inputs = []
         for span in batch.spans:
-            answer, question = batch.answers[span.start], cutter.ending(batch.questions[span.start])
+            answer, question = batch.answers[span.start], splitter.question_end(batch.questions[span.start])
             reference, *_ = closest_first(answer, batch.hypotheses[span])
-            premises = [after(question, passage) for passage in cutter.passages(answer)]
-            inputs.append(list(chain(*pairings(premises, cutter.passages(reference)))))
+            premises = [with_question(question, passage) for passage in splitter.passages(answer)]
+            inputs.append(list(chain(*pairings(premises, splitter.passages(reference)))))
         return inputs
 
     def _gold(self, pairs: list[Pair]) -> np.ndarray:
@@ -129,7 +132,7 @@ class FineTunedNli(OnNliModel):
     def _adapter(self) -> "Adapter":
         import torch
 
-        from rtefw_plugins.neural.adapter import Adapter
+        from rtefw_plugins.neural.classifier import Adapter
 
         tensors, device = self.state["tensors"], self._classifier.device
         adapter = Adapter({name: torch.tensor(tensors[name], device=device).float() for name in tensors})

@@ -1,15 +1,19 @@
-"""The `nli` extractor."""
+"""The `nli` extractor, and what it shares with `fine-tuned-nli`. The model itself is in `classifier`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from rtefw.plugin import Batch, Floats, Point, Remarks, RtefwError, Verdict, option
+from rtefw.plugin import Batch, Extractor, Floats, Point, Remarks, RtefwError, Verdict, option
 from rtefw_plugins.language.clauses import clauses
-from rtefw_plugins.neural.base import OnNliModel
-from rtefw_plugins.neural.passages import Inference, TextSplitter, after, closest_first, pairings
+from rtefw_plugins.networks.hub import NETWORKS, OnPretrainedModel
+from rtefw_plugins.neural.passages import Inference, TextSplitter, closest_first, pairings, with_question
 
+if TYPE_CHECKING:
+    from rtefw_plugins.neural.classifier import Classifier
+
+XSMALL = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24"
 _PASSAGE_TOKENS = 96
 _FRAGMENT_WORDS = 4
 # Chosen on SciEntsBank's training answers. NLI models under-predict entailment and over-predict conflict.
@@ -17,6 +21,32 @@ _MET, _CONTRADICTED = 0.1, 0.9
 
 Claim = list[Inference]
 """One hypothesis, with each passage that may bear on it."""
+
+
+class OnNliModel(OnPretrainedModel, Extractor):
+    groups = ("neural",)
+    # In bfloat16. In float32 values agree to 1e-4.
+    tolerance = 0.5
+
+    model: str = option(
+        XSMALL, "An NLI model: its folder, or its name on the hub with an optional @revision."
+    )
+    precision: Literal["auto", "float32", "bfloat16"] = option(
+        "auto", "`auto` is bfloat16 where the processor has it, which is much faster."
+    )
+    question_tokens: int = option(32, "How much of the question's end is read with the answer.", ge=0, le=48)
+
+    @property
+    def _classifier(self) -> "Classifier":
+        from rtefw_plugins.neural.classifier import load_classifier
+
+        return load_classifier(self._files, self.precision)
+
+    def _splitter(self, passage_tokens: int) -> TextSplitter:
+        return TextSplitter(self._classifier.tokenizer, passage_tokens, self.question_tokens)
+
+    def _cache_key(self) -> list[object]:
+        return [self.name, self.version, self._files.fingerprint, str(self._classifier.dtype)]
 
 
 class _Plan(NamedTuple):
@@ -87,12 +117,12 @@ class Nli(OnNliModel):
         from scipy.special import softmax
 
         classifier = self._classifier
-        found = self._store().vectors(inferences, classifier.logits, "Running the NLI model")
+        found = NETWORKS.vectors(self._cache_key(), inferences, classifier.logits, "Running the NLI model")
         logits = np.array([found[pair][classifier.relations] for pair in inferences], float)
         return softmax(logits.reshape(-1, 3), axis=1)
 
     def _infer_rows(self, batch: Batch) -> list[_Probabilities]:
-        splitter = self._cutter(_PASSAGE_TOKENS)
+        splitter = self._splitter(_PASSAGE_TOKENS)
         rows = list(zip(batch.questions, batch.answers, self._references(batch), strict=True))
         plans = {row: self._plan(splitter, *row) for row in dict.fromkeys(rows)}
         wanted = list(dict.fromkeys(pair for plan in plans.values() for pair in plan.inferences()))
@@ -114,14 +144,14 @@ class Nli(OnNliModel):
             yield from (reference if reference in read else read[0] for reference in batch.hypotheses[span])
 
     def _plan(self, splitter: TextSplitter, question: str, answer: str, reference: str) -> _Plan:
-        question = splitter.ending(question)
+        question = splitter.question_end(question)
 
         def claims(premise: str, hypothesis: str, *, in_context: bool) -> list[Claim]:
             is_fragment = len(hypothesis.split()) <= _FRAGMENT_WORDS
             context = question if in_context or is_fragment else ""
             return pairings(
-                [after(context, passage) for passage in splitter.passages(premise)],
-                [after(context * is_fragment, passage) for passage in splitter.passages(hypothesis)],
+                [with_question(context, passage) for passage in splitter.passages(premise)],
+                [with_question(context * is_fragment, passage) for passage in splitter.passages(hypothesis)],
             )
 
         forward = claims(answer, reference, in_context=True)
@@ -130,7 +160,7 @@ class Nli(OnNliModel):
         if not self.by_clause:
             points = {}
         elif len(pieces) > 1:
-            premises = [after(question, passage) for passage in splitter.passages(answer)]
+            premises = [with_question(question, passage) for passage in splitter.passages(answer)]
             points = dict(zip(pieces, pairings(premises, pieces), strict=True))
         else:
             points = {next(iter(pieces), reference): forward[0]}

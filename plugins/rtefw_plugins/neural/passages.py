@@ -19,7 +19,7 @@ class TextSplitter:
         self._tokenizer = tokenizer
         self._passage_tokens, self._question_tokens = passage_tokens, question_tokens
         self.passages = cache(self._passages)
-        self.ending = cache(self._ending)
+        self.question_end = cache(self._question_end)
 
     def _passages(self, text: str) -> list[str]:
         """The text if it is short. Otherwise runs of whole sentences, and pieces of any that is too long."""
@@ -43,7 +43,7 @@ class TextSplitter:
         for part in range(count):
             yield sentence[cuts[part] : cuts[part + 1]].strip(), -(-len(starts) // count)
 
-    def _ending(self, question: str) -> str:
+    def _question_end(self, question: str) -> str:
         """The last `question_tokens` of a question, from the start of a word if there are spaces."""
         starts = self._starts(question)
         if len(starts) <= self._question_tokens:
@@ -74,5 +74,5 @@ def pairings(premises: list[str], hypotheses: list[str]) -> list[list[Inference]
     return [[(premise, hypothesis) for premise in chosen(hypothesis)] for hypothesis in hypotheses]
 
 
-def after(question: str, text: str) -> str:
+def with_question(question: str, text: str) -> str:
     return f"{question} {text}".strip()

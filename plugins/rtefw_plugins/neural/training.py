@@ -10,10 +10,9 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from rtefw.plugin import progress
+from rtefw_plugins.networks.hub import NETWORKS
 from rtefw_plugins.networks.network import Encoded, Tokens
-from rtefw_plugins.networks.store import NETWORKS
-from rtefw_plugins.neural.adapter import Adapter
-from rtefw_plugins.neural.classifier import Classifier
+from rtefw_plugins.neural.classifier import Adapter, Classifier
 
 _ROWS_PER_STEP = 16
 _STEPS_SORTED_TOGETHER = 16

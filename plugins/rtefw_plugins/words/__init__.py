@@ -5,7 +5,7 @@ from rtefw_plugins.words import blend, characters, hybrid, pairs
 from rtefw_plugins.words.cilin import measures
 from rtefw_plugins.words.encoder import EncoderCosine
 from rtefw_plugins.words.vectors import embedding, retrofit, spacy_vectors
-from rtefw_plugins.words.wordnet.backend import WordNetSimilarity
+from rtefw_plugins.words.wordnet import WordNetSimilarity
 
 
 @hookimpl

@@ -9,8 +9,7 @@ import numpy as np
 
 from rtefw.plugin import cache_folder, option
 from rtefw_plugins.language.script import simplified
-from rtefw_plugins.networks.hub import OnPretrainedModel
-from rtefw_plugins.networks.store import Store
+from rtefw_plugins.networks.hub import NETWORKS, OnPretrainedModel
 from rtefw_plugins.words.spelling import LONGEST_CACHED_WORD
 from rtefw_plugins.words.vectors.cosine import VectorBackend, Vectors
 
@@ -53,7 +52,7 @@ class EncoderCosine(OnPretrainedModel, VectorBackend):
             # Not `vectors.clear()`, as another thread may be reading it.
             _in_memory.cache_clear()
         missing = [word for word in words if word not in vectors]
-        new = Store(name).vectors(missing, self._encode, "Encoding words") if missing else {}
+        new = NETWORKS.vectors(name, missing, self._encode, "Encoding words") if missing else {}
         vectors |= {word: vector for word, vector in new.items() if len(word) <= LONGEST_CACHED_WORD}
         return np.array([new[word] if word in new else vectors[word] for word in words])
 
@@ -65,8 +64,8 @@ class EncoderCosine(OnPretrainedModel, VectorBackend):
 
 
 @lru_cache(maxsize=2)
-def _in_memory(_store: str, _cache: Path) -> dict[str, Vectors]:
-    """What has been read from a store, for all the features that use its encoder."""
+def _in_memory(_model: str, _cache: Path) -> dict[str, Vectors]:
+    """The vectors already read from the cache on disk, shared by all the features that use this encoder."""
     return {}
 
 
