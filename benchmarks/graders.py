@@ -12,7 +12,7 @@ from rtefw import Answer, Grader, Question
 from rtefw.engine.folds import number_groups
 from rtefw.engine.recipe.load import load_recipe
 from rtefw.engine.target import Target
-from rtefw.experiment.study import plan_studies
+from rtefw.experiment.dataset import load_datasets
 from rtefw.plugin import Pair
 
 
@@ -40,7 +40,7 @@ def report(grader: Grader, name: str, pairs: list[Pair]) -> None:
 
 if __name__ == "__main__":
     grader = Grader(sys.argv[1] if sys.argv[1:] else "default")
-    [study] = plan_studies(load_recipe("grader-light"))
-    for test_set, rows in study.final.tests.items():
+    [dataset] = load_datasets(load_recipe("grader-light"))
+    for test_set, rows in dataset.final.tests.items():
         if test_set.split != "unseen-answers":
-            report(grader, " ".join(test_set), study.at(rows))
+            report(grader, " ".join(test_set), dataset.at(rows))

@@ -12,7 +12,7 @@ from classes import spliced
 
 from rtefw import Answer, Question
 from rtefw.engine.recipe.load import load_recipe
-from rtefw.experiment.study import plan_studies
+from rtefw.experiment.dataset import load_datasets
 from rtefw.plugin import Pair, Source
 from rtefw_plugins.analyzers.english import tokenize
 from rtefw_plugins.words.cilin.measures import CilinPeng
@@ -57,8 +57,8 @@ def chinese_words() -> Inputs[WordPair]:
 
 
 def _pairs_of(recipe: str) -> list[Pair]:
-    [study] = plan_studies(load_recipe(recipe))
-    return study.pairs
+    [dataset] = load_datasets(load_recipe(recipe))
+    return dataset.pairs
 
 
 def _answers(pairs: list[Pair]) -> Inputs[Answer]:

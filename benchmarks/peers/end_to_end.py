@@ -18,7 +18,7 @@ from timing import duration, report
 
 from rtefw.engine.folds import assign_folds
 from rtefw.engine.recipe.load import load_recipe
-from rtefw.experiment.study import plan_studies
+from rtefw.experiment.dataset import load_datasets
 from rtefw.files.spreadsheet import write_rows
 from rtefw.plugin import Source, cache_folder, read_table
 from rtefw_plugins.learners.svm import C_VALUES, GAMMA_VALUES
@@ -83,8 +83,8 @@ def write_recipe(corpus: str, ways: int, folder: Path) -> Path:
 def configure_skll(recipe_file: Path) -> Path:
     """SKLL's config beside the recipe, with the folds that rtefw cuts."""
     recipe = load_recipe(recipe_file)
-    [study] = plan_studies(recipe)
-    pairs = study.at(study.final.train)
+    [dataset] = load_datasets(recipe)
+    pairs = dataset.at(dataset.final.train)
     folds = assign_folds(pairs, recipe.search_folds, recipe.folds, recipe.seed).tolist()
     rows = zip((it.id for it in pairs), folds, strict=True)
     write_rows(recipe_file.with_name("folds.csv"), [("id", "fold"), *rows])

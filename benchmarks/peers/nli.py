@@ -12,14 +12,14 @@ from sentence_transformers import CrossEncoder
 from timing import report, timed
 
 from rtefw.engine.recipe.load import load_recipe
-from rtefw.experiment.study import plan_studies
+from rtefw.experiment.dataset import load_datasets
 from rtefw_plugins.networks.hub import locate_model
 from rtefw_plugins.neural.nli import XSMALL, Nli
 
 
 def compare(model: str, count: int) -> None:
-    *_, study = plan_studies(load_recipe("rte8"))
-    pairs = sorted({(f"{it.question[-160:]} {it.text}", it.references[0]) for it in study.pairs})
+    *_, dataset = load_datasets(load_recipe("rte8"))
+    pairs = sorted({(f"{it.question[-160:]} {it.text}", it.references[0]) for it in dataset.pairs})
     pairs = [pairs[row] for row in np.random.default_rng(0).choice(len(pairs), count, replace=False)]
     nli, peer = Nli(model=model), CrossEncoder(str(locate_model(model).folder))
     positions = {label.lower(): position for position, label in peer.config.id2label.items()}

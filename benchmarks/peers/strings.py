@@ -7,7 +7,7 @@ from peers.plain_strings import string_features
 from rtefw.engine.features.extraction import Extraction, column_names
 from rtefw.engine.recipe.load import load_recipe
 from rtefw.engine.recipe.schema import Recipe
-from rtefw.experiment.study import plan_studies
+from rtefw.experiment.dataset import load_datasets
 from rtefw.plugin import Pair
 
 
@@ -28,7 +28,7 @@ def pair_by_pair(recipe: Recipe, pairs: list[Pair]) -> np.ndarray:
 
 def compare(text: str) -> None:
     recipe = load_recipe("rte8", {"features": "strings", "references": "max", "text": text})
-    pairs = [pair for study in plan_studies(recipe) for pair in study.pairs]
+    pairs = [pair for dataset in load_datasets(recipe) for pair in dataset.pairs]
     in_batches(recipe, pairs[:100])  # Imports its libraries.
     ours, values = timed(lambda: in_batches(recipe, pairs))
     theirs, expected = timed(lambda: pair_by_pair(recipe, pairs))

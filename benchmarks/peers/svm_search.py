@@ -12,18 +12,19 @@ from sklearn.svm import SVC
 from timing import report, timed
 
 from rtefw.engine.recipe.load import load_recipe
-from rtefw.experiment.lesson import Lesson
-from rtefw.experiment.workbench import workbench
+from rtefw.experiment.experiment import parallelism, prepare_experiment
+from rtefw.experiment.matrix import build_matrix, extract_fixed_features
+from rtefw.experiment.trainer import training_data
 from rtefw_plugins.learners.svm import C_VALUES, GAMMA_VALUES
 
 
 def compare(corpus: str, ways: int) -> None:
     recipe = load_recipe({"extends": "rte8", "parser": "spacy", "ways": ways, "data": {corpus: {}}})
-    with workbench(recipe, jobs=-1) as bench:
-        [study] = bench.studies
-        training = Lesson(
-            bench.designer(study).design(study.final), recipe.features, recipe.targets[0]
-        ).training
+    experiment = prepare_experiment(recipe)
+    [dataset] = experiment.datasets
+    with parallelism(recipe, jobs=-1):
+        matrix = build_matrix(extract_fixed_features(recipe, experiment.extraction, dataset), dataset.final)
+        training = training_data(matrix, recipe.features, recipe.targets[0])
         ours, tuned = timed(lambda: recipe.learner.tune(training))
 
     def hits(model: SVC, features: np.ndarray, target: np.ndarray) -> int:

@@ -208,7 +208,7 @@ def _predict_variants(
 def _run_job(trainer: Trainer, job: _Job) -> tuple[_Variant, str, NDArray[Any]]:
     variant, key, training, test = job
     with progress.hidden():
-        return variant, key, trainer.tune(training).fit(training).judge(test).predicted
+        return variant, key, trainer.tune(training).fit(training).predict(test).predicted
 
 
 def _test_differences(series: _Series, outcomes: dict[_Variant, list[Outcome]], seed: int) -> list[Figures]:

@@ -152,7 +152,7 @@ def _train_and_predict(experiment: Experiment) -> _Trained:
 def _predict(
     matrix: FeatureMatrix, target: Target, predictor: Predictor, baselines: dict[str, NDArray[Any]]
 ) -> Predictions:
-    judged = predictor.judge(matrix.test_values(matrix.recipe.features))
+    judged = predictor.predict(matrix.test_values(matrix.recipe.features))
     return Predictions(matrix.dataset, matrix.split, target, judged.predicted, judged.confidence, baselines)
 
 

@@ -1,8 +1,7 @@
-"""Checksums of files, folders and values."""
+"""Checksums of files and values."""
 
 import hashlib
 import json
-from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path, PurePath
 
@@ -45,14 +44,3 @@ def digest_file(file: Path) -> str:
 def _digest_revision(file: Path, _revision: str) -> str:
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def digest_path(path: Path, digest: Callable[[Path], str] = digest_file) -> str:
-    """The SHA-256 of a file, or one digest of the names and contents of a folder's files.
-
-    For data that may be large, use `rtefw.plugin.digest_path`, which caches the result on disk.
-    """
-    if not path.is_dir():
-        return digest(path)
-    files = (file for file in path.rglob("*") if file.is_file() and "__pycache__" not in file.parts)
-    return digest_value({file.relative_to(path).as_posix(): digest(file) for file in sorted(files)})

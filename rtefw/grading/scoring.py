@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rtefw.engine.model.model import Model
-from rtefw.engine.model.predictor import Judgements
+from rtefw.engine.model.predictor import Predictions
 from rtefw.errors import RtefwError
 from rtefw.grading import policy, reasons
 from rtefw.grading.policy import CORRECT, FIVE_LABELS, IRRELEVANT, NO_CREDIT, SHARES, Evidence
@@ -84,10 +84,10 @@ def _run_model(model: Model, answers: Sequence[tuple[Question, str]]) -> _ModelO
             )
             for asked, text in answers[start : start + ANSWERS_AT_ONCE]
         ]
-        examination = model.examine(pairs)
-        probabilities.append(_label_probabilities(model, examination.judgements))
-        features.append(examination.features)
-        remarks.extend(examination.remarks)
+        explanation = model.explain(pairs)
+        probabilities.append(_label_probabilities(model, explanation.predictions))
+        features.append(explanation.features)
+        remarks.extend(explanation.remarks)
     no_rows = [np.empty((0, len(FIVE_LABELS)))]
     return _ModelOutput(np.vstack(probabilities or no_rows), np.vstack(features or no_rows), remarks)
 
@@ -120,17 +120,17 @@ def _lost_credit(before: Floats, after: Floats) -> list[int]:
     return list(map(int, np.flatnonzero(had_credit & has_none)))
 
 
-def _label_probabilities(model: Model, judgements: Judgements) -> Floats:
+def _label_probabilities(model: Model, predictions: Predictions) -> Floats:
     """Shape (answers, 5), for any kind of model. `incorrect` counts as `irrelevant`."""
-    five = np.zeros((len(judgements.predicted), len(FIVE_LABELS)))
-    if judgements.probabilities is None:
+    five = np.zeros((len(predictions.predicted), len(FIVE_LABELS)))
+    if predictions.probabilities is None:
         low, high = model.predictor.scale or (0, 1)
-        shares = (judgements.predicted - low) / (high - low)
+        shares = (predictions.predicted - low) / (high - low)
         below_all, below_half = (_normal_cdf((cut - shares) / _SCORE_ERROR) for cut in (0.75, 0.25))
         five[:, 0], five[:, 1] = 1 - below_all, below_all - below_half
         five[:, FIVE_LABELS.index(IRRELEVANT)] = below_half
     else:
-        for label, column in zip(model.labels, judgements.probabilities.T, strict=True):
+        for label, column in zip(model.labels, predictions.probabilities.T, strict=True):
             five[:, FIVE_LABELS.index(label if label in FIVE_LABELS else IRRELEVANT)] += column
     return five
 

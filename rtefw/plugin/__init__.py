@@ -3,10 +3,10 @@
 from rtefw import progress
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.archive import Member, members
-from rtefw.files.atomic import staged, sweep
+from rtefw.files.atomic import staged
 from rtefw.files.digest import digest_value, revision
 from rtefw.files.locations import cache_folder
-from rtefw.files.state import State, load_state, save_state
+from rtefw.files.state import State
 from rtefw.files.table import Cells, Export, ExportRow, Header, Row, parse_number, read_cells, read_table
 from rtefw.files.text import decode, decode_lines
 from rtefw.plugin.base import Plugin, option
@@ -95,7 +95,6 @@ __all__ = [
     "digest_value",
     "hookimpl",
     "in_parallel",
-    "load_state",
     "members",
     "option",
     "parse_number",
@@ -103,9 +102,7 @@ __all__ = [
     "read_cells",
     "read_table",
     "revision",
-    "save_state",
     "single_threaded_blas",
     "staged",
     "suggest",
-    "sweep",
 ]

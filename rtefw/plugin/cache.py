@@ -152,14 +152,13 @@ def digest_path(path: Path) -> str:
 
     That of a large file is cached until the file changes, because word vectors take minutes to read.
     """
-    return digest.digest_path(path, _digest_file)
-
-
-def _digest_file(file: Path) -> str:
-    if file.stat().st_size < _LARGE_FILE_BYTES:
-        return digest.digest_file(file)
+    if path.is_dir():
+        files = sorted(file for file in path.rglob("*") if file.is_file() and "__pycache__" not in file.parts)
+        return digest.digest_value({file.relative_to(path).as_posix(): digest_path(file) for file in files})
+    if path.stat().st_size < _LARGE_FILE_BYTES:
+        return digest.digest_file(path)
     entry = Cache("digests").get_or_compute(
-        file.resolve(), lambda: {"sha256": digest.digest_file(file)}, revision=digest.revision(file)
+        path.resolve(), lambda: {"sha256": digest.digest_file(path)}, revision=digest.revision(path)
     )
     return entry["sha256"]
 

@@ -13,7 +13,8 @@ from unittest.mock import patch
 from rtefw.engine.recipe.convert import Paths, construct
 from rtefw.engine.recipe.tree import Node, Place
 from rtefw.errors import RtefwError
-from rtefw.plugin import LearnsFrom, load_state, save_state
+from rtefw.files.state import load_state, save_state
+from rtefw.plugin import LearnsFrom
 from rtefw.plugin.base import NAME, description
 from rtefw.testing.extractors import ExtractorSubject
 from rtefw.testing.subject import Subject

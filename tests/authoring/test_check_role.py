@@ -53,8 +53,8 @@ def test_either_role_remarks_from_either_key_after_saving(plugin, key):
     manifest = json.loads((folder / "model.json").read_bytes())
     assert manifest[key]["too-long"] == {"name": "too-long", "times": 2}
     assert ("too-long" in manifest["columns"]) == (key == "features")
-    examined = rtefw.load(folder).examine([Pair(text=text, references=("a gap",)) for text in ANSWERS])
-    assert [remarks.doubts for remarks in examined.remarks] == [(), (DOUBT,)]
+    explained = rtefw.load(folder).explain([Pair(text=text, references=("a gap",)) for text in ANSWERS])
+    assert [remarks.doubts for remarks in explained.remarks] == [(), (DOUBT,)]
 
 
 def test_among_features_a_check_gives_1_where_it_objects():

@@ -4,8 +4,6 @@ import json
 import os
 import shutil
 import sys
-from contextlib import suppress
-from dataclasses import replace
 from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -18,7 +16,6 @@ import rtefw
 from rtefw import RtefwError
 from rtefw.cli import app
 from rtefw.engine.features.code import _installed, digest_code, digest_plugin
-from rtefw.engine.model.chunks import finished
 from rtefw.engine.recipe import yaml_text
 from rtefw.engine.requirements import library_versions
 from rtefw.plugin import registry
@@ -96,29 +93,6 @@ def test_what_a_file_imports_counts_even_before_it_is_imported(monkeypatch, stat
     assert digest_code(plugin) == before
     write(edited, Path(edited).read_text() + "\n# Edited.")
     assert (digest_code(plugin) != before) == matters
-
-
-def test_work_that_is_resumed_after_an_edit_starts_afresh():
-    def attempt(value):
-        write("mine.py", constant(value))
-        rtefw.register_file("mine.py")
-        plugin = registry.installed().find("constant", "extractor").component
-        edited, worked = replace(model, extractors={"constant": plugin()}), []
-        work = finished(
-            lambda it: worked.append(it) or {},
-            "ab",
-            model=edited,
-            contents=str,
-            out=Path("out"),
-            size=len,
-            advance=id,
-        )
-        with suppress(KeyboardInterrupt), work:
-            raise KeyboardInterrupt
-        return len(worked)
-
-    model = rtefw.load("light")
-    assert [attempt(1), attempt(1), attempt(2)] == [2, 0, 2]
 
 
 def test_a_notebooks_class_never_gets_stale_features():

@@ -2,6 +2,7 @@ import pytest
 from support import batch
 
 from rtefw.plugin import Pair
+from rtefw.plugin.checks import as_feature
 from rtefw_plugins.checks.points import ReferencePoints
 
 PITCH = "The pitch gets higher because a tighter string vibrates faster."
@@ -75,7 +76,7 @@ def test_every_row_of_an_answer_has_its_shares():
         Pair(text="The pitch is lower.", references=(PITCH, "It is a sound.")),
         Pair(text=PITCH, references=(PITCH,)),
     ]
-    assert ReferencePoints().extract(batch(pairs)).tolist() == [
+    assert as_feature(ReferencePoints()).extract(batch(pairs)).tolist() == [
         [0, 0.5],
         [0, 0.5],
         [1, 0],

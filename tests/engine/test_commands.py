@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from support import command
 
-from rtefw.engine.recipe.shipped import shipped_recipes
+from rtefw.engine.recipe.yaml_text import shipped_recipes
 from rtefw.plugin import registry
 
 HEAVY = {"torch", "numba", "sklearn", "scipy", "pandas", "spacy", "stanza", "transformers", "joblib", "pooch"}

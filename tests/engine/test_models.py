@@ -8,7 +8,7 @@ from support import answer_rows, read_rows, small_recipe
 
 import rtefw
 from rtefw import RtefwError
-from rtefw.plugin import load_state
+from rtefw.files.state import load_state
 
 
 @pytest.fixture

@@ -46,6 +46,6 @@ def test_the_whole_system_beats_the_majority_and_its_saved_model_agrees(real, sk
     [dataset] = load_datasets(load_recipe("rte8", settings))
     pairs = {pair.id: pair for pair in dataset.pairs}
     rows = read_rows(done.folder / "predictions.csv")
-    judged = rtefw.load(done.folder).judge_pairs([pairs[row["id"]] for row in rows])
+    judged = rtefw.load(done.folder).predict_pairs([pairs[row["id"]] for row in rows])
     assert judged.predicted.tolist() == [row["predicted"] for row in rows]
     assert judged.confidence.tolist() == pytest.approx([float(row["confidence"]) for row in rows], abs=1e-6)

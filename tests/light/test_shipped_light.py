@@ -8,7 +8,8 @@ import pytest
 
 import rtefw
 from rtefw.engine.recipe.load import load_recipe
-from rtefw.plugin import Pair, load_state
+from rtefw.files.state import load_state
+from rtefw.plugin import Pair
 
 SHIPPED = files("rtefw.recipes")
 QUESTION = "Why does a wet shirt dry faster in the wind?"
@@ -34,7 +35,7 @@ def test_a_long_answer_to_a_long_reference_takes_linear_time(model):
             for name, step in (("a", 3), ("b", 7))
         )
         start = time.process_time()
-        model.examine([Pair(text=answer, references=(reference,))])
+        model.explain([Pair(text=answer, references=(reference,))])
         return time.process_time() - start
 
     seconds(5)

@@ -8,7 +8,8 @@ from sklearn.gaussian_process.kernels import DotProduct
 from support import AWKWARD_TEXTS, answer_rows, batch, small_recipe
 
 import rtefw
-from rtefw.plugin import Grams, KernelRidge, Pair, RtefwError, save_state
+from rtefw.files.state import save_state
+from rtefw.plugin import Grams, KernelRidge, Pair, RtefwError
 from rtefw_plugins.peers.extractors import GradedPeers
 
 

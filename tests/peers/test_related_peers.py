@@ -3,7 +3,8 @@ import pytest
 from sklearn.kernel_ridge import KernelRidge
 from support import answer_rows, batch
 
-from rtefw.plugin import Grams, Pair, save_state
+from rtefw.files.state import save_state
+from rtefw.plugin import Grams, Pair
 from rtefw_plugins.peers import extractors
 from rtefw_plugins.peers.extractors import RelatedPeers
 

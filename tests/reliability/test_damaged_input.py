@@ -22,9 +22,9 @@ from support import answer_rows, small_recipe, write_rows
 import rtefw
 from rtefw.engine.model.storage import shipped_models
 from rtefw.engine.recipe.load import load_recipe
-from rtefw.engine.recipe.shipped import shipped_recipes
-from rtefw.experiment.study import plan_studies
-from rtefw.experiment.their_predictions import HEADING
+from rtefw.engine.recipe.yaml_text import shipped_recipes
+from rtefw.experiment.compare import HEADING
+from rtefw.experiment.dataset import load_datasets
 from rtefw.grading.classroom.marks import Change, MarkStore, texts_of
 from rtefw.plugin import Source, read_cells
 from rtefw.plugin.base import plain
@@ -250,7 +250,7 @@ def test_predictions_to_compare():
 def test_a_corpus_from_file_to_folds():
     recipe = load_recipe(small_recipe(corpus={"validate": ["by-domain", "by-answer"]}, folds=2))
     write_rows("answers.csv", [row | {"domain": row["question_id"]} for row in answer_rows(2, 6)])
-    survives("answers.csv", damaged(Path("answers.csv").read_bytes()), lambda _: plan_studies(recipe))
+    survives("answers.csv", damaged(Path("answers.csv").read_bytes()), lambda _: load_datasets(recipe))
 
 
 def test_the_text_of_a_recipe():

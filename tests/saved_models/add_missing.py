@@ -61,8 +61,8 @@ def cases(kind, rows):
 
 def outcome(folder, given):
     """All that the model in `folder` computes, as JSON holds it."""
-    examined = rtefw.load(folder).examine(list(pairs_of(*zip(*given, strict=True))))
-    arrays = {"features": examined.features, **vars(examined.judgements)}
+    explained = rtefw.load(folder).explain(list(pairs_of(*zip(*given, strict=True))))
+    arrays = {"features": explained.features, **vars(explained.predictions)}
     return {name: array.tolist() for name, array in arrays.items() if array is not None}
 
 

@@ -1,5 +1,9 @@
 # How each saved model here was trained. add_missing.py writes the tables and gives each its data.
 labels:
+  boosting-forests:
+    ways: 3
+    features: [word-overlap, negation]
+    learner: {name: boosting, rounds: 4}
   svm-strings:
     ways: 5
     text: question+answer
@@ -46,6 +50,10 @@ labels:
     learner: {name: blend, learner: logistic}
 
 scores:
+  boosting-forests-scores:
+    task: score
+    features: [word-overlap, negation]
+    learner: {name: boosting, rounds: 4}
   ridge-peers:
     task: score
     features:

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from rtefw.plugin import RtefwError, Training, load_state, save_state
+from rtefw.files.state import load_state, save_state
+from rtefw.plugin import RtefwError, Training
 from rtefw_plugins.words.blend import SimilarityBlend
 
 

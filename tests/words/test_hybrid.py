@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from rtefw.plugin import Analysis, Batch, Pair, RtefwError, Similarity, load_state, save_state
+from rtefw.files.state import load_state, save_state
+from rtefw.plugin import Analysis, Batch, Pair, RtefwError, Similarity
 from rtefw_plugins.words.cilin.measures import CilinDepth
 from rtefw_plugins.words.encoder import MINILM
 from rtefw_plugins.words.hybrid import RlHybrid

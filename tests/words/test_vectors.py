@@ -137,7 +137,7 @@ def test_a_damaged_cache_is_made_again(damage, write):
 
 def test_what_a_killed_process_left_is_cleared(write):
     scores(source := write("vectors", FORMATS["tar.gz"]))
-    [folder] = (cache_folder() / "vectors").iterdir()
+    folder = cache_folder() / "vectors"
     (left := folder / f".partial-{'0' * 32}").touch()
     os.utime(left, (0, 0))
     scores(source)

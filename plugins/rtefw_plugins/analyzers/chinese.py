@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rtefw.plugin import Analyzer, Document, option
 from rtefw_plugins.analyzers.english import tokenize
-from rtefw_plugins.language.script import HAN, simplified
+from rtefw_plugins.language.script import HAN, OPENCC, simplified
 from rtefw_plugins.language.word_sets import word_set
 
 _HAN_RUN = re.compile(f"([{HAN}]+)")
@@ -50,7 +50,7 @@ class Chinese(Analyzer):
     """
 
     name = "chinese"
-    requires = ("opencc; python_version < '3.15'", "opencc-py; python_version >= '3.15'", "rjieba")
+    requires = (*OPENCC, "rjieba")
 
     drop_stop_words: bool = option(False, "Leave out particles, pronouns, auxiliaries and conjunctions.")
     negation_words: tuple[str, ...] = option(_NEGATION_WORDS, "The words that negate.")

@@ -2,9 +2,7 @@
 
 from abc import abstractmethod
 
-import numpy as np
-
-from rtefw.plugin import Batch, Floats, Remarks
+from rtefw.plugin import Batch, Remarks
 from rtefw.plugin import Check as CheckRole
 from rtefw_plugins.checks.case import Case, cases
 
@@ -23,10 +21,6 @@ class Check(CheckRole):
 
     def remarks(self, batch: Batch) -> list[Remarks]:
         return list(map(self.remark, batch.shared(cases)))
-
-    def extract(self, batch: Batch) -> Floats:
-        values = np.array(list(map(self.values, self.remarks(batch))), float)
-        return batch.spread(values.reshape(-1, len(self.columns)))
 
 
 class Doubt(Check):

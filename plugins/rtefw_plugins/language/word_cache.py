@@ -5,7 +5,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_LONGEST_WORD = 32
+LONGEST_CACHED_WORD = 32
 _MOST_CHARACTERS = 400_000
 
 
@@ -23,7 +23,7 @@ class _WordCache(dict[str, T]):
 
     def __missing__(self, word: str) -> T:
         value = self._compute(word)
-        if len(word) <= _LONGEST_WORD:
+        if len(word) <= LONGEST_CACHED_WORD:
             if self._characters + len(word) > _MOST_CHARACTERS:
                 self.clear()
                 self._characters = 0

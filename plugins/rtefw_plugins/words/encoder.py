@@ -9,8 +9,8 @@ import numpy as np
 
 from rtefw.plugin import cache_folder, option
 from rtefw_plugins.language.script import simplified
+from rtefw_plugins.language.word_cache import LONGEST_CACHED_WORD
 from rtefw_plugins.networks.hub import NETWORKS, OnPretrainedModel
-from rtefw_plugins.words.spelling import LONGEST_CACHED_WORD
 from rtefw_plugins.words.vectors.cosine import VectorBackend, Vectors
 
 if TYPE_CHECKING:

@@ -1,7 +1,6 @@
 """How a word is looked up: as typed first, and then in its other spellings."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import repeat
 from typing import TypeVar
 
@@ -13,13 +12,6 @@ from rtefw_plugins.language.script import simplified
 T = TypeVar("T")
 
 UNKNOWN = -1
-# Users choose the words, so a cache in memory limits their length as well as their number.
-LONGEST_CACHED_WORD = 64
-
-
-def cache_words(compute: Callable[[str], T], most_words: int) -> Callable[[str], T]:
-    cached = lru_cache(most_words)(compute)
-    return lambda word: cached(word) if len(word) <= LONGEST_CACHED_WORD else compute(word)
 
 
 def spellings(word: str) -> Iterator[str]:

@@ -25,8 +25,9 @@ from rtefw.plugin import (
     progress,
     revision,
 )
+from rtefw_plugins.language.word_cache import word_cache
 from rtefw_plugins.language.wordnet import PARTS_OF_SPEECH, WORDNET, Sense, read_irregular_forms, read_senses
-from rtefw_plugins.words.spelling import cache_words, distinct
+from rtefw_plugins.words.spelling import distinct
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -173,7 +174,7 @@ class _Graph:
     @cached_property
     def _lemma_numbers(self) -> Callable[[str], Sequence[int]]:
         """Cached, as a long table comes in parts that have much the same words."""
-        return cache_words(lambda word: tuple(self._lemmas[lemma] for lemma in self.lemmas(word)), 200_000)
+        return word_cache(lambda word: tuple(self._lemmas[lemma] for lemma in self.lemmas(word)))
 
     def ancestors(self, senses: "csr_array") -> "csr_array":
         """(n_rows, n_senses): 2^-n at each sense that lies n links above the nearest of a row's senses.

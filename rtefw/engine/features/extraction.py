@@ -95,7 +95,7 @@ class Extraction:
             ).values()
         return values
 
-    def examine(
+    def extract_with_remarks(
         self, extractors: Mapping[str, Extractor], checks: Iterable[Extractor | Check], pairs: Sequence[Pair]
     ) -> tuple[Columns, list[Remarks]]:
         """The values of fitted extractors, with their remarks and those of the checks.

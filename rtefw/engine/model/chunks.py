@@ -2,10 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from rtefw import progress
 from rtefw.engine.features.code import digest_code
@@ -71,12 +70,6 @@ def compute_chunks(
 def remove_checkpoints(out: Path) -> None:
     """Call this once `out` is written. Checkpoints can quote an answer."""
     _checkpoints(out).clear()
-
-
-@contextmanager
-def finished(work: Callable[[T], State], chunks: Iterable[T], **options: Any) -> Iterator[Iterator[State]]:
-    yield compute_chunks(work, chunks, **options)
-    remove_checkpoints(options["out"])
 
 
 def _checkpoints(out: Path) -> Cache:

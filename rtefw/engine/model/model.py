@@ -6,17 +6,17 @@ from typing import Any
 
 from rtefw.engine.features.extraction import Extraction
 from rtefw.engine.features.preparation import Preparation
-from rtefw.engine.model.predictor import Judgements, Predictor, feature_matrix
+from rtefw.engine.model.predictor import Predictions, Predictor, feature_matrix
 from rtefw.engine.target import Target
 from rtefw.errors import RtefwError
 from rtefw.plugin import Check, Extractor, Floats, Pair, Plugin, Remarks
 
 
 @dataclass(frozen=True)
-class Examination:
+class Explanation:
     """Predictions, with the features and the remarks behind them."""
 
-    judgements: Judgements
+    predictions: Predictions
     features: Floats
     """Of shape (n_pairs, n_columns)."""
     remarks: list[Remarks]
@@ -57,7 +57,7 @@ class Model:
         answers: Iterable[str],
         references: str | Iterable[str | Sequence[str]],
         questions: str | Iterable[str] | None = None,
-    ) -> Judgements:
+    ) -> Predictions:
         """As `predict`, but gives a record of three arrays.
 
         `predicted` has shape (n_answers,). For labels, `probabilities` has shape (n_answers, n_labels) and
@@ -65,16 +65,18 @@ class Model:
         """
         if questions is None and self.preparation.text == "question+answer":
             raise RtefwError("This model reads the question along with the answer. Pass `questions` too.")
-        return self.judge_pairs(list(pairs_of(answers, references, "" if questions is None else questions)))
+        return self.predict_pairs(list(pairs_of(answers, references, "" if questions is None else questions)))
 
-    def judge_pairs(self, pairs: Sequence[Pair]) -> Judgements:
+    def predict_pairs(self, pairs: Sequence[Pair]) -> Predictions:
         columns = Extraction(self.preparation).extract(self.extractors, pairs)
-        return self.predictor.judge(feature_matrix(columns, self.extractors, self.predictor.learner, pairs))
+        return self.predictor.predict(feature_matrix(columns, self.extractors, self.predictor.learner, pairs))
 
-    def examine(self, pairs: Sequence[Pair]) -> Examination:
-        columns, remarks = Extraction(self.preparation).examine(self.extractors, self.checks.values(), pairs)
+    def explain(self, pairs: Sequence[Pair]) -> Explanation:
+        columns, remarks = Extraction(self.preparation).extract_with_remarks(
+            self.extractors, self.checks.values(), pairs
+        )
         features = feature_matrix(columns, self.extractors, self.predictor.learner, pairs)
-        return Examination(self.predictor.judge(features), features, remarks)
+        return Explanation(self.predictor.predict(features), features, remarks)
 
     def plugins(self) -> Iterator[Plugin]:
         extractors = [*self.extractors.values(), *self.checks.values()]

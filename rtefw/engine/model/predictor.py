@@ -13,7 +13,7 @@ from rtefw.plugin import Estimate, Floats, Learner, Pair
 
 
 @dataclass(frozen=True)
-class Judgements:
+class Predictions:
     predicted: NDArray[Any]
     """Labels or scores, of shape (n_pairs,). A score is NaN where a word is unknown."""
     probabilities: Floats | None = None
@@ -30,19 +30,19 @@ class Predictor:
     scale: tuple[float, float] | None = None
     """For scores: the lowest and highest in training."""
 
-    def judge(self, features: Floats) -> Judgements:
+    def predict(self, features: Floats) -> Predictions:
         """The predictions for features of shape (n_pairs, n_columns)."""
         shape = len(features), len(self.labels)
         nothing = Estimate(np.empty(0, int), np.empty(shape))  # A learner may fail on a matrix without rows.
         estimate = self.learner.predict(features) if len(features) else nothing
         if not self.labels:
-            return Judgements(np.asarray(estimate.values, float))
+            return Predictions(np.asarray(estimate.values, float))
         if estimate.probabilities is None or estimate.probabilities.shape != shape:
             raise RtefwError(
                 f"The learner '{self.learner.name}' must give a probability for each row and class."
             )
         confidence = estimate.probabilities[np.arange(len(features)), estimate.values]
-        return Judgements(np.array(self.labels)[estimate.values], estimate.probabilities, confidence)
+        return Predictions(np.array(self.labels)[estimate.values], estimate.probabilities, confidence)
 
 
 def feature_matrix(

@@ -21,7 +21,7 @@ from rtefw.engine.requirements import library_versions
 from rtefw.engine.target import Target, Task
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.atomic import staged
-from rtefw.files.digest import digest_path
+from rtefw.files.digest import digest_file
 from rtefw.files.state import State, load_state, save_state
 from rtefw.plugin import Analyzer, Check, Extractor, Learner, Plugin, registry
 from rtefw.plugin.base import plain
@@ -114,8 +114,8 @@ def save(model: Model, folder: Path) -> None:
             "plugin_versions": {plugin.name: plugin.version for plugin in model.plugins()},
             "providers": plain(_providers(model.plugins())),
             "libraries": library_versions(model.plugins()),
-            "state_sha256": digest_path(stage / STATE),
-            "weights_sha256": digest_path(stage / WEIGHTS) if (stage / WEIGHTS).exists() else None,
+            "state_sha256": digest_file(stage / STATE),
+            "weights_sha256": digest_file(stage / WEIGHTS) if (stage / WEIGHTS).exists() else None,
         }
         (stage / MANIFEST).write_text(
             json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8"
@@ -161,7 +161,7 @@ def load(model: str | os.PathLike[str]) -> Model:
 
 
 def _check_file(path: Path, sha256: str) -> None:
-    if not path.is_file() or digest_path(path) != sha256:
+    if not path.is_file() or digest_file(path) != sha256:
         problem = f"is damaged, or does not belong with {MANIFEST}" if path.is_file() else "is missing"
         raise RtefwError(f"{path}: this file {problem}. Copy the whole folder again.")
 

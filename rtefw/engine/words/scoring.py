@@ -80,5 +80,5 @@ def _predict(model: Model, rows: Floats) -> Floats:
     """From (n_pairs, n_columns) to (n_pairs,). NaN for a row whose unknown values the learner cannot take."""
     usable = ~np.isnan(rows).any(axis=1) | model.predictor.learner.accepts_unknown
     scores = np.full(len(rows), np.nan)
-    scores[usable] = model.predictor.judge(rows[usable]).predicted
+    scores[usable] = model.predictor.predict(rows[usable]).predicted
     return scores

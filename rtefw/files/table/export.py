@@ -11,8 +11,7 @@ from pathlib import Path
 
 from rtefw.errors import RtefwError
 from rtefw.files.spreadsheet import unescape
-from rtefw.files.table.cells import Cells, Grid, column_key
-from rtefw.files.table.header import check_width, repeated_column
+from rtefw.files.table.cells import Cells, Grid, check_width, column_key, repeated_column
 from rtefw.files.table.reading import TableFile, open_table
 
 _ROWS_SEARCHED = 50

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from rtefw.plugin import RtefwError, Source, option, revision
-from rtefw_plugins.words.spelling import cache_words, spellings
+from rtefw_plugins.language.word_cache import word_cache
+from rtefw_plugins.words.spelling import spellings
 from rtefw_plugins.words.vectors.cosine import VectorBackend, Vectors, unit
 from rtefw_plugins.words.vectors.spacy_vectors import SPACY_ZH, SpacyVectors
 from rtefw_plugins.words.vectors.unpacking import may_hold_vectors
@@ -58,7 +59,7 @@ def _finder(table: VectorFile | SpacyVectors) -> Callable[[str], Vectors | None]
     def find(word: str) -> Vectors | None:
         return next((vector for vector in map(table.vector, spellings(word)) if vector is not None), None)
 
-    return cache_words(find, most_words=100_000)
+    return word_cache(find)
 
 
 def _vectors_at(path: Path) -> Path:

@@ -1,15 +1,11 @@
-"""An index from words to numbers that takes 8 bytes a word, and its place in the cache."""
+"""An index from words to numbers that takes 8 bytes a word."""
 
 import zlib
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rtefw.plugin import cache_folder, digest_value, sweep
-
-_FORMAT = 1
 _NUMBER_BITS = 40
 _NUMBER_MASK = 2**_NUMBER_BITS - 1
 
@@ -28,11 +24,3 @@ def candidates(index: NDArray[np.uint64], word: bytes) -> list[int]:
 
 def _hash(word: bytes) -> int:
     return zlib.crc32(word) >> 8 << _NUMBER_BITS
-
-
-def index_folder(source: Path) -> Path:
-    """The folder for what is derived from a file. A new version of the file replaces the old one's."""
-    folder = cache_folder() / "vectors" / digest_value([_FORMAT, str(source.resolve())])[:16]
-    # A process that was killed while unpacking may have left gigabytes.
-    sweep(folder)
-    return folder

@@ -6,12 +6,11 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from rtefw.plugin import RtefwError, progress, revision, staged
-from rtefw_plugins.words.vectors.index import index_folder
+from rtefw.plugin import Cache, RtefwError, progress, revision
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _FAULTS = (tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError)
@@ -24,19 +23,13 @@ def unpacked(file: Path) -> Path:
         signature = stream.read(4)
     if not signature.startswith((_GZIP, _ZIP)) and file.suffix != ".tar":
         return file
-    copy = index_folder(file) / "unpacked"
-    stamp, source = copy.with_suffix(".revision"), revision(file)
-    with suppress(FileNotFoundError):
-        if stamp.read_bytes() == f"{source} {revision(copy)}".encode():
-            return copy
-    _unpack(file, signature, copy)
-    stamp.write_bytes(f"{source} {revision(copy)}".encode())
-    return copy
+    unpack = partial(_unpack, file, signature)
+    return Cache("vectors").get_or_write(file.resolve(), unpack, revision=revision(file))
 
 
 def _unpack(file: Path, signature: bytes, copy: Path) -> None:
     try:
-        with progress.task(f"Unpacking {file.name}"), staged(copy) as stage, stage.open("wb") as target:
+        with progress.task(f"Unpacking {file.name}"), copy.open("wb") as target:
             found = None
             for name, stream in _members(file, signature):
                 if found:

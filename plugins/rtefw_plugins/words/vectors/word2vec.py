@@ -15,10 +15,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from rtefw.plugin import RtefwError, State, progress, revision
-from rtefw_plugins.words.remembering import remembered
+from rtefw.plugin import Cache, RtefwError, State, progress, revision
 from rtefw_plugins.words.vectors.cosine import Vectors
-from rtefw_plugins.words.vectors.index import build_index, candidates, index_folder
+from rtefw_plugins.words.vectors.index import build_index, candidates
 from rtefw_plugins.words.vectors.unpacking import unpacked
 
 _FASTTEXT_MODEL = (793712314).to_bytes(4, "little")
@@ -127,7 +126,9 @@ def open_word2vec(origin: Path) -> VectorFile:
     """The vectors in a file or archive. The index is built once, and its faults are logged every time."""
     records, header_count = _open_records(origin, unpacked(origin))
     version = f"{_INDEX_VERSION} {revision(records.file)}"
-    state = remembered(index_folder(origin) / "index.npz", version, partial(_index_state, records))
+    state = Cache("vectors").get_or_compute(
+        origin.resolve(), partial(_index_state, records), revision=version
+    )
     if header_count not in (None, len(state["index"])):
         counts = f"{len(state['index']):,} words, but its header says {header_count:,}"
         progress.log.warning("%s holds %s.", origin, counts)

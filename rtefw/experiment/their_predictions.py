@@ -1,5 +1,0 @@
-"""The name under which a test imports `HEADING`."""
-
-from rtefw.experiment.compare import HEADING
-
-__all__ = ["HEADING"]
