@@ -47,6 +47,18 @@ def test_the_tutorial_ends_with_the_example_package():
     assert len(shown) == 3
 
 
+def test_the_readmes_recipe_and_plugin_give_its_tables(shell):
+    for _, file, text in blocks("README.md"):
+        if file:
+            Path(file).write_text(text, encoding="utf-8")
+    commands = re.findall(r"`(rtefw \w+ my\.yaml.*?)`", (ROOT / "README.md").read_text(encoding="utf-8"))
+    tables = [text for language, _, text in blocks("README.md") if language == "text"]
+    for command, table in zip(commands, tables, strict=True):
+        printed = shell(command).splitlines()
+        for row in table.splitlines():
+            assert any(set(row.split()) <= set(line.split()) for line in printed), row
+
+
 def test_the_page_on_plugins(shell):
     described, run, tests, _ = follow("docs/plugins.md", shell).values()
     assert "The length from which a word is long." in described
