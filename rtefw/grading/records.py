@@ -8,7 +8,7 @@ from numbers import Real
 from rtefw.engine.target import LABELS
 from rtefw.errors import RtefwError, suggest
 from rtefw.grading.unreadable import name_pictures
-from rtefw.plugin import Remarks
+from rtefw.plugin import Remarks, RubricItem
 from rtefw.plugin.cleaning import clean
 
 
@@ -20,6 +20,10 @@ class Question:
     points: float = 1
     wrong_answers: tuple[str, ...] = ()
     """Answers known to earn nothing."""
+    items: tuple[RubricItem, ...] = ()
+    """Its rubric. The points of the items add up, to between 0 and `points`."""
+    step: float | None = None
+    """The smallest part of a point that is proposed. By default it suits the question's worth."""
 
     def __post_init__(self) -> None:
         place = self.place
@@ -65,6 +69,8 @@ class Answer:
     mark: Mark | None = None
     identity: Mapping[str, str] = field(default_factory=dict, hash=False)
     """What else the export says of the student, such as an email address. Only gradebooks read it."""
+    item_marks: Mapping[str, float] = field(default_factory=dict, hash=False)
+    """For the name of a rubric item, the share of it from 0 to 1 that the teacher finds met."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
@@ -75,6 +81,26 @@ class Answer:
             raise RtefwError(f"The mark of {self.student!r} is {self.mark!r}. Give `Mark(points)`, or None.")
         if "<" in self.text:
             object.__setattr__(self, "text", name_pictures(self.text))
+
+
+@dataclass(frozen=True, slots=True)
+class ItemGrade:
+    """What an answer earns for one item of the rubric."""
+
+    name: str
+    kind: str
+    share: float
+    """How much of the item is met, from 0 to 1."""
+    points: float
+    out_of: float
+    """The item's worth, which is negative for a penalty."""
+    confidence: float
+    reason: str = ""
+    evidence: tuple[str, ...] = ()
+    """The words of the answer that met it."""
+    feedback: str = ""
+    """The key's feedback, if the item is missed or the penalty incurred."""
+    by_teacher: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +118,10 @@ class Grade:
     reason: str
     by_teacher: bool = False
     remarks: Remarks = field(default=Remarks(), repr=False)
+    items: tuple[ItemGrade, ...] = field(default=(), repr=False)
+    """The grade of each rubric item. It is empty for a question that is one item of the kind `text`."""
+    feedback: str = ""
+    """What the key says to a student who gave this answer."""
 
     @property
     def needs_mark(self) -> bool:

@@ -39,6 +39,7 @@ from rtefw.plugin.roles import (
     Similarity,
     Training,
 )
+from rtefw.plugin.scorers import Credit, RubricItem, Scorer, Scorers
 from rtefw.plugin.words import WordReader
 
 __all__ = [
@@ -50,6 +51,7 @@ __all__ = [
     "Cache",
     "Cells",
     "Check",
+    "Credit",
     "Curves",
     "Document",
     "Download",
@@ -80,6 +82,9 @@ __all__ = [
     "Response",
     "Row",
     "RtefwError",
+    "RubricItem",
+    "Scorer",
+    "Scorers",
     "Similarity",
     "Source",
     "State",

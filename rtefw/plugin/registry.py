@@ -15,7 +15,7 @@ import pluggy
 
 from rtefw.errors import RtefwError, suggest
 
-ROLES = ("reader", "analyzer", "extractor", "similarity", "check", "learner")
+ROLES = ("reader", "analyzer", "extractor", "similarity", "check", "learner", "scorer")
 RESOURCE = "resource"
 
 hookimpl = pluggy.HookimplMarker("rtefw")

@@ -1,0 +1,5 @@
+"""Algebra, chemical formulas, genotypes and code."""
+
+from rtefw.plugin import Scorer
+
+SCORERS: tuple[type[Scorer], ...] = ()
