@@ -19,19 +19,22 @@ if TYPE_CHECKING:
     from rtefw.grading.classroom.grade_file import grade_to_file
     from rtefw.grading.classroom.output import write_grades
     from rtefw.grading.grader import Grader
-    from rtefw.grading.records import Answer, Grade, Mark, Question
+    from rtefw.grading.records import Answer, Grade, ItemGrade, Mark, Question
+    from rtefw.plugin.scorers import RubricItem
 
 __all__ = [
     "Ablation",
     "Answer",
     "Grade",
     "Grader",
+    "ItemGrade",
     "Mark",
     "Model",
     "PairFeatures",
     "Question",
     "Rows",
     "RtefwError",
+    "RubricItem",
     "Run",
     "WordScorer",
     "ablate",
@@ -51,11 +54,13 @@ _MODULES = {
     "Answer": "grading.records",
     "Grade": "grading.records",
     "Grader": "grading.grader",
+    "ItemGrade": "grading.records",
     "Mark": "grading.records",
     "Question": "grading.records",
     "Model": "engine.model.model",
     "PairFeatures": "engine.model.transformer",
     "Rows": "experiment.report.rows",
+    "RubricItem": "plugin.scorers",
     "Run": "experiment.run",
     "WordScorer": "engine.words.scorer",
     "ablate": "experiment.ablate",

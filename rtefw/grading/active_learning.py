@@ -18,7 +18,7 @@ import numpy as np
 
 from rtefw.grading import probit
 from rtefw.grading.kernel import Embeddings, Kernel
-from rtefw.grading.policy import ALL_CREDIT, HALF_CREDIT, NO_CREDIT, SHARES
+from rtefw.grading.policy import ALL_CREDIT, HALF_CREDIT, NO_CREDIT, SHARES, Distribution, level_of
 from rtefw.grading.scoring import ANSWERS_AT_ONCE, Scores
 from rtefw.grading.wording import NgramVectors, Wording
 from rtefw.plugin import Floats, Integers, KernelRidge, digest_value, single_threaded_blas
@@ -31,6 +31,9 @@ _PRIOR_OF_HALF = 0.25
 _COST_OF_HALVES = 0.3
 # The weight of the marks on answers with the very same wording, against the Gaussian process.
 _SAME_WORDING_WEIGHT = 0.8
+# A partial mark counts by this power of its answer's closeness, and the scorer's own share as one at 0.4.
+_CLOSENESS_POWER = 6
+_WEIGHT_OF_OWN_SHARE = 0.4**_CLOSENESS_POWER
 _MOST_MARKS = 300
 _MOST_CANDIDATES = 500
 
@@ -85,6 +88,29 @@ class ActiveLearner:
     """None without marks."""
     _marks_by_wording: Mapping[Wording, Floats]
     """The number of marks at each level, shape (3,)."""
+    _partial_marks: Mapping[int, float]
+    """By row, the shares between 0 and 1 that the teacher gave."""
+
+    @cached_property
+    def parts(self) -> Sequence[Distribution]:
+        """As `Scores.parts`, with a vote for each partial mark. The closer its answer, the more it counts."""
+        scores, wordings = self._prior.scores, self._prior.wordings
+        given = sorted(set(self._partial_marks.values()))
+        if not given or all([*part] == given for part in scores.parts):
+            return scores.parts
+        rows = _sample(sorted(self._partial_marks), scores.texts, _MOST_MARKS)
+        marked = _ngrams(wordings, rows)
+        is_given = np.equal.outer([self._partial_marks[row] for row in rows.tolist()], given)
+        parts = []
+        for start in range(0, len(wordings), ANSWERS_AT_ONCE):
+            closeness = NgramVectors.of(wordings[start : start + ANSWERS_AT_ONCE]).closeness(marked)
+            for row, votes in enumerate((closeness**_CLOSENESS_POWER @ is_given).tolist(), start):
+                weights = dict(zip(given, votes, strict=True))
+                for share, probability in scores.parts[row].items():
+                    weights[share] = weights.get(share, 0) + _WEIGHT_OF_OWN_SHARE * probability
+                total = sum(weights.values())
+                parts.append({share: weight / total for share, weight in weights.items()})
+        return parts
 
     @cached_property
     def credit(self) -> Floats:
@@ -138,17 +164,19 @@ class ActiveLearner:
         return latents.means + regression.mean(cross), regression.explained(cross)
 
 
-def fit_learner(scores: Scores, wordings: Sequence[Wording], marked: Mapping[int, int]) -> ActiveLearner:
-    """`wordings` has one for each of the scores' texts, and `marked` the level of credit of some rows."""
+def fit_learner(scores: Scores, wordings: Sequence[Wording], marked: Mapping[int, float]) -> ActiveLearner:
+    """`wordings` has one for each of the scores' texts, and `marked` the teacher's share for some rows."""
     by_wording: defaultdict[Wording, Floats] = defaultdict(lambda: np.zeros(len(SHARES)))
-    for row, level in marked.items():
-        by_wording[wordings[row]][level] += 1
+    for row, share in marked.items():
+        by_wording[wordings[row]][level_of(share)] += 1
     rows = _sample(sorted(marked), scores.texts, _MOST_MARKS)
-    levels = np.array([marked[row] for row in rows.tolist()], np.intp)
+    levels = np.array([level_of(marked[row]) for row in rows.tolist()], np.intp)
     kernel = Kernel.fit(_ngrams(wordings, rows), scores.features[rows], np.take(SHARES, levels))
     prior = _Prior(scores, wordings, kernel, teacher_gives_halves=HALF_CREDIT in levels)
     fitted = _fit_marks(prior.at(rows), levels) if marked else None
-    return ActiveLearner(prior, fitted, by_wording)
+    return ActiveLearner(
+        prior, fitted, by_wording, {row: share for row, share in marked.items() if 0 < share < 1}
+    )
 
 
 def _fit_marks(latents: _Latents, levels: Integers) -> tuple[_Observations, KernelRidge]:

@@ -3,16 +3,18 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from rtefw.engine.model.model import Model
 from rtefw.engine.model.storage import load
 from rtefw.errors import RtefwError
 from rtefw.grading.exact_match import exact_grades
 from rtefw.grading.policy import MIN_CONFIDENCE, Policy, no_proposal
-from rtefw.grading.records import Answer, Grade, Mark, Question
+from rtefw.grading.records import Answer, Grade, Mark, Question, answer_text
+from rtefw.grading.rubric import rubric_of
+from rtefw.grading.scorers import ModelScorers
 from rtefw.grading.scoring import ANSWERS_AT_ONCE, check_gives_credit, score
 from rtefw.grading.sheet import Sheet
-from rtefw.plugin.cleaning import clean
 
 
 class Grader:
@@ -30,6 +32,11 @@ class Grader:
         self.model = model if isinstance(model, Model) else load(model)
         self.min_confidence = min_confidence
         check_gives_credit(self.model)
+
+    @property
+    def scorers(self) -> ModelScorers:
+        """What scores one item: `grader.scorers.score(item, question, answers)` gives a `Credit` for each."""
+        return ModelScorers(self.model)
 
     def grade(self, answers: Iterable[Answer]) -> list[Grade]:
         """A grade for each answer. The teacher's marks are kept, and teach the rest."""
@@ -77,15 +84,30 @@ class Grader:
 
     def _sheets(self, questions: Iterable[Sequence[Answer]]) -> Iterator[Sheet]:
         for batch in _batches(questions):
-            started, to_score = [], []
+            started, plain = [], []
             for answers in batch:
                 question = answers[0].question
-                counts = dict(Counter(sorted(clean(answer.text) for answer in answers)))
-                fixed = exact_grades(question, counts)
-                started.append((counts, fixed, Policy(question, self.min_confidence)))
-                to_score.append((question, [text for text in counts if text not in fixed]))
-            for (counts, fixed, policy), scores in zip(started, score(self.model, to_score), strict=True):
-                fixed |= {text: no_proposal(reason) for text, reason in scores.unreadable.items()}
+                rubric = rubric_of(question)
+                counts = dict(Counter(sorted(answer_text(question, answer.text) for answer in answers)))
+                fixed = exact_grades(question, rubric, counts)
+                texts = [text for text in counts if text not in fixed]
+                started.append((counts, fixed, texts, Policy(question, rubric, self.min_confidence)))
+                if rubric.is_plain:
+                    asked = (
+                        replace(question, references=rubric.items[0].references)
+                        if question.items
+                        else question
+                    )
+                    plain.append((asked, texts))
+            # The plain questions share the model's batches.
+            by_model = iter(score(self.model, plain))
+            for counts, fixed, texts, policy in started:
+                if policy.rubric.is_plain:
+                    own = next(by_model)
+                    scores = [replace(own, parts=policy.parts(own.credit))]
+                else:
+                    scores = self.scorers.score_rubric(policy.question, policy.rubric, texts)
+                fixed |= {text: no_proposal(reason) for text, reason in scores[0].unreadable.items()}
                 yield Sheet(counts, fixed, scores, policy, self.model.preparation.analyzer)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rtefw.grading.records import ItemGrade
 from rtefw.plugin import Point, Remarks
 from rtefw.plugin.pair import MOST_CHARACTERS
 
@@ -13,6 +14,7 @@ SAME_AS_MARKED = "The teacher gave the same answer this mark."
 MARKED_UNEVENLY = "The teacher gave the same answer different marks, and none more often than this."
 RAISED = "The teacher's marks on other answers raised the grade."
 LOWERED = "The teacher's marks on other answers lowered the grade."
+LIKE_MARKED = "The teacher gave this mark to an answer that is worded alike."
 FORFEITED = "Its words alone would have earned points."
 TOO_LONG = f"It has more than {MOST_CHARACTERS:,} characters, which is too long to judge."
 CUT_SHORT = "It was cut to fit a cell of a workbook. The export has all of it."
@@ -30,7 +32,7 @@ _OVERRULED = {
     "partially_correct_incomplete": {"contradicted": "perhaps-contradicted"},
     "contradictory": {},
 }
-_SUMMARIES = {
+SUMMARIES = {
     "correct": "It seems to agree with the reference.",
     "partially_correct_incomplete": "It seems to give only part of the reference.",
     "contradictory": "It seems to contradict the reference.",
@@ -42,12 +44,26 @@ _LONGEST_QUOTE = 80
 
 def explain(label: str, remarks: Remarks, influence: str) -> str:
     """The label in a sentence, what moved it, the points met, missed and contradicted, and any doubts."""
-    sentences = [_SUMMARIES[label], influence]
+    sentences = [SUMMARIES[label], influence]
     verdicts = hedged_verdicts(label, remarks.points)
     for kind, heading in _HEADINGS.items():
         if points := [_quote(text) for text, verdict in verdicts if verdict == kind]:
             sentences.append(f"{heading}: {'; '.join(points)}.")
     return " ".join(filter(None, [*sentences, *remarks.doubts]))
+
+
+def explain_items(items: Sequence[ItemGrade], doubts: Sequence[str]) -> str:
+    """The reason of a lone item or else the items met and missed, and then any doubts."""
+    if len(items) == 1:
+        return " ".join(dict.fromkeys(filter(None, [items[0].reason, *doubts])))
+    names: dict[str, list[str]] = {"Met": [], "Partly met": [], "Missed": [], "Penalty": []}
+    for item in items:
+        if item.out_of > 0:
+            names[{1.0: "Met", 0.0: "Missed"}.get(item.share, "Partly met")].append(_quote(item.name))
+        elif item.share:
+            names["Penalty"].append(_quote(item.name))
+    sentences = [f"{heading}: {'; '.join(some)}." for heading, some in names.items() if some]
+    return " ".join([*sentences, *doubts])
 
 
 def hedged_verdicts(label: str, points: Sequence[Point]) -> list[tuple[str, str]]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -11,10 +11,10 @@ from rtefw.engine.model.model import Model
 from rtefw.engine.model.predictor import Predictions
 from rtefw.errors import RtefwError
 from rtefw.grading import policy, reasons
-from rtefw.grading.policy import CORRECT, FIVE_LABELS, IRRELEVANT, NO_CREDIT, SHARES, Evidence
+from rtefw.grading.policy import CORRECT, FIVE_LABELS, IRRELEVANT, NO_CREDIT, SHARES, Distribution, Evidence
 from rtefw.grading.records import Question
 from rtefw.grading.wording import NgramVectors, wordings
-from rtefw.plugin import Analyzer, Floats, Integers, Pair, Remarks
+from rtefw.plugin import Analyzer, Credit, Floats, Integers, Pair, Remarks
 from rtefw.plugin.cleaning import clean
 
 ANSWERS_AT_ONCE = 2000
@@ -23,11 +23,12 @@ _SCORE_ERROR = 0.2
 # In the training data, an answer less close than this to a wrong one is no likelier to be wrong itself.
 _UNRELATED = 0.4
 _MOST_WEIGHT_OF_WRONG_ANSWER = 0.95
+_HALF = {0.5: 1.0}
 
 
 @dataclass(frozen=True)
 class Scores:
-    """The scores of one question's distinct texts."""
+    """The scores of a question's distinct texts, against one item."""
 
     texts: list[str]
     """Those that the model could read. The next four fields have a row for each."""
@@ -40,6 +41,29 @@ class Scores:
     evidence: list[Evidence]
     unreadable: dict[str, str]
     """The other texts, each with the reason."""
+    parts: Sequence[Distribution]
+    """For each text, the probability of each partial share, given that its credit is partial."""
+    passages: Sequence[str] = ()
+    """The part of each text that was judged, if that is not the whole."""
+
+    @classmethod
+    def of(cls, texts: list[str], credits: Sequence[Credit], features: Floats | None = None) -> Self:
+        """From a scorer's judgement of each text."""
+        levels, parts, evidence = np.zeros((len(texts), len(SHARES))), [], []
+        for row, credit in enumerate(credits):
+            for share, probability in credit.probabilities.items():
+                levels[row, policy.level_of(share)] += probability
+            whole, part, none = levels[row].tolist()
+            shares = credit.probabilities.items()
+            parts.append(
+                {share: chance / part for share, chance in shares if 0 < share < 1 and chance} or _HALF
+            )
+            remarks = Remarks(points=tuple(credit.parts), doubts=(credit.doubt,) if credit.doubt else ())
+            level, labels = policy.level_of(credit.share), [whole, part, 0, none, 0]
+            evidence.append(Evidence(level, labels, remarks, "", credit.reason, tuple(credit.evidence)))
+        five = np.array([each.label_probabilities for each in evidence]).reshape(-1, len(FIVE_LABELS))
+        features = np.zeros((len(texts), 1)) if features is None else features
+        return cls(texts, five, levels, features, evidence, {}, parts)
 
 
 class _ModelOutput(NamedTuple):
@@ -112,7 +136,8 @@ def _question_scores(
             overrides[row] = reasons.like_wrong_answer(wrong_answers[nearest[row]])
     columns = zip(policy.award(credit).tolist(), probabilities.tolist(), remarks, strict=True)
     evidence = [Evidence(*fields, overrides.get(row, "")) for row, fields in enumerate(columns)]
-    return Scores(texts, probabilities, credit, output.features[readable], evidence, unreadable)
+    parts = [_HALF] * len(texts)
+    return Scores(texts, probabilities, credit, output.features[readable], evidence, unreadable, parts)
 
 
 def _lost_credit(before: Floats, after: Floats) -> list[int]:

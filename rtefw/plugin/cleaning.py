@@ -32,6 +32,11 @@ def clean(text: str) -> str:
         text = _TAG.sub(lambda tag: " " if tag[1] else "", text)
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return as_typed(text)
+
+
+def as_typed(text: str) -> str:
+    """As `clean`, but any HTML stays."""
     text = _INVISIBLE.sub("", text)
     if not text.isascii():
         text = "".join(unicodedata.normalize("NFC", piece) for piece in _RUN_OF_MARKS.split(text))

@@ -1,0 +1,58 @@
+"""Scoring answers against rubric items: by the scorer of each item's kind or, for `text`, by the model."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rtefw.engine.model.model import Model
+from rtefw.grading import text_items
+from rtefw.grading.records import Question
+from rtefw.grading.rubric import Rubric, calling, kind_of, placed, scorer_of
+from rtefw.grading.scoring import Scores
+from rtefw.plugin import Credit, RubricItem
+from rtefw.plugin.cleaning import clean
+from rtefw.plugin.scorers import TEXT
+
+
+@dataclass(frozen=True)
+class ModelScorers:
+    """The installed scorers, with a model for the kind `text`. `Grader.scorers` gives one."""
+
+    model: Model
+
+    def kind_of(self, item: RubricItem, question: str) -> str:
+        return kind_of(item, question)
+
+    def score(self, item: RubricItem, question: str, answers: Sequence[str]) -> Sequence[Credit]:
+        if not answers:
+            return []
+        if (kind := kind_of(item, question)) == TEXT:
+            return text_items.whole_answers(self.model, item, question, answers)
+        with calling(scorer := scorer_of(kind), "score"):
+            credits = list(scorer.score(item, question, answers, self))
+            _check_credits(credits, len(answers))
+        return credits
+
+    def score_rubric(self, question: Question, rubric: Rubric, texts: list[str]) -> list[Scores]:
+        """The scores of each item."""
+        asked, scores = clean(question.text), []
+        of_text = [item for item, kind in zip(rubric.items, rubric.kinds, strict=True) if kind == TEXT]
+        by_model = iter(text_items.score(self.model, of_text, asked, texts))
+        for item, kind in zip(rubric.items, rubric.kinds, strict=True):
+            with placed(question, item):
+                scores.append(
+                    next(by_model) if kind == TEXT else Scores.of(texts, self.score(item, asked, texts))
+                )
+        return scores
+
+
+def _check_credits(credits: Sequence[object], answers: int) -> None:
+    if len(credits) != answers:
+        raise ValueError(f"it gave {len(credits)} judgements for {answers} answers")
+    for credit in credits:
+        if not isinstance(credit, Credit):
+            raise TypeError(f"it gave a {type(credit).__name__} for a Credit")
+        numbers = [*credit.probabilities, *credit.probabilities.values()]
+        is_in_range = all(-1e-9 <= number <= 1 + 1e-9 for number in numbers)
+        if not (is_in_range and math.isclose(sum(credit.probabilities.values()), 1, abs_tol=1e-3)):
+            raise ValueError(f"{credit.probabilities} are not shares with probabilities that add up to 1")
