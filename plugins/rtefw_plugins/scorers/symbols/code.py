@@ -1,0 +1,89 @@
+"""Code and markup, which are compared token by token and never run."""
+
+import keyword
+import re
+from difflib import SequenceMatcher
+
+from rtefw.plugin import Credit
+from rtefw_plugins.language.word_sets import word_set
+from rtefw_plugins.scorers.symbols.notation import Notation, doubted, right, wrong
+
+_STRING = r""""[^"]*"|(?<!\w)'[^']*'"""
+_TOKEN = re.compile(rf"{_STRING}|\w+|\+\+|--|&&|\|\||\*\*|//|[-+*/<>=!]==?|\S")
+_TAG = r"</?[A-Za-z][\w-]*(?: [^<>]*=[^<>]*)? ?/?>|<![^<>]+>"
+_SQL = r"(?i:select .+ from|insert into|update \w+ set|delete from|(?:create|drop|alter) table) "
+_SIGNS_OF_CODE = re.compile(
+    r"[A-Za-z_]\w\w\((?!s\))|\w\(\)|[A-Za-z]\[|\w(?:\+\+|--)(?:\W|$)|[=+*/-]=|&&|\|\||[\w)];$|^#\w+ ?<"
+    r"|^(?:for|while|if|switch) ?\(|^[a-z]+(?: [a-z]+)? --?[a-zA-Z]+\b|^=[A-Z]|\{[^{}]*;"
+)
+_MATHEMATICS = re.compile(
+    r"(?:arc)?(?:sin|cos|tan|sec|cot|log|exp|sqrt|abs|Theta|Omega)\(|\\|[A-Z][a-z]?\d?\("
+)
+_ASKS_FOR_CODE = re.compile(
+    r"\b(?:python|java(?:script)?|sql|html|css|php|bash|shell|linux|git|excel|code|command|operator|regex"
+    r"|regular expression|spreadsheet)\b|\bC(?:\+\+|#)|代码|语句|命令",
+    re.IGNORECASE,
+)
+_KEYWORDS = frozenset(keyword.kwlist) - {"and", "or", "is"} | word_set(
+    "int float double char bool boolean void long const let var new public private static function struct"
+)
+
+
+class Code(Notation):
+    def normalized(self, text: str) -> str:
+        return text.translate(str.maketrans("“”‘’", "\"\"''"))
+
+    def find(self, text: str, reference: str = "") -> list[str]:
+        if quoted := re.findall(r"`+([^`]+)`+", text):
+            return quoted
+        if reference and reference in text and not re.search(r"[^\w\s.,:']", text.replace(reference, "", 1)):
+            words = text.replace(reference, " ", 1).split()
+            if words and _KEYWORDS.isdisjoint(words) and f" {reference}" in text and not re.match(_SQL, text):
+                return [reference] if text.rstrip(".").endswith(reference) else [text]
+        return [text]
+
+    def claims(self, symbols: str, question: str) -> bool:
+        if re.fullmatch(rf"(?:{_TAG})(?:.*(?:{_TAG}))?", symbols):
+            return True
+        if re.match(_SQL, symbols):
+            return bool(re.match("[A-Z]{4}", symbols) or _ASKS_FOR_CODE.search(question))
+        bare = re.sub(_STRING, '""', symbols)
+        words = [word for word in bare.split() if word.strip(".,").isalpha() and word not in _KEYWORDS]
+        if sum(len(word) > 1 for word in words) > 2 or {"the", "and", "or", "of", "is"} & set(words):
+            return False
+        if _ASKS_FOR_CODE.search(question) and re.search(r"[=\[\]{}<>*%&|^$#\\_]|\w\(|\w\.[a-z]{2}|:$", bare):
+            return True
+        return bool(_SIGNS_OF_CODE.search(bare)) and not _MATHEMATICS.search(bare)
+
+    def compare(self, reference: str, answer: str, question: str) -> Credit:
+        wanted, found = _TOKEN.findall(reference), _TOKEN.findall(answer)
+        if wanted == found:
+            return right()
+        is_markup = bool(re.match(_TAG, reference))
+        if [token.lower() for token in wanted] == [token.lower() for token in found]:
+            if is_markup or re.match(rf"{_SQL}|=", reference):
+                return doubted(1, "It differs from the reference only in case, which may not matter here.")
+            return wrong("Its capitals differ from the reference's, and they count in code.")
+        if _loosely(wanted) == _loosely(found):
+            return doubted(1, "It differs from the reference only in its quotes or its last sign.")
+        if is_markup and "<" not in answer:
+            return wrong("It has no tags.")
+        matcher = SequenceMatcher(None, wanted, found, autojunk=False)
+        changes = [
+            (wanted[start:end], found[other_start:other_end])
+            for change, start, end, other_start, other_end in matcher.get_opcodes()
+            if change != "equal"
+        ]
+        if len(changes) == 1 and _changes_meaning(*changes[0]):
+            return wrong("A sign or a number differs from the reference's.")
+        return doubted(0, "It differs from the reference, but other code may do the same.")
+
+
+def _loosely(tokens: list[str]) -> str:
+    return " ".join(tokens).replace("'", '"').rstrip(" ;.:{}")
+
+
+def _changes_meaning(old: list[str], new: list[str]) -> bool:
+    """Whether one operator or number became another. `i != n` may serve for `i < n`, and `===` for `==`."""
+    is_plain = r"\d+|[<>]=?|==?|\+\+|--|[-+*%]=?|&&|\|\|"
+    return len(old) == len(new) == 1 and all(re.fullmatch(is_plain, token) for token in old + new)

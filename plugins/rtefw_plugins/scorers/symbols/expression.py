@@ -1,0 +1,36 @@
+"""The scorer `expression`. Its notations are imported on first use, since most classes need none."""
+
+import re
+from collections.abc import Sequence
+
+from rtefw.plugin import Credit, RubricItem, Scorer, Scorers
+
+# A sign, a digit, a lone letter, a capital inside a word, or a last word as short as `Na` or `rryy`.
+_HINT_OF_SYMBOLS = (
+    r"[^A-Za-z\s.,'\"-]|[A-Za-z][A-Z]|\b[B-Zb-z]\b(?<!'.)|\sA\b|\s-\w|\b(?:\w\w?|(?:(\w)\1)+)\W*$"
+)
+
+
+class Expression(Scorer):
+    """Equivalent algebra; and formulas, genotypes, labels and code, in which case and every sign count."""
+
+    name = "expression"
+
+    def recognizes(self, item: RubricItem, question: str) -> float:
+        if not any(len(text) < 6 or re.search(_HINT_OF_SYMBOLS, text) for text in item.references):
+            return 0.0
+        from rtefw_plugins.scorers.symbols import references
+
+        return references.certainty(item, question)
+
+    def check(self, item: RubricItem, question: str) -> None:
+        from rtefw_plugins.scorers.symbols import references
+
+        references.check(item, question)
+
+    def score(
+        self, item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers
+    ) -> Sequence[Credit]:
+        from rtefw_plugins.scorers.symbols import references
+
+        return references.score(item, question, answers, scorers)

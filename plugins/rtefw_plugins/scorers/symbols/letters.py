@@ -1,0 +1,88 @@
+"""Answers that are a few letters: genotypes, sequences of bases, and labels."""
+
+import re
+
+from rtefw.plugin import Credit
+from rtefw_plugins.scorers.symbols.notation import Notation, doubted, plain_signs, right, wrong
+
+_START, _END = r"(?<![A-Za-zÀ-ɏ\d'])", r"(?![A-Za-zÀ-ɏ\d'])"
+_IS_ABOUT_GENES = re.compile(r"g[eé]not[yií]p|allel|zygous|chromosom|基因型|染色体", re.IGNORECASE)
+_IS_ABOUT_BASES = re.compile(r"[DR]NA|A[DR]N|codon|\bbases?\b|strand|碱基|密码子")
+_ALLELE = r"X\^?[A-WZa-wz]|I\^?[ABO]|[A-Za-z]"
+_GENOTYPE = re.compile(
+    rf"{_START}(?:X(?:\^?[A-WZa-wz])?(?: ?(?:X(?:\^?[A-WZa-wz])?|Y)){{1,2}}"
+    r"|(?:(?:I\^?[ABO]|i) ?){2}|[ABO]{2}"
+    rf"|(?i:([a-z])\1(?: ?([a-z])\2){{0,4}})){_END}"
+)
+_BASES = re.compile(rf"{_START}(?:[35]'[ -]*)?[ACGTU](?:[ ,-]{{0,3}}[ACGTU]){{2,}}(?:[ -]*[35]'|{_END})")
+
+
+class Genotype(Notation):
+    def normalized(self, text: str) -> str:
+        return re.sub(r"\^[({](\w)[)}]", r"^\1", plain_signs(text))
+
+    def find(self, text: str, reference: str = "") -> list[str]:
+        return [match[0].strip() for match in _GENOTYPE.finditer(text)]
+
+    def claims(self, symbols: str, question: str) -> bool:
+        return bool(_IS_ABOUT_GENES.search(question) or re.search(r"([A-Z])(?=[a-z])(?i:\1)", symbols))
+
+    def compare(self, reference: str, answer: str, question: str) -> Credit:
+        wanted, found = (sorted(re.findall(_ALLELE, text.replace("^", ""))) for text in (reference, answer))
+        if wanted == found:
+            return right()
+        letters = [set("".join(alleles).lower()) for alleles in (wanted, found)]
+        if letters[1] - letters[0] and _case_of(wanted) == _case_of(found) and not letters[0] <= set("xy"):
+            return doubted(0, "It uses other letters than the reference.")
+        return wrong("Its alleles differ from the reference's, and capitals count in a genotype.")
+
+
+def _case_of(alleles: list[str]) -> list[bool]:
+    return sorted(allele[-1].isupper() for allele in alleles)
+
+
+class Bases(Notation):
+    def find(self, text: str, reference: str = "") -> list[str]:
+        if reference and _BASES.fullmatch(text.upper()):
+            return [text]
+        return [match[0] for match in _BASES.finditer(text)]
+
+    def claims(self, symbols: str, question: str) -> bool:
+        return "," not in symbols and bool(_IS_ABOUT_BASES.search(question) or re.search(r"\w{6}|'", symbols))
+
+    def compare(self, reference: str, answer: str, question: str) -> Credit:
+        wanted, found = (re.sub("[^ACGTU]", "", text.upper()) for text in (reference, answer))
+        ends = [text[0] for text in (reference, answer) if text[0] in "35"]
+        if wanted == (found[::-1] if len(set(ends)) == 2 else found):
+            return right() if answer.isupper() else doubted(1, "It has the right bases, in lower case.")
+        if len(ends) == 1 and wanted == found[::-1]:
+            return doubted(0, "It is the reference, read from the other end.")
+        return wrong("Its bases differ from the reference's.")
+
+
+class Label(Notation):
+    """A letter that names something, as in "vitamin A", or a blood group such as `AB+`."""
+
+    def find(self, text: str, reference: str = "") -> list[str]:
+        labels = []
+        for match in re.finditer(
+            rf"{_START}(?<!\w[-.])(?:AB|[A-Za-zΑ-Ωα-ω])\d{{0,2}}[+-]?{_END}(?!\.\w)", text
+        ):
+            before, after = text[: match.start()], text[match.end() :]
+            starts_phrase = re.match(r" (?!(?:and|or|is|has|was|because|only)\b)[^\W\d]", after)
+            is_word = match[0] in ("a", "I") or (match[0] == "A" and before[-2:] in ("", ". "))
+            if not (is_word and starts_phrase):
+                labels.append(match[0])
+        return labels
+
+    def claims(self, symbols: str, question: str) -> bool:
+        # A Roman numeral or a letter with digits may also be written in words.
+        return symbols not in ("I", "V", "X") and not re.search(r"\d", symbols)
+
+    def compare(self, reference: str, answer: str, question: str) -> Credit:
+        if answer == reference:
+            return right()
+        if answer.lower() == reference.lower():
+            is_symbol = re.search(r"symbol|unit|allele|prefix|符号", question, re.IGNORECASE)
+            return doubted(0 if is_symbol else 1, "It differs from the reference only in case.")
+        return wrong(f"It gives {answer}, where the reference has {reference}.")
