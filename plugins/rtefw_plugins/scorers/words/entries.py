@@ -1,0 +1,174 @@
+"""Cutting an answer into the things that it lists, and finding the member of the reference that each is."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from rtefw.plugin import Credit, RubricItem, Scorers
+from rtefw.plugin.scorers import TEXT
+from rtefw_plugins.language.word_sets import word_set
+from rtefw_plugins.scorers.words.mentions import TermFinder
+from rtefw_plugins.scorers.words.references import BULLET, THEN, is_brief, is_term
+from rtefw_plugins.scorers.words.stance import UNCHECKED, committed_words
+from rtefw_plugins.scorers.words.term import terms_of
+from rtefw_plugins.scorers.words.tokens import NEGATIONS, content, is_chinese, length, stems, words_of
+
+_SEPARATOR = re.compile(
+    rf"""{BULLET.pattern}|(?<!\d),|,(?!\d)|[;，、；。•]|[.:](?=\s)|\s[-–+&/<>]\s|(?<=[^\W\d]{{3}})[/&+>](?=\D)
+    |\b(?:and|or|also|plus|as\swell\sas|before|next|finally|lastly|after\s(?:that|this|which)|afterwards|und|et)\b
+    |(?=\b(?:because|which|but|not)\b)|以及|还有|或者?|[和与及]|{THEN.pattern.replace(" ", "[ ]")}""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_ORDER_WORDS = re.compile(
+    r"^(?:(?:first(?:ly)?|second(?:ly)?|third(?:ly)?|last|after|comes?"
+    r"|(?:it )?(?:starts|begins|ends) with)\b ?|首先|先|再)+"
+    r"| (?:comes?|is|goes)(?: (?:first|second|third|last))?$| (?:first|last)$",
+    re.IGNORECASE,
+)
+_EDGE = re.compile(r"^-(?!\d) ?| ?-$")
+_OPENS_REMARK = word_set("because which but since so not")
+_MOST_ENTRIES, _LONGEST_ENTRY = 60, 3
+_SURE = 0.8
+
+
+class Entry(NamedTuple):
+    text: str
+    member: str = ""
+    """The member of the reference that it is, if any."""
+    doubt: str = ""
+    is_remark: bool = False
+    """Whether it comments on the list, and offers no member."""
+    is_sure: bool = True
+    """Whether it is beyond doubt which member it is."""
+
+    @property
+    def is_wrong(self) -> bool:
+        return not (self.member or self.is_remark)
+
+
+def read_entries(
+    members: Sequence[str],
+    tolerance: str,
+    question: str,
+    answers: Sequence[str],
+    scorers: Scorers,
+    *,
+    by_overlap: bool = False,
+) -> list[list[Entry]]:
+    """The entries of each answer. With `by_overlap`, a step may be given by its telling words alone."""
+    finder = TermFinder.of(terms_of(members, question), question)
+    idle = stems(question) - stems(" ".join(members))
+    pieces = [list(_pieces(answer, finder, idle, members)) for answer in answers]
+    distinct = list(dict.fromkeys(piece for own in pieces for piece in own[:_MOST_ENTRIES]))
+    literal = {member.casefold(): member for member in members}
+    # A member that a piece spells out is tried first, which spares most calls of the trained model.
+    likely = {piece: literal.get(piece.casefold(), "") for piece in distinct}
+    credits: dict[str, dict[str, Credit]] = {piece: {} for piece in distinct}
+    for member in dict.fromkeys(members):
+        item = _item(member, tolerance, question, scorers)
+        if tried := [piece for piece in distinct if likely[piece] in ("", member)]:
+            for piece, credit in zip(tried, scorers.score(item, question, tried), strict=True):
+                credits[piece][member] = credit
+    entries = {piece: _entry(piece, credits[piece], idle, by_overlap) for piece in distinct}
+    too_many = "It lists too many things to be checked."
+    return [
+        [entries[piece] for piece in own[:_MOST_ENTRIES]]
+        + [Entry(piece, doubt=too_many) for piece in own[_MOST_ENTRIES:]]
+        for own in pieces
+    ]
+
+
+def _item(member: str, tolerance: str, question: str, scorers: Scorers) -> RubricItem:
+    """The member as an item. A brief one is a term, even where the question asks for more than terms."""
+    item = RubricItem((member,))
+    kind = scorers.kind_of(item, question)
+    if kind in ("list", "sequence", TEXT):
+        return RubricItem((member,), kind="term" if is_term(words_of(member)) else TEXT)
+    return RubricItem((member,), tolerance=tolerance if kind == "number" else "")
+
+
+def _pieces(answer: str, finder: TermFinder, idle: frozenset[str], members: Sequence[str]) -> Iterator[str]:
+    """What the answer lists, without the pieces that only repeat the question."""
+    heading, colon, listed = answer.partition(": ")
+    if colon and not finder.mentions(words_of(heading)):
+        answer = listed
+    words = words_of(answer)
+    mentions = [(words[found.start].start, words[found.end - 1].end) for found in finder.mentions(words)]
+    protected = {place for start, end in mentions for place in range(start + 1, end)}
+    cuts = [cut.span() for cut in _SEPARATOR.finditer(answer) if cut.end() not in protected]
+    if len(members) > 2 and re.fullmatch(r"\d+(?:,\d+){2,}", answer):
+        cuts = [cut.span() for cut in re.finditer(",", answer)]
+    edges = [0, *(edge for cut in cuts for edge in cut), len(answer)]
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        for part in _unspaced(answer[start:end], finder, members, is_whole=not cuts):
+            piece = _EDGE.sub("", part.strip(" .,:!–"))
+            piece = piece if piece in members else _ORDER_WORDS.sub("", piece)
+            is_member = piece.casefold() in map(str.casefold, members)
+            if is_member or any(word.stem not in idle for word in content(committed_words(piece))):
+                yield piece
+
+
+def _unspaced(text: str, finder: TermFinder, members: Sequence[str], *, is_whole: bool) -> list[str]:
+    """Cut where only a space or a lost line break parts the members."""
+    words = words_of(text)
+    mentions = finder.mentions(words)
+    if any(word.plain in NEGATIONS for word in words) or text.strip().casefold() in map(
+        str.casefold, members
+    ):
+        return [text]
+    is_bare = is_whole and all(word.is_content for word in words) and not is_chinese(text)
+    if (
+        is_bare
+        and len(words) > 2
+        and not any(" " in member or "-" in member for member in members)
+        and " " in text
+    ):
+        has_units = any(word.plain[0].isdigit() for word in words) and any(
+            word.plain.isalpha() for word in words
+        )
+        if mentions and not has_units:
+            return text.split()
+    starts = [
+        words[later.start].start
+        for earlier, later in pairwise(mentions)
+        if earlier.form.term != later.form.term
+    ]
+    return [text[start:end] for start, end in pairwise([0, *starts, len(text)])]
+
+
+def _entry(piece: str, credits: dict[str, Credit], idle: frozenset[str], by_overlap: bool) -> Entry:
+    member, best = max(
+        credits.items(), key=lambda pair: (pair[1].share, not pair[1].doubt, pair[1].confidence)
+    )
+    is_sure = not best.doubt and best.confidence >= _SURE
+    unsure = f"It is not certain that '{piece}' means '{member}'."
+    if (
+        by_overlap
+        and not (best.share == 1 and best.evidence)
+        and (step := _nearest_step(piece, list(credits)))
+    ):
+        is_same = stems(step) == stems(piece)
+        return Entry(piece, step, "" if is_same else f"It is not certain that '{piece}' means '{step}'.")
+    if best.share == 1:
+        return Entry(piece, member, "" if is_sure else best.doubt or unsure, is_sure=is_sure)
+    words = words_of(piece)
+    news, are_brief = [word for word in content(words) if word.stem not in idle], all(map(is_brief, credits))
+    if (words and words[0].plain in _OPENS_REMARK) or (are_brief and length(news) > _LONGEST_ENTRY):
+        return Entry(piece, doubt=UNCHECKED, is_remark=True, is_sure=False)
+    is_open = any(credit.doubt or credit.confidence < _SURE or credit.share for credit in credits.values())
+    doubt = f"'{piece}' may be one of the members in other words." if is_open else ""
+    return Entry(piece, doubt=doubt, is_sure=not doubt)
+
+
+def _nearest_step(piece: str, steps: Sequence[str]) -> str:
+    """The one step of several words with which the piece has the largest share of words in common."""
+    own = {word.stem for word in content(words_of(piece))}
+    overlaps = {}
+    for step in steps:
+        wanted = {word.stem for word in content(words_of(step))}
+        if len(wanted) > 1 and not is_chinese(step) and not any(map(str.isdigit, wanted)):
+            overlaps[step] = len(own & wanted) / len(own | wanted)
+    best = max(overlaps.values(), default=0)
+    nearest = [step for step, overlap in overlaps.items() if overlap == best]
+    return nearest[0] if best and len(nearest) == 1 else ""

@@ -1,0 +1,137 @@
+"""Scoring lists and sequences, whose members are judged by other scorers."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rtefw.plugin import Credit, Point, RtefwError, RubricItem, Scorers
+from rtefw.plugin.scorers import TEXT
+from rtefw_plugins.language.clauses import sentences
+from rtefw_plugins.scorers.words import stance
+from rtefw_plugins.scorers.words.entries import Entry, read_entries
+from rtefw_plugins.scorers.words.references import LONGEST_REFERENCE, Members, members_of
+from rtefw_plugins.scorers.words.term import doubted
+from rtefw_plugins.scorers.words.tokens import NEGATIONS, words_of
+
+# `B after A` and `Before B, A` both say that A comes first.
+_AFTER = re.compile(
+    r"(?<=\w) (?:(?:comes?|is|are|happens?) )?(?:after(?! (?:that|this|which)\b)|preceded by|follows) ",
+    re.IGNORECASE,
+)
+_BEFORE = re.compile(r"^before ([^,]+), (.+)", re.IGNORECASE)
+_NUMBERED = re.compile(r"(?:^|\s)(\d)[.)] ")
+_SPEAKS_OF_ORDER = re.compile(
+    r"\b(?:after|before|last|ends?|between|revers\w+|backwards?|\w+est|\w+scending)\b|(?<![-=])>|之[前后]",
+    re.IGNORECASE,
+)
+
+
+def check(item: RubricItem, question: str) -> None:
+    for reference in item.references:
+        if len(reference) > LONGEST_REFERENCE:
+            raise RtefwError(f"a list may have {LONGEST_REFERENCE} characters. Give its members as items.")
+        if not members_of(reference, question).is_list:
+            raise RtefwError(f"'{reference[:40]}' has too few members. Part them with commas or semicolons.")
+
+
+def score(
+    item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers, *, is_ordered: bool
+) -> list[Credit]:
+    """Each reference is a whole list, and the one that earns most counts."""
+    texts = list(map(_in_stated_order, answers)) if is_ordered else answers
+    credit_of = _sequence_credit if is_ordered else _list_credit
+    by_reference, prose = [], set[str]()
+    for reference in item.references:
+        members = members_of(reference, question)
+        entries = read_entries(members.texts, item.tolerance, question, texts, scorers, by_overlap=is_ordered)
+        prose.update(answer for answer, own in zip(answers, entries, strict=True) if _is_prose(own))
+        by_reference.append([credit_of(members, *pair) for pair in zip(entries, answers, strict=True)])
+    # Among equals, a full mark is sure if any is, and a lesser one only if all are.
+    best = {
+        answer: max(credits, key=lambda credit: (credit.share, bool(credit.doubt) == (credit.share < 1)))
+        for answer, *credits in zip(answers, *by_reference, strict=True)
+    }
+    # Prose may describe the members without naming them. The model is blind to order, so it sees no sequence.
+    if described := [
+        answer for answer in best if answer in prose and best[answer].share < 1 and not is_ordered
+    ]:
+        modelled = scorers.score(replace(item, kind=TEXT, tolerance=""), question, described)
+        for answer, credit in zip(described, modelled, strict=True):
+            if credit.share > best[answer].share:
+                best[answer] = replace(credit, doubt="It may give the members in other words.")
+    return [best[answer] for answer in answers]
+
+
+def _is_prose(entries: Sequence[Entry]) -> bool:
+    """Whether it has sentences, whose commas and conjunctions need not part members."""
+    return any(entry.is_remark for entry in entries)
+
+
+def _list_credit(members: Members, entries: Sequence[Entry], answer: str) -> Credit:
+    met = {entry.member for entry in entries if entry.member}
+    wrong = list({entry.text.casefold(): entry for entry in entries if entry.is_wrong}.values())
+    # Too many members earn what a random choice of the needed number of them would, rounded down.
+    offered = len(met) + (0 if _is_prose(entries) else len(wrong))
+    earned = len(met) * members.needed // max(members.needed, offered)
+    reason = f"It gives {min(len(met), members.needed)} of {members.needed}."
+    doubt = _doubt(entries, answer)
+    if wrong:
+        reason += f" '{wrong[0].text}' is not in the reference."
+        if members.needed < len(members.texts):
+            doubt = doubt or f"'{wrong[0].text}' may be right, though the reference does not list it."
+        elif len(met) + len(wrong) > members.needed and earned:
+            doubt = doubt or "It gives more than was asked for."
+    return _with_parts(earned / members.needed, reason, doubt, members, entries)
+
+
+def _sequence_credit(members: Members, entries: Sequence[Entry], answer: str) -> Credit:
+    given = [entry.member for entry in entries if entry.member or (entry.is_wrong and not _is_prose(entries))]
+    doubt = _doubt(entries, answer)
+    if given == list(members.texts):
+        return _with_parts(1, "It gives all in the right order.", doubt, members, entries)
+    if sorted(given) == sorted(members.texts):
+        is_plain = not _SPEAKS_OF_ORDER.search(answer) and all(entry.is_sure for entry in entries)
+        doubt = "" if is_plain else "It may give the right order in other words."
+        return _with_parts(0, "The order is wrong.", doubt, members, entries)
+    remaining = iter(members.texts)
+    if any(given) and all(member in remaining for member in dict.fromkeys(given) if member):
+        doubt = doubt or "What it gives of the sequence is in the right order."
+    elif any(given) and (
+        "" in given
+        or _is_prose(entries)
+        or _SPEAKS_OF_ORDER.search(answer)
+        or len(given) > len(members.texts)
+    ):
+        doubt = doubt or "It may give the right order in other words."
+    return _with_parts(0, "It lacks a member, or has one too many.", doubt, members, entries)
+
+
+def _in_stated_order(answer: str) -> str:
+    """The answer with its parts in the order that its numbers, `after` and `before` give them."""
+    _, *numbered = _NUMBERED.split(answer)
+    if len(numbered) > 2 and len(set(numbered[::2])) == len(numbered[::2]):
+        return ", ".join(part for _, part in sorted(zip(numbered[::2], numbered[1::2], strict=True)))
+    if not (_AFTER.search(answer) or _BEFORE.search(answer)):
+        return answer
+    turned = (", ".join(reversed(_AFTER.split(sentence))) for sentence in sentences(answer))
+    return ", ".join(_BEFORE.sub(r"\2, \1", sentence) for sentence in turned)
+
+
+def _doubt(entries: Sequence[Entry], answer: str) -> str:
+    is_mixed = any(entry.member for entry in entries) and any(entry.is_wrong for entry in entries)
+    if is_mixed and stance.offers_alternatives(answer):
+        return stance.HEDGED
+    denials = (
+        word.plain in NEGATIONS for entry in entries if not entry.member for word in words_of(entry.text)
+    )
+    if any(denials) and any(entry.member for entry in entries):
+        return "It denies something, which may be a member that it names."
+    return next((entry.doubt for entry in entries if entry.doubt), "")
+
+
+def _with_parts(share: float, reason: str, doubt: str, members: Members, entries: Sequence[Entry]) -> Credit:
+    met = {entry.member: entry.text for entry in entries if entry.member}
+    # Of "any two", the members that were not chosen are not missed.
+    shown = met if share == 1 else members.texts
+    parts = tuple(Point(member, "met" if member in met else "missed") for member in shown)
+    return replace(doubted(share, reason, doubt, list(met.values())), parts=parts)

@@ -1,0 +1,80 @@
+"""What the wording of a question says about the answer that it wants."""
+
+import re
+
+from rtefw_plugins.scorers.words.tokens import numeral, words_of
+
+COUNT = r"(?:one|two|three|four|five|six|seven|eight|nine|ten|\d\d?)"
+CHINESE_COUNT = r"[一两二三四五六七八九十\d]"
+
+_LONG = 140
+
+_ASKS_FOR_COUNT = re.compile(
+    rf"""\b(?:name|list|give|state|identify|write(?:\ down)?|describe|outline|suggest|mention|provide|explain
+    |what|which(?!\ one))(?:\ (?:are|were|any|all|the|at\ least))*\ ({COUNT})\b(?!-)
+    |(?:哪|写出|列出|列举|说出|举出|任意?)({CHINESE_COUNT})""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_ASKS_FOR_SEVERAL = re.compile(
+    r"\b(?:list|(?:what|which|who) (?:are|were)|name (?:all|the \w+s)|which \w+s)\b|哪些|哪几|列举|列出",
+    re.IGNORECASE,
+)
+_ASKS_AGAIN = re.compile(
+    r"\band (?:\w+ )?(?:what|which|who|when|where|why|how)\b|[?？].+[?？]", re.IGNORECASE
+)
+_ASKS_FOR_ORDER = re.compile(
+    r"""(?<!any\ )\border\b(?!\ (?:to|for|does\ not|doesn't)\b)|\bsequence\b|\bchronological
+    |\b(?:a|de)scending|(?:^|[.:]\ )(?:(?:re)?arrange|rank|sort)\b
+    |\b(?:\w+est|first|most|least)\ (?:to\ (?:the\ )?\w+st|first)\b
+    |\bordre\b|\borden\b|\breihenfolge\b|顺序(?!表|存储)|排序[。：:]|排列|依次""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_ASKS_FOR_EXPLANATION = re.compile(
+    r"""\b(?:why|explain|justify|reasoning|define|compared?|evidence|relationship)\b
+    |\bhow\ (?:d(?:o|id|oes)|[wc]ould|will|can|might)\b|为什么|解释|简述|说明""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_TESTS_WORDING = re.compile(
+    r"""\b(?:translat|spell|conjugat|plural|singular|tense|participle|preterite|subjunctive|comparative)
+    |\b(?:french|spanish|german|italian|portuguese|latin|english|chinese)\ (?:word\ )?for\b
+    |\b(?:in|into)\ (?:french|spanish|german|italian|portuguese|latin|english|chinese)\W*(?:$|:)|翻译|拼写""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def count_asked(question: str) -> int:
+    """The 3 of `Name three gases`, or else 0."""
+    found = _ASKS_FOR_COUNT.search(question)
+    return count_in(found[1] or found[2]) if found else 0
+
+
+def count_in(text: str) -> int:
+    """The value of a word that `COUNT` or `CHINESE_COUNT` matched."""
+    return numeral(words_of(text)[0].plain) or 0
+
+
+def is_long(question: str) -> bool:
+    """Whether it tells a story, whose words a reference may share without repeating the question."""
+    return len(question) > _LONG
+
+
+def asks_for_several(question: str) -> bool:
+    return count_asked(question) > 1 or bool(_ASKS_FOR_SEVERAL.search(question))
+
+
+def has_several_parts(question: str) -> bool:
+    """Whether it counts what it wants or asks twice, as in `Who won, and in what year?`."""
+    return count_asked(question) > 1 or bool(_ASKS_AGAIN.search(question))
+
+
+def asks_for_order(question: str) -> bool:
+    return bool(_ASKS_FOR_ORDER.search(question))
+
+
+def asks_for_explanation(question: str) -> bool:
+    return bool(_ASKS_FOR_EXPLANATION.search(question))
+
+
+def tests_wording(question: str) -> bool:
+    """Whether it may belong to a language quiz, where a near copy is wrong."""
+    return bool(_TESTS_WORDING.search(question))

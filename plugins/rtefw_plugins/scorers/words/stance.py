@@ -1,0 +1,63 @@
+"""Whether an answer commits itself to what it mentions."""
+
+import re
+from collections.abc import Sequence
+
+from rtefw_plugins.language import lexicon
+from rtefw_plugins.language.passage import NEW_SCOPE
+from rtefw_plugins.language.word_sets import word_set
+from rtefw_plugins.scorers.words.tokens import NEGATIONS, Word, words_of
+
+HEDGED = "It offers more than one answer."
+UNCHECKED = "It says more than the reference, and the rest was not checked."
+
+# Modesty offers no second answer, and its `not` denies nothing.
+_MODESTY = re.compile(
+    r"""\b(?:(?:i\ ?(?:am|['’]?m)\ )?not\ (?:\w+\ |100%\ )?(?:sure|certain)|i\ do(?:n['’]?t|\ not)\ know
+    |idk|dunno|no\ idea|pretty\ sure|not\ only)\b|不知道|不确定""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_ALTERNATIVE = word_set(
+    "or either maybe perhaps possibly otherwise alternatively wait depending depends ou oder 或"
+)
+_OTHER_ALTERNATIVE = re.compile(r"[^\W\d]{2} ?/ ?[^\W\d]{2}|\b(?:could|might) (?:also )?be\b|还是|可能|也许")
+_CLAUSE_END = re.compile(r"[,;:.!?()，。；！？—–]| - ")
+_CONTRASTS = word_set("than instead unlike")
+
+
+def committed_words(answer: str) -> list[Word]:
+    return words_of(_MODESTY.sub(",", answer))
+
+
+def offers_alternatives(text: str) -> bool:
+    return bool(_OTHER_ALTERNATIVE.search(text)) or any(word.plain in _ALTERNATIVE for word in words_of(text))
+
+
+def is_hedge_word(word: Word) -> bool:
+    return word.plain in _ALTERNATIVE
+
+
+def starts_clause(word: Word) -> bool:
+    return bool(_CLAUSE_END.search(word.gap)) or word.plain in NEW_SCOPE or word.plain in ("而", "但")
+
+
+def negators(words: Sequence[Word]) -> list[int | None]:
+    """For each word, the position of the negation that reaches it. `rather than` negates too."""
+    found: list[int | None] = []
+    negator = None
+    for index, word in enumerate(words):
+        if starts_clause(word):
+            negator = None
+        found.append(negator)
+        if word.plain in NEGATIONS or word.plain in _CONTRASTS:
+            negator = index
+    return found
+
+
+def are_opposed(first: Word, second: Word) -> bool:
+    return second.stem in lexicon.lookup(first.stem).antonyms
+
+
+def point_the_same_way(first: Word, second: Word) -> bool:
+    """Whether they have several opposites in common, as `up` and `increases` have."""
+    return len(lexicon.lookup(first.stem).antonyms & lexicon.lookup(second.stem).antonyms) > 2

@@ -1,0 +1,267 @@
+"""Scoring names and short terms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from rtefw.plugin import Credit, RtefwError, RubricItem, Scorers
+from rtefw.plugin.scorers import TEXT
+from rtefw_plugins.language import lexicon
+from rtefw_plugins.scorers.words import questions, stance
+from rtefw_plugins.scorers.words.mentions import TITLES, Mention, TermFinder, is_slip
+from rtefw_plugins.scorers.words.references import LONGEST_REFERENCE, Term, alternatives, terms_in
+from rtefw_plugins.scorers.words.tokens import NEGATIONS, Word, content, is_chinese, length, words_of, written
+
+_SURE = 0.95
+_UNSURE = 0.6
+_LONGEST_OTHER_TERM = 3
+# A word with this many uses in the lexicon, such as `happens`, makes no claim on its own.
+_COMMON = 100
+_TECHNICAL = 40
+_JOINERS = ("and", "also", "和", "与")
+_REJECTIONS = ("wrong", "incorrect", "false")
+
+
+def check(item: RubricItem) -> None:
+    for reference in item.references:
+        if len(reference) > LONGEST_REFERENCE or not words_of(reference):
+            raise RtefwError(f"'{reference[:40]}' is no term. Give a name or a few words, or another kind.")
+
+
+def score(item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers) -> list[Credit]:
+    judge = _Judge.of(item, question)
+    verdicts = [judge.verdict(answer) for answer in answers]
+    unsettled = [answer for answer, verdict in zip(answers, verdicts, strict=True) if not verdict.is_final]
+    modelled = iter(scorers.score(replace(item, kind=TEXT), question, unsettled) if unsettled else ())
+    return [verdict.credit if verdict.is_final else verdict.given(next(modelled)) for verdict in verdicts]
+
+
+def terms_of(references: Sequence[str], question: str) -> list[Term]:
+    """The terms of references that are to be scored as terms, whatever they look like."""
+    found = (terms_in(text, question) or map(Term.of, alternatives(text)) for text in references)
+    return [term for terms in found for term in terms if term.words]
+
+
+def doubted(share: float, reason: str, doubt: str, evidence: Sequence[str] = ()) -> Credit:
+    """A sure credit, or an unsure one if there is a doubt."""
+    credit = Credit.of(share, reason, confidence=_UNSURE if doubt else _SURE, evidence=evidence)
+    return replace(credit, doubt=doubt)
+
+
+class _Verdict(NamedTuple):
+    credit: Credit
+    is_final: bool = True
+    """If not, the answer lacks the term and may be a paraphrase, so the trained model gives the share."""
+
+    def given(self, modelled: Credit) -> Credit:
+        if modelled.share:
+            return replace(modelled, doubt="It lacks the term, but may say the same in other words.")
+        return self.credit if self.credit.doubt else modelled
+
+
+@dataclass(frozen=True)
+class _Judge:
+    terms: Sequence[Term]
+    finder: TermFinder
+    question: str
+    given: frozenset[str]
+    """The stems that an answer may repeat without offering anything."""
+    is_one_of_several: bool
+    """Whether the question has other items, to which the rest of an answer may belong."""
+
+    @classmethod
+    def of(cls, item: RubricItem, question: str) -> "_Judge":
+        terms, asked = terms_of(item.references, question), words_of(question)
+        finder = TermFinder.of(terms, question)
+        given = {word.stem for word in asked}
+        # If the question names the term among others, as in "Is it a metal or a gas?", those are its rivals.
+        if finder.mentions(asked):
+            for index, word in enumerate(asked):
+                if word.plain in ("or", "还") or word.gap.strip() in (",", "、", "/"):
+                    given -= {near.stem for near in content(asked[:index])[-1:] + content(asked[index:])[:1]}
+        is_named_by_key = not item.references[0].startswith(item.name)
+        is_one_of_several = is_named_by_key or bool(item.name and questions.has_several_parts(question))
+        return cls(terms, finder, question, frozenset(given), is_one_of_several)
+
+    @property
+    def missing(self) -> str:
+        return f"It does not give '{self.terms[0].text}'."
+
+    def verdict(self, answer: str) -> _Verdict:
+        words = stance.committed_words(answer)
+        mentions = self.finder.mentions(words)
+        negators = stance.negators(words)
+        covered = {index for mention in mentions for index in range(mention.start, mention.end)}
+        own = {word.stem for mention in mentions for word in mention.form.term.words}
+        others = [
+            index
+            for index, word in enumerate(words)
+            if index not in covered
+            and negators[index] is None
+            and self._is_news(word)
+            and word.stem not in own
+        ]
+        if not mentions:
+            return self._without_term(words, [words[index] for index in others], answer)
+        affirmed = [mention for mention in mentions if not self._is_denied(words, mention, negators)]
+        if not affirmed:
+            negator = negators[mentions[0].start]
+            is_plain = negator is not None and not content(words[negator : mentions[0].start])
+            doubt = "" if is_plain else "It has the term, but may deny it."
+            return _Verdict(doubted(0, f"It denies '{self.terms[0].text}'.", doubt))
+        best = min(affirmed, key=lambda mention: (bool(mention.doubt), mention.start - mention.end))
+        if self.is_one_of_several and not stance.offers_alternatives(answer):
+            others = [index for index in others if words[index] in _neighbours(words, best, others)]
+        if others and _hedges(words, best, others, answer):
+            return _Verdict(doubted(0, stance.HEDGED, stance.HEDGED))
+        if rival := _rival(words, best, others):
+            doubt = "" if rival.stem.isdigit() else f"'{rival.text}' may make it something else."
+            return _Verdict(doubted(0, self.missing, doubt))
+        found = written(words[best.start : best.end])
+        doubt = best.doubt or _says_more(words, best, others)
+        if len(affirmed) < len(mentions):
+            doubt = "It both gives and denies the term."
+        elif questions.tests_wording(self.question) and answer.strip(" .。") != best.form.term.text:
+            doubt = "It differs from the reference, which may matter in a question about language."
+        return _Verdict(doubted(1, f"It gives '{best.form.term.text}'.", doubt, [found]))
+
+    def _is_news(self, word: Word) -> bool:
+        is_idle = word.stem in self.given or word.plain in TITLES or stance.is_hedge_word(word)
+        return word.is_content and not is_idle
+
+    def _is_denied(self, words: Sequence[Word], mention: Mention, negators: Sequence[int | None]) -> bool:
+        """A negation that only repeats one of the question's denies nothing."""
+        negator = negators[mention.start]
+        if not NEGATIONS.isdisjoint(self.given):
+            return negator is not None and not content(words[negator : mention.start])
+        for word in words[mention.end : mention.end + 4]:
+            if word.plain in _REJECTIONS or (
+                word.plain == "not" and not stance.starts_clause(word) and word is words[-1]
+            ):
+                return True
+            if word.is_content or stance.starts_clause(word) or word.plain == "and":
+                break
+            if word.plain in NEGATIONS and (word.text != "not" or word is not words[mention.end]):
+                return True
+        return negator is not None
+
+    def _without_term(self, words: Sequence[Word], news: Sequence[Word], answer: str) -> _Verdict:
+        wanted = [word for term in self.terms for word in term.words if word.stem not in self.given]
+        wanted_stems = {word.stem for word in wanted}
+        other = [word for word in news if word.stem not in wanted_stems]
+        is_name = self.terms[0].is_name and not self.terms[0].subject
+        missed = doubted(0, self.missing, "")
+        if not news:
+            # `It does not fall` may mean `It rises`.
+            if any(map(self._is_news, words)):
+                return _Verdict(doubted(0, self.missing, "It only says what is not so."), is_final=False)
+            return _Verdict(missed)
+        if not other:
+            is_final = is_name and all(word.text.istitle() for word in wanted)
+            return _Verdict(doubted(0, self.missing, "It gives only a part of the term."), is_final)
+        if length(other) > _LONGEST_OTHER_TERM:
+            return _Verdict(missed, is_final=False)
+        if any(stance.are_opposed(own, word) for own in wanted for word in other):
+            return _Verdict(missed)
+        if len(wanted) == 1 and (
+            alike := [word for word in other if stance.point_the_same_way(wanted[0], word)]
+        ):
+            if stance.offers_alternatives(answer):
+                return _Verdict(doubted(0, stance.HEDGED, stance.HEDGED))
+            doubt = f"'{alike[0].text}' may mean '{wanted[0].text}' here."
+            return _Verdict(doubted(1, doubt, doubt, [alike[0].text]))
+        shares_words = len(other) < len(news)
+        # The model is not asked about these, as it takes `nitrite` for `nitrate`.
+        if _is_another_thing(other, wanted, shares_words):
+            return _Verdict(missed)
+        unsure = doubted(0, self.missing, f"'{written(other)[:60]}' may be another name for the term.")
+        return _Verdict(unsure, is_final=any(_looks_like(word, own) for word in other for own in wanted))
+
+
+def _is_another_thing(other: Sequence[Word], wanted: Sequence[Word], shares_words: bool) -> bool:
+    """Whether these words plainly name something else, such as another numeral or another person."""
+    if is_chinese(other[0].text):
+        return shares_words and len(other) < len(wanted)
+    if all(word.stem.isdigit() for word in other):
+        return any(own.stem.isdigit() for own in wanted)
+    pairs = [(word, own) for word in other for own in wanted]
+    if any(is_slip(word.plain, own.plain) or word.stem in _kin(own) for word, own in pairs):
+        return False
+    if all(len(word.text) > 2 and word.text.istitle() for word in (*other, *wanted)) and len(wanted) > 1:
+        return True
+    return all(any(_are_siblings(word, own) for own in wanted) for word in other)
+
+
+def _kin(word: Word) -> frozenset[str]:
+    lexeme = lexicon.lookup(word.stem)
+    return lexeme.synonyms | lexeme.relatives
+
+
+def _are_siblings(word: Word, own: Word) -> bool:
+    """Whether two known words are both names, technical terms, spelt alike, or kinds of one thing."""
+    if not all(len(each.plain) > 2 and lexicon.is_known(each.plain) for each in (word, own)):
+        return False
+    first, second = lexicon.lookup(word.stem), lexicon.lookup(own.stem)
+    are_names = word.text.istitle() and own.text.istitle()
+    are_technical = max(first.uses, second.uses) < _TECHNICAL
+    return are_names or are_technical or _looks_like(word, own) or bool(first.relatives & second.relatives)
+
+
+def _looks_like(word: Word, own: Word) -> bool:
+    from rapidfuzz.distance import OSA
+
+    return OSA.normalized_similarity(word.plain, own.plain) > 0.5
+
+
+def _hedges(words: Sequence[Word], mention: Mention, others: Sequence[int], answer: str) -> bool:
+    """Whether the other words are another answer: after `or`, an opposite, or in a bare list."""
+    if stance.offers_alternatives(answer):
+        # In a long answer, an `or` far from the term is about something else.
+        is_near = any(map(stance.is_hedge_word, words[max(mention.start - 2, 0) : mention.end + 1]))
+        return is_near or len(others) <= _LONGEST_OTHER_TERM
+    if any(stance.are_opposed(own, words[index]) for own in mention.form.words for index in others):
+        return len(others) == 1
+    is_bare = all(word.is_content or word.plain in (*_JOINERS, "the", "a", "an") for word in words)
+    joints = [
+        word for word in words[1:] if word.plain in _JOINERS or word.gap.strip() in (",", "，", "、", ";")
+    ]
+    # One comma is as likely to add a place: `Paris, France`.
+    is_list = len(joints) > 1 or any(word.plain in _JOINERS for word in joints)
+    return is_bare and is_list and length(words[index] for index in others) <= 2 * len(joints)
+
+
+def _neighbours(words: Sequence[Word], mention: Mention, others: Sequence[int]) -> list[Word]:
+    """The other words that stand in one phrase with the mention."""
+    places = ((mention.start - 1, mention.start), (mention.end, mention.end))
+    return [words[index] for index, gap in places if index in others and words[gap].gap in ("", " ", "-")]
+
+
+def _rival(words: Sequence[Word], mention: Mention, others: Sequence[int]) -> Word | None:
+    """A word in the place of one of the reference's, as in `Anne Brontë` for `Emily Brontë`."""
+    term, present = mention.form.term, {word.stem for word in words}
+    is_shortened = len(mention.form.words) < len(term.words) and not mention.form.is_synonym
+    lacks_word = is_shortened and not present.issuperset(word.stem for word in term.words)
+    for word in _neighbours(words, mention, others):
+        is_before = word.start < words[mention.start].start
+        if is_before and term.subject and term.subject not in present and mention.start > 1:
+            return word
+        if (
+            is_before
+            and term.is_name
+            and (lacks_word or len(mention.form.words) < len(term.words))
+            and word.text.istitle()
+        ):
+            return word
+        if not is_before and word.stem.isdigit() and any(own.stem.isdigit() for own in term.words):
+            return word
+    return None
+
+
+def _says_more(words: Sequence[Word], mention: Mention, others: Sequence[int]) -> str:
+    if neighbours := _neighbours(words, mention, others):
+        return f"'{neighbours[0].text}' may make it something else."
+    if len(others) == 1:
+        word = words[others[0]]
+        is_joined = stance.starts_clause(word) or any(near.plain in _JOINERS for near in words)
+        return "" if lexicon.lookup(word.stem).uses >= _COMMON and not is_joined else stance.UNCHECKED
+    return stance.UNCHECKED if others else ""
