@@ -22,6 +22,7 @@ _HEADINGS = {
     "similarity": "Similarity backends",
     "check": "Checks",
     "learner": "Learners",
+    "scorer": "Scorers",
 }
 
 

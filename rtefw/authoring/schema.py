@@ -17,10 +17,13 @@ _TEXT = {"type": "string"}
 
 def recipe_schema(plugins: Plugins) -> Schema:
     """It checks each key on its own. A rule that joins several keys is left to `rtefw run`."""
+    # A key names scorers, and no recipe does.
+    plugins = {name: plugin for name, plugin in plugins.items() if plugin.role != "scorer"}
     groups = sorted({group for plugin in plugins.values() for group in plugin.groups})
     by_role = {
         role: {name: plugin for name, plugin in plugins.items() if plugin.role in roles_accepted_as(role)}
         for role in ROLES
+        if role != "scorer"
     }
     selection = list_of({"anyOf": [*_names(by_role[Extractor.role]), {"enum": groups}, _TEXT]})
     recipe = json_schema(Recipe)

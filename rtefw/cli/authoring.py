@@ -25,18 +25,24 @@ def new_plugin(
     name: Annotated[str, Argument(metavar="NAME", help="Lower-case words and hyphens, such as rare-words.")],
     role: Annotated[
         str,
-        Option("--role", metavar="ROLE", help="extractor, similarity, check, analyzer, reader or learner."),
+        Option(
+            "--role",
+            metavar="ROLE",
+            help="extractor, similarity, check, analyzer, reader, learner or scorer.",
+        ),
     ] = "extractor",
     out: Annotated[Path | None, Option(metavar="DIR", help="A new folder. By default, NAME.")] = None,
 ) -> None:
-    """Write a plugin's package, with a test and a recipe."""
+    """Write a plugin's package, with a test and an example of its use."""
     from rtefw.authoring.scaffold import write_package
 
     folder = out or Path(name)
     print(f"Wrote {folder}: {', '.join(write_package(name, role, folder))}. Next:\n")
     # pip takes a bare name for a package on its index.
     path = folder.as_posix() if folder.is_absolute() else f"./{folder.as_posix()}"
-    for command in (["pip", "install", "-e", path], ["rtefw", "run", f"{path}/recipe.yaml"]):
+    run = ["rtefw", "run", f"{path}/recipe.yaml"]
+    grade = ["rtefw", "grade", f"{path}/answers.csv", "--key", f"{path}/key.csv", "--out", "grades.csv"]
+    for command in (["pip", "install", "-e", path], grade if role == "scorer" else run):
         print(f"    {shlex.join(command)}")
 
 

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, Unpack
 
-from rtefw.plugin import Analyzer, Check, ExportReader, Extractor, Learner, Plugin, Reader
+from rtefw.plugin import Analyzer, Check, ExportReader, Extractor, Learner, Plugin, Reader, Scorer
 from rtefw.testing.checks import checks_for
 from rtefw.testing.extractors import ExtractorSubject
 from rtefw.testing.learners import learner_subjects
+from rtefw.testing.scorers import ScorerSubject
 from rtefw.testing.subject import Inputs, Subject
 from rtefw.testing.texts import AnalyzerSubject, ExportSubject, ReaderSubject
 
@@ -52,5 +53,7 @@ def _subjects(plugin: Plugin, inputs: Inputs) -> list[Subject[Any]]:
             return [ExtractorSubject(plugin, inputs)]
         case Learner():
             return list(learner_subjects(plugin, inputs))
+        case Scorer():
+            return [ScorerSubject(plugin, inputs)]
         case _:
             raise TypeError(f"{plugin!r} has no role. Subclass one, such as Extractor.")

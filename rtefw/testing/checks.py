@@ -14,9 +14,11 @@ from rtefw.engine.recipe.convert import Paths, construct
 from rtefw.engine.recipe.tree import Node, Place
 from rtefw.errors import RtefwError
 from rtefw.files.state import load_state, save_state
-from rtefw.plugin import LearnsFrom
+from rtefw.plugin import LearnsFrom, RubricItem
 from rtefw.plugin.base import NAME, description
 from rtefw.testing.extractors import ExtractorSubject
+from rtefw.testing.samples import ANSWERS
+from rtefw.testing.scorers import ScorerSubject
 from rtefw.testing.subject import Subject
 
 
@@ -26,6 +28,8 @@ def checks_for(subject: Subject[Any]) -> Iterator[Callable[[Any], None]]:
         yield check_batch_equals_rows
     if isinstance(subject, ExtractorSubject):
         yield check_gold_is_not_read
+    if isinstance(subject, ScorerSubject):
+        yield check_recognition
     if subject.learns:
         yield check_saving_and_loading
 
@@ -88,6 +92,17 @@ def check_gold_is_not_read(subject: ExtractorSubject) -> None:
     if subject.plugin.learns_from == LearnsFrom.TEXTS:
         shown_gold = subject.plugin.with_state(replace(subject.plugin).fit(subject.batch(subject.pairs)))
         subject.require_same(subject.apply(shown_gold, subject.items), "when fitted with gold", remedy)
+
+
+def check_recognition(subject: ScorerSubject) -> None:
+    """A scorer can be made without options, and leaves ordinary explanations to the trained model."""
+    try:
+        type(subject.plugin)()
+    except TypeError:
+        subject.require(False, "needs a default for every option, since a key gives only its name.")
+    for pair in ANSWERS[:10:5]:
+        problem = f"claims the explanation {pair.references[0]!r}. `recognizes` should give 0 for it."
+        subject.require(subject.sureness(RubricItem(pair.references[:1]), pair.question) <= 0.5, problem)
 
 
 def check_saving_and_loading(subject: Subject[Any]) -> None:

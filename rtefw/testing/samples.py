@@ -1,7 +1,7 @@
 """The kit's own inputs. The answers, labels and ratings are model-written."""
 
 from rtefw.engine.target import LABELS
-from rtefw.plugin import Pair
+from rtefw.plugin import Pair, RubricItem
 
 AWKWARD_TEXTS = (
     *("", "   ", "...", "🙂", "¿", "\ufffd", "a", "12", "1.5 V", "H₂O", "can’t", "<p>gap&nbsp;</p>"),
@@ -47,6 +47,12 @@ _RATINGS = (
     *(("hot", "cold", 0.3), ("降低", "提高", 0.25), ("美元", "日元", 0.6), ("qzxv", "狗", 0.0)),
 )
 WORDS = tuple(Pair(text=first, references=(second,), gold=gold) for first, second, gold in _RATINGS)
+
+ITEMS = tuple(
+    RubricItem((reference,))
+    for reference in ("1.5 V", "14 July 1789", "2x + 1", "H2O", "copper", "red, green and blue", "true")
+)
+ITEM_ANSWERS = ("1500 mV", "15", "It is 1789.", "1 + 2x", "iron or copper", "green, red", "no idea", "铜")
 
 
 def awkward_pairs(usual: Pair) -> list[Pair]:

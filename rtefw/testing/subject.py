@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, TypedDict, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtefw.plugin import Analyzer, Pair, Plugin, State, Training
+from rtefw.plugin import Analyzer, Pair, Plugin, RubricItem, State, Training
 
 P = TypeVar("P", bound=Plugin)
 
@@ -28,6 +28,12 @@ class Inputs(TypedDict, total=False):
     """For one that sets `uses_parser`."""
     training: Training
     """For a learner that needs a particular matrix."""
+    items: Sequence[RubricItem]
+    """For a scorer: items of its kind."""
+    question: str
+    """For a scorer: the question that its items belong to."""
+    answers: Sequence[str]
+    """For a scorer: right and wrong answers. The items' references are tried too."""
 
 
 class Result(NamedTuple):

@@ -1,3 +1,4 @@
+import csv
 import json
 from pathlib import Path
 
@@ -24,6 +25,10 @@ def test_the_package_of_each_role_installs_passes_its_test_and_runs_its_recipe(s
     for module in Path().glob("*/rtefw_*.py"):
         module.unlink()
     assert "failed" not in shell("pytest " + " ".join(names))
+    shell("rtefw grade my-scorer/answers.csv --key my-scorer/key.csv --model light --out grades.csv")
+    with Path("grades.csv").open(encoding="utf-8-sig") as file:
+        assert [float(row["points"]) for row in csv.DictReader(file)] == [1, 0]
+    names.remove("my-scorer")
     Path("run_all.py").write_text(RUN_ALL)
     shell("python run_all.py " + " ".join(names))
     for name in names:

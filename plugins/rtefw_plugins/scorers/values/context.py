@@ -1,0 +1,117 @@
+"""The words around a value: whether they only frame it, or change what it says."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rtefw.plugin import Credit
+from rtefw_plugins.language.word_sets import word_set
+
+LONGEST = 500
+"""The most characters in which a value is looked for."""
+WHOLLY, IN_A_SENTENCE = 0.95, 0.8
+"""How sure a scorer is of a reference that is a value, and of one that only frames a value."""
+
+EXPLAIN = (
+    r"(?i)\b(?:why|explain|describe|justify|discuss|compare|how do you know|reasons?)\b|为什么|解释|说明|简述"
+)
+ROUGHLY = r"(?i)\b(?:about|around|approx\w*|roughly|nearly|circa)\b|[~≈约]|左右"
+_FRAME = word_set(
+    """a an the it its they their them he she his her we i you there this that these is are was were be been
+    will would has have had do does did of in on at to for by from with as and so s answer result total value
+    equal equals get gets got think about around approx approximately roughly nearly exactly just only all
+    altogether each old year date time oh o clock
+    的 了 是 有 为 在 于 个 它 他 她 们 我 答 案 共 一 约 大 等 总"""
+)
+_GIVING_UP = (
+    r"(?i)\b(?:idk|dunno|no (?:idea|clue)|not sure|(?:do ?n.?t|not) (?:know|remember)|forgot)\b|不知道|不会"
+)
+_HEDGES = (
+    r"\b(?:not|no|never|neither|nor|or|either|maybe|perhaps|except|but|unless|cannot|isnt|wasnt)\b"
+    r"|\b(?:oder|ou|nicht|pas)\b|n['’]t\b|[≠不没非或]|还是|可能"
+)
+_QUALIFIERS = (
+    r"\b(?:more|less|fewer|greater|over|under|above|below|least|most|before|after|until|since|up|down"
+    r"|left|right"
+    r"|(?:north|south|east|west|up|down|back|for)(?:wards?|east|west)?(?<!for)|(?:anti|counter)?-?clockwise"
+    r"|(?:in|de)creas|ris|fall|drop|gain|los[est]|profit|high|low|fast|slow|earl|late|negative|minus|pi)"
+    r"(?:e|es|ed|s|er|ier|y|ing)?\b|[<>≤≥π东南西北增减前后]|[大小多少高低]于|以[上下]|超过|至[少多]"
+)
+_CLAUSES = r"(?i)\b(?:because|since|so|if|when|which|while|and|therefore|due)\b|;|因|所以|而|并"
+
+
+def without(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """The text with these spans blanked."""
+    for start, end in spans:
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text
+
+
+def new_words(text: str, known: str) -> list[str]:
+    """The words of content that `known` lacks. Words with the same first four letters count as one."""
+    starts = {word.removesuffix("s")[:4] for word in _words(known)}
+    return [word for word in _words(text) if word not in _FRAME and word.removesuffix("s")[:4] not in starts]
+
+
+def new_numbers(text: str, known: str) -> set[str]:
+    return set(re.findall(r"\d+", text)) - set(re.findall(r"\d+", known))
+
+
+def hedges(text: str, known: str = "") -> list[str]:
+    """The words that deny, or that offer an alternative, and are not in `known`."""
+    return _found(_HEDGES, text, known)
+
+
+def sureness(rest: str, question: str, asks_for_value: bool) -> float:
+    """How sure it is that a reference is just its value, given the `rest` of it."""
+    if not _words(rest) or re.fullmatch(rf"(?:{ROUGHLY.removeprefix('(?i)')}|\W)*", rest.lower()):
+        return WHOLLY
+    if re.search(EXPLAIN, question) or _found(_CLAUSES, rest, question) or hedges(rest):
+        return 0.0
+    # A Chinese word is about two characters.
+    count = sum(0.5 if word >= "一" else 1 for word in new_words(rest, question))
+    return IN_A_SENTENCE if count <= (2 if asks_for_value else 0) else 0.0
+
+
+def in_context(credit: Credit, rest: str, reference_rest: str, question: str) -> Credit:
+    """The credit for a value, doubted if the rest of the answer or of the reference changes its sense."""
+    if not credit.share or credit.doubt:
+        return credit
+    added = hedges(rest, reference_rest) or _found(_QUALIFIERS, rest, f"{reference_rest} {question}")
+    if added:
+        return doubted(0, f"The value is there, but so is '{added[0]}'.", credit.evidence)
+    said = rest if _found(_QUALIFIERS, rest, reference_rest) else f"{rest} {question}"
+    if lacking := _found(_QUALIFIERS, reference_rest, said):
+        return doubted(0.5, f"The value is there, but not '{lacking[0]}'.", credit.evidence)
+    if len(new_words(rest, f"{reference_rest} {question}")) > 6:
+        return replace(credit, doubt="It says much besides the value.")
+    return credit
+
+
+def best(credits: Iterable[Credit]) -> Credit:
+    """The highest credit. Among equals, a sure one is best, unless it is for nothing."""
+    return max(credits, key=lambda credit: (credit.share, bool(credit.doubt) != bool(credit.share)))
+
+
+def doubted(share: float, doubt: str, evidence: Iterable[str] = ()) -> Credit:
+    return replace(Credit.of(share, confidence=0.6, evidence=tuple(evidence)), doubt=doubt)
+
+
+def gives_up(answer: str) -> bool:
+    return len(answer.split()) < 6 and bool(re.search(_GIVING_UP, answer))
+
+
+def no_value(answer: str, known: str, what: str) -> Credit:
+    """No credit. It is doubted if the answer has words that might give the value in some other way."""
+    if gives_up(answer) or not (new_words(answer, known) or re.search(r"\d", answer)):
+        return Credit.of(0, f"It gives no {what}.")
+    return doubted(0, f"No {what} could be read in it.")
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[一-鿿]|[^\W\d_一-鿿]+", text.lower())
+
+
+def _found(pattern: str, text: str, known: str) -> list[str]:
+    old = {word[:5] for word in re.findall(pattern, known.lower())}
+    return [word for word in re.findall(pattern, text.lower()) if word[:5] not in old]
