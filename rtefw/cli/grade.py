@@ -66,7 +66,7 @@ def grade(
             accept_proposals=accept_proposals,
             jobs=jobs,
             scheduler=scheduler,
-            marking=saved.on if saved.points else None,
+            marking=saved.on if saved.marks else None,
         )
     _tell([f"Wrote {out}.", *notes])
 

@@ -39,7 +39,7 @@ def test_the_teachers_guide_from_start_to_gradebook(run):
     write_rows("quiz-key.csv", [row | {"reference_answer": references[row["question"]]} for row in draft])
     assert run(grade) == 0
     book = openpyxl.load_workbook("grades.xlsx")
-    book["Answers"]["M1"], book["Answers"]["M2"] = "my mark", 0.25
+    book["Answers"]["P1"], book["Answers"]["P2"] = "my mark", 0.25
     book.save("checked.xlsx")
     assert run(checked) == 0
     assert "add --accept-proposals" in run(gradebook)

@@ -82,7 +82,7 @@ def test_the_sample_class_is_graded_with_no_network_no_extra_and_an_empty_cache(
     copied = run_script(OFFLINE, "sample-class")
     graded = run_script(OFFLINE, *copied.stdout.splitlines()[-1].split()[1:])
     assert graded.returncode == 0, graded.stderr
-    assert "12 students, 4 questions, 48 answers" in graded.stdout
+    assert "12 students, 7 questions, 84 answers" in graded.stdout
     totals = {row[0]: row[2] for row in openpyxl.load_workbook("sample-class/grades.xlsx")["Totals"].values}
     assert totals["Student 01"] > totals["Student 09"]
     assert not Path(os.environ["RTEFW_CACHE"]).exists()

@@ -20,10 +20,14 @@ from rtefw.grading.classroom.marks import (
 )
 from rtefw.grading.classroom.marks_database import FORMAT
 from rtefw.grading.records import Answer, Mark, Question
+from rtefw.plugin import RubricItem
 
 BULB = Question("q1", "Why is the bulb out?", ("The circuit has a gap.",), 2)
 SALT = Question("q2", "How do you get the salt?", ("Evaporate the water.",), 2)
 GAP = "The switch leaves a gap in the path."
+RISE, FALL = RubricItem(("Water evaporates.",), "rise"), RubricItem(("Drops fall.",), "fall")
+RAIN = Question("q3", "How does rain form?", (), 2, items=(RISE, FALL))
+RAINED = Answer("Student 01", RAIN, "The sun lifts the water out of the sea.")
 
 
 def class_of(bulb=BULB, salt=SALT):
@@ -152,6 +156,44 @@ def test_every_released_format_opens(version):
     assert points_of(store, class_of()) == [2, 0, 1.5, None]
     store.save(SALT, [Change("No idea", 0, None)], texts_of(class_of()))
     assert points_of(store, class_of()) == [2, 0, 1.5, 0]
+    assert store.lookup([RAINED]).on(RAINED).item_marks == ({"rise": 1, "fall": 0} if version > 1 else {})
+
+
+def test_format_1_is_upgraded_whole_and_only_by_a_save_that_succeeds():
+    def contents():
+        with closing(sqlite3.connect("marks")) as database:
+            marks = database.execute("SELECT question, answer, points, out_of, marked_at FROM marks")
+            return database.execute("PRAGMA user_version").fetchone()[0], sorted(marks)
+
+    original = Path(__file__).with_name("format-1.marks.sqlite")
+    store, texts = MarkStore(Path(shutil.copy(original, "marks"))), texts_of([*class_of(), RAINED])
+    _, marks = contents()
+    store.lookup(class_of())
+    with pytest.raises(ChangedElsewhereError):
+        store.save(RAIN, [Change(RAINED.text, 1, 0, "rise")], texts)
+    assert store.path.read_bytes() == original.read_bytes()
+    store.save(RAIN, [Change(RAINED.text, 1, None, "rise")], texts)
+    assert contents() == (2, marks)
+    assert store.lookup([RAINED]).on(RAINED).item_marks == {"rise": 1}
+
+
+def test_a_format_1_mark_applies_where_tags_now_count_until_each_answer_gets_its_own():
+    shutil.copy(Path(__file__).with_name("format-1.marks.sqlite"), "marks")
+    heading = replace(BULB, references=("<h1>The circuit has a gap.</h1>",))
+    answers = [Answer("", heading, text) for text in (f"<h1>{GAP}</h1>", f"<b>{GAP}</b>", GAP)]
+    store = MarkStore(Path("marks"))
+    assert points_of(store, answers) == [2, 2, 2]
+    changes = [Change(answers[1].text, None, 2), Change(GAP, 0, 2)]
+    store.save(heading, changes, texts_of(answers))
+    assert points_of(store, answers) == [2, None, 0]
+
+
+def test_marks_on_a_renamed_item_are_kept_and_named(store):
+    store.save(RAIN, [Change(RAINED.text, 1, None, name) for name in ("rise", "fall")], texts_of([RAINED]))
+    edited = replace(RAINED, question=replace(RAIN, items=(RISE, replace(FALL, name="drops"))))
+    saved = store.lookup([edited])
+    assert saved.on(edited).item_marks == {"rise": 1}
+    assert any(note.startswith("NOT USED: your marks for 'fall'") for note in saved.notes)
 
 
 @pytest.mark.parametrize(

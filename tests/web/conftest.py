@@ -52,6 +52,24 @@ def quiz():
 
 
 @pytest.fixture
+def rubric_quiz(quiz):
+    """Replaces the quiz with one whose first question has two items and a penalty."""
+    Path("key.csv").write_text(
+        "question_id,question,reference_answer,item,item_points,feedback\n"
+        "rain,How does rain form?,The water evaporates.,rise,1,Say how it rises.\n"
+        ",,The vapour condenses into clouds.,<i>cloud</i>,2,Say how clouds form.\n"
+        ",,The sea boils.,boil,-1,\n"
+        "html,Write a heading in HTML.,<h1>Hello</h1>,,,\n"
+    )
+    texts = ["The water evaporates.", "Birds carry it up.", "", "<h1>Hello</h1>", "<b>Hello</b>", "Hello"]
+    rows = [
+        {"student": f"Student {number % 3}", "question_id": "rain" if number < 3 else "html", "answer": text}
+        for number, text in enumerate(texts)
+    ]
+    write_rows("quiz.csv", [row | {"mine": ""} for row in rows])
+
+
+@pytest.fixture
 def review(quiz, grader, skip_without):
     """Makes the review application for the quiz as it now stands."""
     if not find_spec("fastapi"):

@@ -23,11 +23,11 @@ FLAT = "The battery is flat."
 
 
 class Tab:
-    """The calls of a page that shows the first question."""
+    """The calls of a page that shows one question."""
 
-    def __init__(self, client):
+    def __init__(self, client, number=0):
         self.client = client
-        self.path = f"/api/questions/{client.get('/api/class').json()['questions'][0]['id']}"
+        self.path = f"/api/questions/{client.get('/api/class').json()['questions'][number]['id']}"
         self.load()
 
     def load(self):
@@ -35,10 +35,9 @@ class Tab:
         self.ids = {"".join(t for t, _ in it["spans"]): id_ for id_, it in self.view["answers"].items()}
         return {text: self.view["answers"][id_] for text, id_ in self.ids.items()}
 
-    def mark(self, text, points, was=None):
-        return self.client.post(
-            f"{self.path}/marks", json=[{"answer": self.ids[text], "points": points, "was": was}]
-        )
+    def mark(self, text, points, was=None, item=""):
+        change = {"answer": self.ids[text], "points": points, "was": was, "item": item}
+        return self.client.post(f"{self.path}/marks", json=[change])
 
     def export(self, format_, **more):
         return self.client.post("/api/gradebook", json={"format": format_, **more})
@@ -199,3 +198,31 @@ def test_a_point_is_not_called_missed_under_full_marks(open_tab):
     assert {kind for _, kind in tab.load()[FLAT]["clauses"]} == {"missed"}
     tab.mark(FLAT, 2)
     assert {kind for _, kind in tab.load()[FLAT]["clauses"]} == {"words-not-found"}
+
+
+def test_item_marks_are_saved_guarded_and_used_by_the_command(rubric_quiz, open_tab):
+    tab, other, birds = open_tab(), open_tab(), "Birds carry it up."
+    assert [(item["name"], item["points"]) for item in tab.view["items"]] == [
+        ("rise", 1),
+        ("<i>cloud</i>", 2),
+        ("boil", -1),
+    ]
+    for item, share in ("rise", 0), ("<i>cloud</i>", 1), ("boil", 0):
+        assert tab.mark(birds, share, item=item).status_code == 200
+    shown = tab.load()[birds]
+    assert (shown["points"], shown["marked"], shown["feedback"]) == (2, True, "Say how it rises.")
+    assert other.mark(birds, 1, item="rise").status_code == 409
+    assert [tab.mark(birds, 2, 0, "rise").status_code, tab.mark(birds, 1, item="wind").status_code] == [
+        400
+    ] * 2
+    command("grade", "quiz.csv", "--key", "key.csv", "--model", "light", "--out", "grades.csv")
+    assert read_rows("grades.csv")[1]["points"] == "2"
+    assert b64decode(tab.export("csv").json()["base64"]) == Path("grades.csv").read_bytes()
+
+
+def test_where_tags_are_the_answer_they_are_shown_and_marked_apart(rubric_quiz, open_tab):
+    tab = Tab(open_tab().client, 1)
+    assert tab.view["references"] == ["<h1>Hello</h1>"]
+    tab.mark("Hello", 0.25)
+    saved = {text: answer["saved"] for text, answer in tab.load().items()}
+    assert saved == {"<h1>Hello</h1>": None, "<b>Hello</b>": None, "Hello": 0.25}

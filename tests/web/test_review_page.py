@@ -208,3 +208,42 @@ def test_two_tabs_with_a_token_never_overwrite_each_other(review, visit, monkeyp
         expect_mark(two, FLAT, 0)
         one.evaluate("dispatchEvent(new Event('focus'))")
         expect_mark(one, FLAT, 0)
+
+
+def test_marking_items_by_mouse_and_keyboard(rubric_quiz, review, visit):
+    def expect_items(*verdicts, own):
+        expect(birds.locator(".item b")).to_have_text(list(verdicts))
+        expect(birds.locator(".item.own")).to_have_count(own)
+        expect(page.locator("#save-state")).to_have_text("All saved")
+
+    with served(review) as url:
+        page = visit(url)
+        birds = row(page, "Birds carry it up.")
+        expect(page.locator("#rubric b")).to_have_text(["rise", "<i>cloud</i>", "boil"])
+        give(birds, 0)
+        expect_mark(page, "Birds carry it up.", 0)
+        birds.get_by_role("button", name="cloud").click()
+        expect_items("Missed", "Met", "No penalty", own=3)
+        expect_mark(page, "Birds carry it up.", 2)
+        page.keyboard.press("u")
+        expect_mark(page, "Birds carry it up.", 0)
+        page.keyboard.press("Delete")
+        expect_items("Missed", "Missed", "No penalty", own=0)
+
+        # Enter and U come before the replies, and must act on what the teacher sees.
+        held = []
+        page.route("**/marks", lambda route: held.append(route), times=1)
+        for key in "ArrowRight", "Space", "Enter", "u":
+            page.keyboard.press(key)
+        expect(birds.locator(".state")).to_have_text("Saving…")
+        held[0].continue_()
+        expect_items("Met", "Missed", "No penalty", own=1)
+
+        page.route("**/marks", lambda route: route.abort(), times=1)
+        birds.get_by_role("button", name="cloud").click()
+        expect(birds.locator(".state")).to_have_text("Not saved")
+        birds.get_by_role("button", name="boil").click()
+        expect(birds.locator(".item.own")).to_have_count(2)
+        page.get_by_role("button", name="Try again").click()
+        expect_items("Met", "Met", "Penalty", own=3)
+        expect_mark(visit(url), "Birds carry it up.", 2)

@@ -220,3 +220,36 @@ def test_the_command_serves_until_interrupted_and_prints_no_answer():
 def test_a_picture_is_flagged_and_is_no_blank(client):
     grade = client().post("/grade", json=ICE | {"answer": '<p><img src="melting.png"></p>'}).json()
     assert (grade["review"], grade["reason"]) == (True, "It has a picture, which the grader cannot see.")
+
+
+def test_a_rubric_with_item_marks(client):
+    items = [
+        {"name": "rise", "references": ["The water evaporates."], "feedback": "Say how it rises."},
+        {"name": "cloud", "references": ["Clouds form."], "points": 2},
+    ]
+    asked = {"answer": "It goes up.", "items": items, "item_marks": {"rise": 0, "cloud": 1}}
+    reply = client().post("/grade", json=asked).json()
+    assert (reply["points"], reply["feedback"], reply["by_teacher"]) == (2, "Say how it rises.", True)
+    assert [(item["name"], item["points"], item["out_of"]) for item in reply["items"]] == [
+        ("rise", 0, 1),
+        ("cloud", 2, 2),
+    ]
+    assert client().post("/grade", json=asked | {"points": 1.5}).json()["points"] == 1.5
+
+
+@pytest.mark.parametrize(
+    ("fields", "status", "message"),
+    [
+        ({"kind": "nmber"}, 400, "no kind 'nmber'"),
+        ({"step": 3}, 400, "a step of 3"),
+        ({"item_marks": {"wind": 1}}, 400, "no item 'wind'"),
+        ({"item_marks": {"wind": 2}}, 422, "item_marks"),
+        ({"items": [{"references": ["x"], "points": -1}]}, 400, "only penalties"),
+        ({"references": []}, 422, ""),
+        ({"items": [{"references": ["It melts."] * 10}] * 100, "answer": "long " * 2000}, 413, "comparisons"),
+    ],
+)
+def test_a_faulty_or_costly_rubric_is_refused(client, fields, status, message):
+    reply = client().post("/grade", json=ICE | {"answer": "It melts."} | fields)
+    assert reply.status_code == status
+    assert message in reply.text

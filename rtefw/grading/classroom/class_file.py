@@ -16,8 +16,10 @@ from rtefw.grading.classroom.key import AnswerKey, read_key
 from rtefw.grading.classroom.notes import counted, listed
 from rtefw.grading.classroom.quiz import Quiz, quiz_with_key, quiz_without_key
 from rtefw.grading.classroom.roster import Roster, read_roster
+from rtefw.grading.classroom.sheet_dates import DATE, meant_date
 from rtefw.grading.classroom.summary import Summary
 from rtefw.grading.records import Answer, Question
+from rtefw.grading.rubric import rubric_of
 from rtefw.grading.unreadable import CHANGED_TAG, check_computed, is_date, why_unreadable
 from rtefw.plugin import Response, Submission
 from rtefw.plugin.exports import ATTEMPT, QUIZ_ATTEMPT
@@ -118,8 +120,9 @@ class ClassFile:
                     identity[roster.attempt_field] = f"{roster.attempts.get(row, 1):g}"
                 for question, response in self._responses(submission):
                     text = _as_typed(response.text, question, submission.row.place)
+                    mark = marks.of(response, question, submission.row)
                     yield Answer(
-                        student, question, text, marks.of(response, question, submission.row), identity
+                        student, question, text, mark, identity, marks.of_items(question, submission.row)
                     )
 
     def _responses(self, submission: Submission) -> Iterable[tuple[Question, Response]]:
@@ -200,6 +203,11 @@ def _as_typed(cell: str, question: Question, place: str) -> str:
     if type(cell) is str:
         return cell
     check_computed(cell, place)
+    is_expected = DATE in rubric_of(question).kinds
+    if (moment := meant_date(cell, is_expected=is_expected)) and (
+        is_expected or moment in question.references
+    ):
+        return moment
     text = str(cell)
     needs_tag = is_date(cell) and not why_unreadable(text) and text not in question.references
     return f"{text} {CHANGED_TAG}" if needs_tag else text

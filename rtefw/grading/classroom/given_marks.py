@@ -1,5 +1,6 @@
 """The teacher's marks that a file of answers holds."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,11 +11,14 @@ from rtefw.files.table.cells import column_key
 from rtefw.grading.classroom.notes import quoted
 from rtefw.grading.reasons import MARKED
 from rtefw.grading.records import Mark, Question
+from rtefw.grading.rubric import rubric_of
 from rtefw.grading.unreadable import check_computed
 from rtefw.plugin import ExportRow, Header, Response, parse_number
 
 PROPOSED = "proposed_points"
 """The column by which a file of grades, read back as answers, shows which points the teacher changed."""
+ITEM_MARKS = "item_marks"
+"""The column in which a file of grades keeps the teacher's marks on rubric items, as JSON."""
 _NO_MARK = ("", "-")
 
 
@@ -25,6 +29,22 @@ class GivenMarks:
     export_points: bool
     proposed: int | None = None
     reason: int | None = None
+    items: int | None = None
+
+    def of_items(self, question: Question, row: ExportRow) -> dict[str, float]:
+        if not (cell := row[self.items]):
+            return {}
+        try:
+            shares = {name: float(share) for name, share in json.loads(cell).items()}
+        except (ValueError, TypeError, AttributeError, OverflowError, RecursionError):
+            shares = {}
+        names = {item.name for item in rubric_of(question).items}
+        if not shares or not all(name in names and 0 <= share <= 1 for name, share in shares.items()):
+            raise RtefwError(
+                f"{row.place}: {quoted(cell)} under {ITEM_MARKS} does not fit the items of '{question.id}'. "
+                "Use the key that these grades were made with, or empty the cell."
+            )
+        return shares
 
     def of(self, response: Response, question: Question, row: ExportRow) -> Mark | None:
         cell = row[self.columns.get(question.id)]
@@ -69,9 +89,9 @@ def given_marks(
     header: Header, named: Sequence[str], ids: Sequence[str], export_points: bool, *, wide: bool
 ) -> GivenMarks:
     """Where a table holds marks. `named` are the teacher's columns, and `ids` those of the questions."""
-    return GivenMarks(
-        mark_columns(header, named, ids, wide=wide), export_points, *grade_columns(header, wide=wide)
-    )
+    proposed, reason = grade_columns(header, wide=wide)
+    items = None if proposed is None else header.find(ITEM_MARKS)
+    return GivenMarks(mark_columns(header, named, ids, wide=wide), export_points, proposed, reason, items)
 
 
 def grade_columns(header: Header, *, wide: bool) -> tuple[int | None, int | None]:

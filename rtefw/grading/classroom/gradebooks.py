@@ -4,6 +4,7 @@ Both store a number as it comes, so each total is scaled to what the gradebook's
 rules are in Moodle's `grade/import/csv/classes/load_data.php` and Canvas's `lib/gradebook_importer.rb`.
 """
 
+import html
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,7 +13,7 @@ from typing import NamedTuple
 from rtefw.errors import RtefwError
 from rtefw.files.output import BLANK_CHECKSUM, with_checksum_column
 from rtefw.grading.classroom.notes import listed
-from rtefw.grading.classroom.totals import Total
+from rtefw.grading.classroom.totals import Result, Total
 
 Row = Sequence[object]
 
@@ -40,7 +41,7 @@ def moodle_gradebook(totals: Sequence[Total], assignment: str, out_of: float | N
         names = field("first_name") or field("name", ""), field("last_name", "")
         # One grade above the maximum would stop the whole import.
         grade = min(max(total.share, 0), 1) * out_of
-        feedback = [f"{id_}: {result.points:g} of {result.out_of:g}" for id_, result in total.results.items()]
+        feedback = [_feedback(id_, result) for id_, result in total.results.items()]
         rows.append([*names, *map(field, ids), f"{grade:.2f}", "; ".join(feedback)])
     notes = [
         f"The grades are out of {out_of:g}. In Moodle, first add a grade item whose maximum grade is "
@@ -78,6 +79,12 @@ def canvas_gradebook(totals: Sequence[Total], assignment: str, out_of: float | N
             "course has another student of such a name, add email addresses or ids to the answers first."
         )
     return Gradebook(rows, notes)
+
+
+def _feedback(id_: str, result: Result) -> str:
+    """Moodle shows feedback as HTML, so `x < 5` and `<h1>` are escaped."""
+    advice = f" ({result.feedback})" if result.feedback else ""
+    return html.escape(f"{id_}: {result.points:g} of {result.out_of:g}{advice}", quote=False)
 
 
 def _moodle_ids(totals: Sequence[Total]) -> list[str]:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
+from typing import TypeVar
 
 from rtefw.errors import RtefwError
 from rtefw.files.spreadsheet import is_error, write_rows
@@ -12,12 +14,17 @@ from rtefw.files.table.cells import Grid
 from rtefw.files.table.export import Unread, candidate_headers, exports_in
 from rtefw.files.table.reading import TableFile, open_table
 from rtefw.grading.classroom.export_file import check_input, encoding_notes
+from rtefw.grading.classroom.key_items import KeyItem, default_worth, item_points, kind_in, tolerance_in
 from rtefw.grading.classroom.notes import listed, quoted
 from rtefw.grading.classroom.question_text import normalised
+from rtefw.grading.classroom.sheet_dates import DATE, meant_date
 from rtefw.grading.records import Question
+from rtefw.grading.rubric import rubric_of
 from rtefw.grading.unreadable import check_computed, is_date
-from rtefw.plugin import Export, Header, Item, parse_number
-from rtefw.plugin.cleaning import clean
+from rtefw.plugin import Export, ExportRow, Header, Item, parse_number
+from rtefw.plugin.cleaning import as_typed, clean
+
+T = TypeVar("T")
 
 COLUMNS = ("question_id", "question", "reference_answer", "points", "wrong_answer")
 
@@ -26,6 +33,15 @@ _TEXT = ("question", "question text", "prompt")
 _POINTS = ("points", "max_points", "marks", "out of", "point", "max marks", "max score", "worth")
 _REFERENCE = r"(reference|(reference|model|correct|right)[\s_-]*answer)s?[\s_.-]*\d*"
 _WRONG = r"(known[\s_-]*)?(wrong|incorrect)[\s_-]*answers?[\s_.-]*\d*"
+_OPTIONAL = {
+    "feedback": (),
+    "kind": (),
+    "tolerance": (),
+    "item": ("item name", "rubric item"),
+    "item_points": ("item point", "item marks", "item mark"),
+    "step": (),
+}
+"""The further columns, each with its other headings."""
 _TOTAL = re.compile(r"((grand )?total( points| marks)?:?)?", re.IGNORECASE)
 _LEFT_EMPTY = re.compile(r"[-–—]*|n/a", re.IGNORECASE)
 
@@ -38,18 +54,35 @@ class KeyQuestion:
     text: str
     place: str
     references: list[str] = field(default_factory=list)
+    """Those of the whole answer and of its items."""
     wrong_answers: list[str] = field(default_factory=list)
     points: float | None = None
+    step: float | None = None
+    whole: KeyItem = field(default_factory=KeyItem)
+    """The rows above the first item. Their kind, tolerance and feedback hold for items that have none."""
+    items: list[KeyItem] = field(default_factory=list)
 
-    def question(self, text: str, points: float) -> Question:
-        """The question, with this wording and these points unless the key has its own."""
-        references = tuple(dict.fromkeys(map(str, self.references)))
-        wrong = tuple(dict.fromkeys(map(str, self.wrong_answers)))
-        worth = points if self.points is None else self.points
-        try:
-            return Question(self.id, self.text or text, references, worth, wrong)
-        except RtefwError as error:
-            raise RtefwError(f"{self.place}: {error}") from error
+    def question(self, text: str, points: float | None) -> Question:
+        """The question, with the export's wording and points unless the key has its own."""
+        text, worth = self.text or text, self.points
+        if worth is None:
+            worth = default_worth(self.items, points)
+        references = self.whole.references if self.items else self.references
+        whole, rows = replace(self.whole, place=self.place, references=list(map(str, references))), self.items
+        only_penalties = all((row.points or 0) < 0 for row in rows)
+        if references and only_penalties and (rows or whole.kind or whole.tolerance or whole.feedback):
+            # A copy of the reference may incur a penalty, so the reference is an item like any other.
+            rows, references = [whole, *rows], [] if rows else references
+        items = [row.item(share, whole) for row, share in zip(rows, item_points(rows, worth), strict=True)]
+        for row, item in zip(rows, items, strict=True):
+            # Each item is first checked alone, so that an error names its row.
+            with _placed(row.place):
+                rubric_of(Question(self.id, text, (), worth, items=(replace(item, points=worth),)))
+        with _placed(self.place):
+            right, wrong = (tuple(dict.fromkeys(map(str, some))) for some in (references, self.wrong_answers))
+            question = Question(self.id, text, right, worth, wrong, tuple(items), self.step)
+            rubric_of(question)
+        return question
 
 
 @dataclass(frozen=True)
@@ -69,6 +102,10 @@ def read_key(path: Path, encoding: str | None = None) -> AnswerKey:
         dict.fromkeys(_entry_of_each_row(exports_in(table, _grid_of_key(table), _is_header, unread)))
     )
     for entry in entries:
+        if bare := [item for item in entry.items if not item.references]:
+            raise RtefwError(
+                f"{bare[0].place}: the item has no {COLUMNS[2]}. Write there what an answer must say."
+            )
         if not _filled(entry.references):
             entry.references.clear()
     if not any(entry.references for entry in entries):
@@ -94,12 +131,13 @@ def key_of(items: Iterable[Item], path: Path, repeated: Collection[str]) -> dict
 
 
 def write_key(path: Path, entries: Iterable[KeyQuestion]) -> None:
+    blanks = [""] * (1 + len(_OPTIONAL))
     rows = (
-        [entry.id, entry.text, reference, "" if entry.points is None else f"{entry.points:g}", ""]
+        [entry.id, entry.text, reference, "" if entry.points is None else f"{entry.points:g}", *blanks]
         for entry in entries
         for reference in dict.fromkeys(entry.references or [""])
     )
-    write_rows(path, [COLUMNS, *rows], for_excel=True)
+    write_rows(path, [[*COLUMNS, *_OPTIONAL], *rows], for_excel=True)
 
 
 def _grid_of_key(table: TableFile) -> Grid:
@@ -132,16 +170,17 @@ def _entry_of_each_row(tables: Iterable[Export]) -> Iterator[KeyQuestion]:
 def _read_rows(table: Export, entries: dict[tuple[str, str], KeyQuestion]) -> Iterator[KeyQuestion]:
     header = table.header
     id_, text, points = header.find(*_ID), header.find(*_TEXT), header.find(*_POINTS)
-    header.refuse_repeats(id_, text, points)
+    optional = {name: header.find(name, *others) for name, others in _OPTIONAL.items()}
+    header.refuse_repeats(id_, text, points, *optional.values())
     references, wrong = header.matching(_REFERENCE), header.matching(_WRONG)
     entry = None
+    item: KeyItem | None = None
     for row in table:
-        if row[points] and _TOTAL.fullmatch(
-            "".join(row[column] for column in (id_, text, *references, *wrong))
-        ):
+        cells = _optional_cells(row, optional)
+        label = "".join(row[column] for column in (id_, text, optional["item"], *references, *wrong))
+        if (row[points] or cells["item_points"]) and _TOTAL.fullmatch(label):
             continue
-        for column in (*references, *wrong):
-            _check_as_typed(row[column], row.place)
+        above = entry
         name = (row[id_].casefold(), "") if row[id_] else ("", normalised(row[text]))
         # A row without an id continues the question above it, unless it asks something else.
         if row[id_] or (row[text] and not (entry and normalised(entry.text) == name[1])):
@@ -154,35 +193,102 @@ def _read_rows(table: Export, entries: dict[tuple[str, str], KeyQuestion]) -> It
                 "Give each question an id of its own, and one wording."
             )
         entry.text = entry.text or row[text]
+        item = _item_of(entry, cells, row.place, item if entry is above else None)
+        _set_options(entry, item, cells, row.place)
+        right, mistaken = (
+            [_as_meant(row[column], item.kind or entry.whole.kind, row.place) for column in columns]
+            for columns in (references, wrong)
+        )
         # A dash in a row of its own may be a second answer, as for the sign of a charge.
-        given = [row[column] for column in references if clean(row[column])]
-        entry.references += _filled(given) or given
-        entry.wrong_answers += _filled(row[column] for column in wrong)
+        right, mistaken = _filled(right) or list(filter(_content, right)), _filled(mistaken)
+        if (item.points or 0) < 0 and not right:
+            right, mistaken = mistaken, []
+        item.references += right
+        entry.references += right
+        entry.wrong_answers += mistaken
         if row[points]:
             _set_points(entry, parse_number(row[points], row.place), row.place)
         yield entry
 
 
-def _check_as_typed(cell: str, place: str) -> None:
+def _optional_cells(row: ExportRow, columns: dict[str, int | None]) -> dict[str, str]:
+    for column in columns.values():
+        check_computed(row[column], row.place)
+    return {name: row[column] if _filled([row[column]]) else "" for name, column in columns.items()}
+
+
+def _item_of(entry: KeyQuestion, cells: dict[str, str], place: str, above: KeyItem | None) -> KeyItem:
+    """A row with neither an item's name nor its points continues the item above it."""
+    name = as_typed(cells["item"])
+    if not (name or cells["item_points"]):
+        return above or entry.whole
+    for item in entry.items if name else ():
+        if item.name.casefold() == name.casefold():
+            return item
+    entry.items.append(KeyItem(name, place))
+    return entry.items[-1]
+
+
+def _set_options(entry: KeyQuestion, item: KeyItem, cells: dict[str, str], place: str) -> None:
+    if cell := cells["item_points"]:
+        item.points = _agreed("item_points", parse_number(cell, place), item.points, place)
+        if not item.points:
+            raise RtefwError(f"{place}: the item is worth 0 points. Give it some, or delete its row.")
+    if kind := kind_in(cells["kind"]):
+        item.kind = _agreed("kind", kind, item.kind, place)
+    if cell := cells["tolerance"]:
+        item.tolerance = _agreed("tolerance", tolerance_in(cell), item.tolerance, place)
+    if cell := cells["step"]:
+        entry.step = _agreed("step", parse_number(cell, place), entry.step, place)
+    if cell := cells["feedback"]:
+        item.feedback.append(as_typed(cell))
+
+
+def _agreed(column: str, value: T, earlier: T | None, place: str) -> T:
+    if earlier not in (None, value):
+        remedy = "" if column == "step" else ", or give the rows different names under item"
+        here, above = (f"{each:g}" if isinstance(each, float) else f"'{each}'" for each in (value, earlier))
+        raise RtefwError(f"{place}: {column} is {here} here but {above} above. Give one{remedy}.")
+    return value
+
+
+def _as_meant(cell: str, kind: str | None, place: str) -> str:
     check_computed(cell, place)
-    if is_date(cell) or is_error(cell):
+    if moment := meant_date(cell, is_expected=kind == DATE):
+        return moment
+    if (is_date(cell) and kind != DATE) or is_error(cell):
         raise RtefwError(
             f"{place}: a spreadsheet took an answer for a date or a formula, and shows {quoted(cell)}. Type "
-            "it again after an apostrophe, as in '1/2. If it is meant as shown, add a full stop to it."
+            f"it again after an apostrophe, as in '1/2. If it is a date or a time, write {DATE} in a column "
+            "named kind. If it is otherwise meant as shown, add a full stop to it."
         )
+    return str(cell)
+
+
+def _content(cell: str) -> str:
+    """A lone tag such as `<br>` may be the answer."""
+    return clean(cell) or (cell if cell.count("<") == 1 else "")
 
 
 def _filled(cells: Iterable[str]) -> list[str]:
-    return [cell for cell in cells if not _LEFT_EMPTY.fullmatch(clean(cell))]
+    return [cell for cell in cells if not _LEFT_EMPTY.fullmatch(_content(cell))]
 
 
 def _set_points(entry: KeyQuestion, points: float, place: str) -> None:
     if entry.points not in (None, points):
         raise RtefwError(
             f"{place}: the question is worth {points:g} here but {entry.points:g} above. Every reference "
-            "earns full points, so give one number."
+            "earns full points, so give one number. For parts that add up, use a column item_points."
         )
     entry.points = points
+
+
+@contextmanager
+def _placed(place: str) -> Iterator[None]:
+    try:
+        yield
+    except RtefwError as error:
+        raise RtefwError(f"{place}: {error}") from error
 
 
 def _number(entries: Sequence[KeyQuestion]) -> None:

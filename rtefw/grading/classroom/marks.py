@@ -16,8 +16,11 @@ from rtefw.files.digest import digest_value
 from rtefw.grading.classroom import marks_database
 from rtefw.grading.classroom.given_marks import rescaled
 from rtefw.grading.classroom.marks_database import StoredQuestion, transaction
+from rtefw.grading.classroom.notes import listed
 from rtefw.grading.exact_match import why_incomplete
-from rtefw.grading.records import Answer, Mark, Question
+from rtefw.grading.records import Answer, Mark, Question, answer_text
+from rtefw.grading.rubric import rubric_of
+from rtefw.grading.unreadable import name_pictures
 from rtefw.plugin.cleaning import clean
 from rtefw.plugin.exports import ATTEMPT, QUIZ_ATTEMPT
 
@@ -37,6 +40,8 @@ class Change(NamedTuple):
     text: str
     points: float | None
     was: float | None
+    item: str = ""
+    """The name of a rubric item, if the mark is for that alone. The points are then its share."""
 
 
 class ChangedElsewhereError(RtefwError):
@@ -44,13 +49,34 @@ class ChangedElsewhereError(RtefwError):
 
 
 @dataclass(frozen=True)
+class QuestionMarks:
+    """The marks on a question's answers, by the text that each is stored under."""
+
+    points: Mapping[str, float]
+    items: Mapping[str, Mapping[str, float]]
+    """For each item's name, the share that is met."""
+
+    def __bool__(self) -> bool:
+        return bool(self.points or self.items)
+
+    def on(self, answer: Answer) -> Answer:
+        """The answer with the marks that it has here, if any, in place of its own."""
+        for text in _texts_to_look_up(answer) if self else ():
+            if text in self.points or text in self.items:
+                mark = Mark(self.points[text]) if text in self.points else None
+                return replace(answer, mark=mark, item_marks=self.items.get(text, {}))
+        return answer
+
+
+@dataclass(frozen=True)
 class SavedMarks:
-    points: Mapping[Question, Mapping[str, float]]
+    marks: Mapping[Question, QuestionMarks]
     notes: list[str]
     """What the teacher should know of how the marks fit the class."""
 
     def on(self, answer: Answer) -> Answer:
-        return with_mark(answer, self.points.get(answer.question, {}))
+        marks = self.marks.get(answer.question)
+        return marks.on(answer) if marks else answer
 
 
 class MarkStore:
@@ -63,10 +89,9 @@ class MarkStore:
         with transaction(self.path) as database:
             return marks_database.read_questions(database)
 
-    def points(self, texts: Texts) -> dict[Question, dict[str, float]]:
-        """For each question, the points of the answers that have a mark."""
+    def marks(self, texts: Texts) -> dict[Question, QuestionMarks]:
         matches = _match_questions(self.questions(), texts)
-        return {question: _points(stored, question) for question, stored in matches.items()}
+        return {question: _marks(stored, question, texts[question]) for question, stored in matches.items()}
 
     def lookup(self, answers: Iterable[Answer]) -> SavedMarks:
         return find_marks(self.path, answers)
@@ -74,13 +99,24 @@ class MarkStore:
     def save(self, question: Question, changes: Iterable[Change], texts: Texts) -> None:
         """Make all of the changes or none. Repeating a change does no harm."""
         with transaction(self.path, writing=True) as database:
+            marks_database.upgrade(database)
             stored = _match_questions(marks_database.read_questions(database), texts)[question]
-            current = _points(stored, question)
+            current = _marks(stored, question, texts[question])
             number = marks_database.write_question(database, stored.number, question)
-            for text, points, was in changes:
-                if current.get(text) not in (was, points):
+            # From now on, each of the answers that shared a mark because tags were ignored has its own.
+            inherited = _inherited(stored, question, texts[question])
+            for text in inherited.values():
+                marks_database.write_mark(database, number, text, None, question)
+            for text in inherited:
+                marks_database.write_mark(database, number, text, current.points[text], question)
+            for text, points, was, item in changes:
+                now = current.items.get(text, {}).get(item) if item else current.points.get(text)
+                if now not in (was, points):
                     raise ChangedElsewhereError("The mark was changed in another tab or window.")
-                marks_database.write_mark(database, number, text, points, question.points)
+                if item:
+                    marks_database.write_item_mark(database, number, text, item, points)
+                else:
+                    marks_database.write_mark(database, number, text, points, question)
 
 
 def marks_path(answers: Path) -> Path:
@@ -93,7 +129,7 @@ def stored_text(answer: Answer) -> str:
 
     Two students whose answers both became `#NAME?` wrote different things, so each gets a text of their own.
     """
-    text = clean(answer.text)
+    text = answer_text(answer.question, answer.text)
     if not why_incomplete(text) or text in answer.question.references:
         return text
     attempt = [answer.student, answer.identity.get(ATTEMPT), answer.identity.get(QUIZ_ATTEMPT)]
@@ -107,14 +143,6 @@ def texts_of(answers: Iterable[Answer]) -> Texts:
     return dict(texts)
 
 
-def with_mark(answer: Answer, points: Mapping[str, float]) -> Answer:
-    """The answer with the mark that it has in `points`, if any, in place of its own."""
-    for text in _texts_to_look_up(answer) if points else ():
-        if text in points:
-            return replace(answer, mark=Mark(points[text]))
-    return answer
-
-
 def find_marks(path: Path, answers: Iterable[Answer], *, look_nearby: bool = False) -> SavedMarks:
     """The marks that `path`, if it exists, has for a class.
 
@@ -123,33 +151,39 @@ def find_marks(path: Path, answers: Iterable[Answer], *, look_nearby: bool = Fal
     """
     own = MarkStore(path).questions() if path.exists() else []
     nearby = dict(_nearby_files(path)) if look_nearby else {}
-    marked = {text for questions in (own, *nearby.values()) for stored in questions for text in stored.marks}
+    marked = {text for questions in (own, *nearby.values()) for stored in questions for text in stored.texts}
     texts: defaultdict[Question, set[str]] = defaultdict(set)
     in_export: Counter[tuple[Question, str, float]] = Counter()
     for answer in answers if marked else ():
-        found = [text for text in _texts_to_look_up(answer) if text in marked]
+        found = [
+            text
+            for text in _texts_to_look_up(answer)
+            if text in marked or (answer.question.is_markup and _without_tags(text) in marked)
+        ]
         texts[answer.question].update(found)
         if answer.mark and found:
             in_export[answer.question, found[0], answer.mark.points] += 1
 
     matches = _match_questions(own, texts)
-    points = {question: _points(stored, question) for question, stored in matches.items()}
-    used = sum(len(texts[question] & stored.marks.keys()) for question, stored in matches.items())
+    marks = {question: _marks(stored, question, texts[question]) for question, stored in matches.items()}
+    used = sum(len(_marked_texts(stored, question, texts[question])) for question, stored in matches.items())
     notes = [f"Marks from {path}: {used}."] if used else []
     notes += _notes_on_edited_key(matches)
     if replaced := sum(
-        count for (question, text, old), count in in_export.items() if points[question].get(text, old) != old
+        count
+        for (question, text, old), count in in_export.items()
+        if marks[question].points.get(text, None if text in marks[question].items else old) != old
     ):
         notes.append(f"Marks in the export that those from the review page replace: {replaced}.")
-    if unused := sum(len(stored.marks) for stored in own) - used:
+    if unused := sum(len(stored.texts) for stored in own) - used:
         notes.append(f"Marks kept in {path} for answers or questions that are not here: {unused}.")
-    if not any(points.values()):
+    if not any(marks.values()):
         notes += [
             f'NOT USED: there are marks for these questions elsewhere. To use them: --marks-db "{file}"'
             for file, questions in nearby.items()
-            if any(stored.marks for stored in _match_questions(questions, texts).values())
+            if any(stored.texts for stored in _match_questions(questions, texts).values())
         ]
-    return SavedMarks(points, notes)
+    return SavedMarks(marks, notes)
 
 
 def _texts_to_look_up(answer: Answer) -> tuple[str, str]:
@@ -167,7 +201,7 @@ def _nearby_files(path: Path) -> Iterator[tuple[Path, list[StoredQuestion]]]:
 
 def _notes_on_edited_key(matches: Mapping[Question, StoredQuestion]) -> Iterator[str]:
     for question, stored in matches.items():
-        if stored.marks and not _share_a_reference(stored, question):
+        if stored.texts and not _share_a_reference(stored, question):
             yield (
                 f"Question '{question.id}' has other references than when you marked it. Your marks "
                 "stay. If they are another quiz's, name a new file with --marks-db."
@@ -177,10 +211,46 @@ def _notes_on_edited_key(matches: Mapping[Question, StoredQuestion]) -> Iterator
                 f"Question '{question.id}' is now out of {question.points:g}, so the marks that you gave "
                 f"out of {' or '.join(f'{out_of:g}' for out_of in sorted(earlier))} are scaled to that."
             )
+        if lost := {name for shares in stored.item_marks.values() for name in shares} - _names(question):
+            yield (
+                f"NOT USED: your marks for {listed(sorted(lost))}, which question '{question.id}' no longer "
+                "has as items. To use them, give the items those names in the key's column item."
+            )
 
 
-def _points(stored: StoredQuestion, question: Question) -> dict[str, float]:
-    return {text: rescaled(*mark, question.points) for text, mark in stored.marks.items()}
+def _marks(stored: StoredQuestion, question: Question, texts: set[str]) -> QuestionMarks:
+    points = {text: rescaled(*mark, question.points) for text, mark in stored.marks.items()}
+    points |= {text: points[old] for text, old in _inherited(stored, question, texts).items()}
+    names = _names(question) if stored.item_marks else set()
+    items = {
+        text: {name: share for name, share in shares.items() if name in names}
+        for text, shares in stored.item_marks.items()
+        if not names.isdisjoint(shares)
+    }
+    return QuestionMarks(points, items)
+
+
+def _names(question: Question) -> set[str]:
+    return {item.name for item in rubric_of(question).items}
+
+
+def _inherited(stored: StoredQuestion, question: Question, texts: set[str]) -> dict[str, str]:
+    """Where tags count, each text whose mark was given while they did not, with the text that it had then."""
+    earlier = {text: _without_tags(text) for text in texts} if question.is_markup else {}
+    return {
+        text: old
+        for text, old in earlier.items()
+        if old in stored.without_tags and (text == old or text not in stored.marks)
+    }
+
+
+def _without_tags(text: str) -> str:
+    return text if "\n" in text else clean(name_pictures(text))
+
+
+def _marked_texts(stored: StoredQuestion, question: Question, texts: set[str]) -> set[str]:
+    """The stored texts that stand for some of these."""
+    return (texts & stored.texts) | set(_inherited(stored, question, texts).values())
 
 
 def _match_questions(candidates: Sequence[StoredQuestion], texts: Texts) -> dict[Question, StoredQuestion]:
@@ -205,8 +275,8 @@ def _match_questions(candidates: Sequence[StoredQuestion], texts: Texts) -> dict
 
 def _clues(stored: StoredQuestion, question: Question, texts: set[str]) -> tuple[bool, ...]:
     """Whether the wording, a reference, the answers and the id are the same: the strongest clue first."""
-    found = texts & stored.marks.keys()
-    has_most, is_distinctive = 2 * len(found) > len(stored.marks), sum(map(len, found)) >= _DISTINCTIVE_LENGTH
+    found = _marked_texts(stored, question, texts)
+    has_most, is_distinctive = 2 * len(found) > len(stored.texts), sum(map(len, found)) >= _DISTINCTIVE_LENGTH
     same_wording, same_reference = (
         stored.wording == clean(question.text),
         _share_a_reference(stored, question),

@@ -11,12 +11,12 @@ from rtefw.errors import RtefwError
 from rtefw.grading.records import Question
 from rtefw.plugin.cleaning import clean
 
-# Raising this needs a migration in `prepare`: the tests hold a file of every released format.
-FORMAT = 1
+# Raising this needs an entry in `_UPGRADES`: the tests hold a file of every released format.
+FORMAT = 2
 _APPLICATION_ID = int.from_bytes(b"RTEM")
 _SECONDS_TO_WAIT_FOR_A_LOCK = 5
 _DAMAGED = "the file is damaged"
-_SCHEMA = (
+_FORMAT_1 = (
     """CREATE TABLE questions (
         number INTEGER PRIMARY KEY,
         id TEXT NOT NULL,
@@ -32,8 +32,22 @@ _SCHEMA = (
         PRIMARY KEY (question, answer)
     )""",
     f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
+    "PRAGMA user_version = 1",
 )
+_UPGRADES = {
+    2: (
+        "ALTER TABLE marks ADD COLUMN with_tags INTEGER NOT NULL DEFAULT 0",
+        """CREATE TABLE item_marks (
+            question INTEGER NOT NULL REFERENCES questions,
+            answer TEXT NOT NULL,
+            item TEXT NOT NULL,
+            share REAL NOT NULL CHECK (share BETWEEN 0 AND 1),
+            marked_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+            PRIMARY KEY (question, answer, item)
+        )""",
+    ),
+}
+"""For each format, the statements that make it from the one before."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +60,14 @@ class StoredQuestion:
     references: Sequence[str] = ()
     marks: dict[str, tuple[float, float]] = field(default_factory=dict)
     """For each marked text, its points and what they were out of."""
+    item_marks: dict[str, dict[str, float]] = field(default_factory=dict)
+    """By a text and then an item's name, the share of the item that is met."""
+    without_tags: set[str] = field(default_factory=set)
+    """The texts in `marks` that were stored without any HTML tags that the answer had."""
+
+    @property
+    def texts(self) -> set[str]:
+        return self.marks.keys() | self.item_marks.keys()
 
 
 def prepare(path: Path) -> None:
@@ -59,8 +81,9 @@ def prepare(path: Path) -> None:
             "FROM pragma_application_id, pragma_user_version"
         ).fetchone()
         if not application and not tables:
-            for statement in _SCHEMA:
+            for statement in _FORMAT_1:
                 database.execute(statement)
+            upgrade(database)
         elif application != _APPLICATION_ID:
             raise RtefwError(f"{path} is another program's database. Name another file for the marks.")
         elif version > FORMAT:
@@ -72,16 +95,31 @@ def prepare(path: Path) -> None:
             raise sqlite3.DatabaseError(_DAMAGED)
 
 
+def upgrade(database: sqlite3.Connection) -> None:
+    """Bring the file to this format, as part of a transaction that writes. Reading never changes a file."""
+    for version in range(_version(database) + 1, FORMAT + 1):
+        for statement in (*_UPGRADES[version], f"PRAGMA user_version = {version}"):
+            database.execute(statement)
+
+
 def read_questions(database: sqlite3.Connection) -> list[StoredQuestion]:
     questions = database.execute("SELECT number, id, wording, reference_list FROM questions ORDER BY number")
-    marks = database.execute("SELECT question, answer, points, out_of FROM marks")
+    is_format_1 = _version(database) == 1
+    marks = database.execute(
+        f"SELECT question, answer, points, out_of, {0 if is_format_1 else 'with_tags'} FROM marks"
+    )
+    items = () if is_format_1 else database.execute("SELECT question, answer, item, share FROM item_marks")
     try:
         stored = {
             number: StoredQuestion(number, id_, wording, list(json.loads(references)))
             for number, id_, wording, references in questions
         }
-        for number, text, points, out_of in marks:
+        for number, text, points, out_of, with_tags in marks:
             stored[number].marks[text] = float(points), float(out_of)
+            if not with_tags:
+                stored[number].without_tags.add(text)
+        for number, text, name, share in items:
+            stored[number].item_marks.setdefault(text, {})[name] = float(share)
     except (ValueError, TypeError, KeyError) as error:
         raise sqlite3.DatabaseError(_DAMAGED) from error
     return list(stored.values())
@@ -95,14 +133,36 @@ def write_question(database: sqlite3.Connection, number: int | None, question: Q
 
 
 def write_mark(
-    database: sqlite3.Connection, number: int | None, text: str, points: float | None, out_of: float
+    database: sqlite3.Connection, number: int | None, text: str, points: float | None, question: Question
 ) -> None:
     """Store an answer's mark, or remove it if `points` is None."""
     if points is None:
         database.execute("DELETE FROM marks WHERE question = ? AND answer = ?", (number, text))
     else:
-        row = number, text, points, out_of
-        database.execute("REPLACE INTO marks (question, answer, points, out_of) VALUES (?, ?, ?, ?)", row)
+        database.execute(
+            "REPLACE INTO marks (question, answer, points, out_of, with_tags) VALUES (?, ?, ?, ?, ?)",
+            (number, text, points, question.points, question.is_markup),
+        )
+
+
+def write_item_mark(
+    database: sqlite3.Connection, number: int | None, text: str, item: str, share: float | None
+) -> None:
+    """Store an answer's mark for one item, or remove it if `share` is None."""
+    row = number, text, item
+    if share is None:
+        database.execute("DELETE FROM item_marks WHERE question = ? AND answer = ? AND item = ?", row)
+    else:
+        database.execute(
+            "REPLACE INTO item_marks (question, answer, item, share) VALUES (?, ?, ?, ?)", (*row, share)
+        )
+
+
+def _version(database: sqlite3.Connection) -> int:
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    if version < 1:
+        raise sqlite3.DatabaseError(_DAMAGED)
+    return int(version)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import json
 import math
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from rtefw.errors import RtefwError, suggest
@@ -19,11 +19,12 @@ from rtefw.files.spreadsheet import write_rows
 from rtefw.files.xlsx import write_workbook
 from rtefw.grading.classroom import gradebooks
 from rtefw.grading.classroom.class_file import ClassFile
-from rtefw.grading.classroom.given_marks import PROPOSED
+from rtefw.grading.classroom.given_marks import ITEM_MARKS, PROPOSED
 from rtefw.grading.classroom.gradebooks import Gradebook, Row
 from rtefw.grading.classroom.notes import counted, listed
 from rtefw.grading.classroom.totals import Total, Totals
-from rtefw.grading.records import Answer, Grade
+from rtefw.grading.records import Answer, Grade, ItemGrade
+from rtefw.grading.rubric import rubric_of
 
 Graded = Iterable[tuple[Answer, Grade]]
 
@@ -53,6 +54,7 @@ FORMATS = {
 }
 
 _COLUMNS = ("student", "question_id", "answer", "label", "score", "points", "confidence", "review", "reason")
+_ITEM_COLUMNS = ("items", "feedback", ITEM_MARKS)
 _IDENTITY = ("email", "username", "id_number", "canvas_id", "section")
 _NEEDS_MARK = "needs a mark"
 
@@ -171,7 +173,7 @@ def _write_csv(path: Path, class_file: ClassFile, graded: Graded) -> None:
 
 
 def _write_json_lines(path: Path, class_file: ClassFile, graded: Graded) -> None:
-    rows = with_checksum_column(_answer_rows(class_file, graded))
+    rows = with_checksum_column(_answer_rows(class_file, graded, _item_records))
     header = next(rows)
     with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
         for row in rows:
@@ -191,9 +193,28 @@ def _write_workbook(path: Path, class_file: ClassFile, graded: Graded) -> None:
     write_workbook(path, sheets, comment=BLANK_CHECKSUM)
 
 
-def _answer_rows(class_file: ClassFile, graded: Graded) -> Iterator[Row]:
+def _items_in_words(items: Sequence[ItemGrade]) -> str:
+    described = []
+    for item in items:
+        verdicts = (
+            ("Missed", "Partly met", "Met") if item.out_of > 0 else ("No penalty", "Penalty", "Penalty")
+        )
+        verdict = verdicts[(item.share > 0) + (item.share == 1)]
+        words = ", ".join(f'"{words}"' for words in item.evidence)
+        described.append(f"{verdict}: {item.name} ({item.points:.3g} of {item.out_of:.3g}) {words}".strip())
+    return " | ".join(described)
+
+
+def _item_records(items: Sequence[ItemGrade]) -> list[dict[str, object]]:
+    return [asdict(item) | {"confidence": round(item.confidence, 4)} for item in items]
+
+
+def _answer_rows(
+    class_file: ClassFile, graded: Graded, show: Callable[[Sequence[ItemGrade]], object] = _items_in_words
+) -> Iterator[Row]:
     fields = [*_identity_fields(class_file), *filter(None, [class_file.attempt_field])]
-    yield [*_COLUMNS, "max_points", PROPOSED, *fields]
+    has_items = any(question.items or not rubric_of(question).is_plain for question in class_file.questions)
+    yield [*_COLUMNS, "max_points", PROPOSED, *fields, *(_ITEM_COLUMNS if has_items else ())]
     for answer, grade in graded:
         label, score, points = (
             (None, None, None) if grade.needs_mark else (grade.label, grade.score, _plain(grade.points))
@@ -211,7 +232,12 @@ def _answer_rows(class_file: ClassFile, graded: Graded) -> Iterator[Row]:
             _plain(answer.question.points),
             None if grade.by_teacher else points,
             *(answer.identity.get(name, "") for name in fields),
+            *([show(grade.items), grade.feedback, _item_marks(answer)] if has_items else ()),
         ]
+
+
+def _item_marks(answer: Answer) -> str:
+    return json.dumps(dict(answer.item_marks), ensure_ascii=False) if answer.item_marks else ""
 
 
 def _total_rows(class_file: ClassFile, totals: Totals) -> Iterator[Row]:

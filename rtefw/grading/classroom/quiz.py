@@ -15,6 +15,7 @@ from rtefw.grading.classroom.matching import Match, is_question, match, name
 from rtefw.grading.classroom.notes import counted, listed, quoted
 from rtefw.grading.classroom.question_text import normalised
 from rtefw.grading.records import Question
+from rtefw.grading.rubric import rubric_of
 from rtefw.plugin import Item, parse_number
 from rtefw.plugin.exports import chosen_options, split_options
 
@@ -22,6 +23,10 @@ Answered = Counter[frozenset[Item]]
 """How many students answered each set of questions."""
 
 _MOST_LINES = 40
+_ABOUT_SPLITS = (
+    "To change a split, give each item a row in the key, with the columns item and item_points. To stop one, "
+    "write text in a column named kind."
+)
 # One student who skips the question that another answers is no sign of a branch.
 _FEWEST_IN_A_BRANCH = 2
 
@@ -84,7 +89,8 @@ def quiz_without_key(items: Sequence[Item], path: Path, folder: Path, answered: 
     raise RtefwError(
         f"{path} needs a key, so one to fill in is now at {draft}.\nWrite a correct answer to each question "
         f"under {COLUMNS[2]}, and what it is worth under points. Leave it empty for a question that is not "
-        f'to be graded. Then run this again with: --key "{draft}"'
+        "to be graded. The other columns are optional, and can stay empty. "
+        f'Then run this again with: --key "{draft}"'
     )
 
 
@@ -119,9 +125,12 @@ def _quiz(matches: dict[Item, Match], notes: list[str]) -> Quiz:
     for entry, items in items_of.items():
         item, worth = items[0], _worth(items[0])
         is_choice = all(other.choice is not None for other in items)
-        question = (_with_wrong_choices(entry, items) if is_choice else entry).question(item.text, worth or 1)
+        question = (_with_wrong_choices(entry, items) if is_choice else entry).question(item.text, worth)
         questions |= dict.fromkeys(items, question)
-        lines.append(_describe(question, item, matches[item], worth) + ", multiple choice" * is_choice)
+        line = _describe(question, item, matches[item], worth) + ", multiple choice" * is_choice
+        lines.append(line + _describe_rubric(question))
+    if any(rubric_of(question).is_split for question in questions.values()):
+        notes = [_ABOUT_SPLITS, *notes]
     if any(found.by == "position" for found in matches.values()):
         notes = ["Position is right only if every student had these questions in this order.", *notes]
     return Quiz(questions, [*_shortened(lines), *notes])
@@ -157,7 +166,8 @@ def _worth(item: Item) -> float | None:
 def _describe(question: Question, item: Item, found: Match, worth: float | None) -> str:
     points = f"{question.points:g} point{'' if question.points == 1 else 's'}"
     if found.entry.points is None:
-        points += ", as in the export" if worth else ", as none are given"
+        source = "as its items add up" if found.entry.items else "as none are given"
+        points += ", as in the export" if worth == question.points else f", {source}"
     elif worth and worth != question.points:
         points += f", but {worth:g} in the export"
     how = f", matched by {found.by}" if found.by else ""
@@ -165,6 +175,27 @@ def _describe(question: Question, item: Item, found: Match, worth: float | None)
     if found.entry.text and normalised(found.entry.text) != normalised(item.text):
         line += f", which the key words as {quoted(found.entry.text)}"
     return line
+
+
+def _describe_rubric(question: Question) -> str:
+    """The end of a match's line, and a line for each of several items."""
+    rubric = rubric_of(question)
+    kinds = [
+        kind + (f" within {item.tolerance}" if item.tolerance else "")
+        for item, kind in zip(rubric.items, rubric.kinds, strict=True)
+    ]
+    lines = [f"; kind: {kinds[0]}"]
+    if len(kinds) > 1:
+        lines = [f"; {'split into ' * rubric.is_split}{len(kinds)} items:"]
+        for item, kind in zip(rubric.items, kinds, strict=True):
+            alternatives = f", {len(item.references)} alternatives" * (len(item.references) > 1)
+            lines.append(f"{item.points:+.3g} {quoted(item.name)}{alternatives}; kind: {kind}")
+    most = round(sum(max(item.points, 0) for item in rubric.items), 6)
+    if most > question.points:
+        lines.append(f"They add up to {most:g}, and an answer gets at most {question.points:g}.")
+    elif most < round(question.points, 6):
+        lines.append(f"NO FULL MARKS: the items add up to only {most:g} of {question.points:g} points.")
+    return "\n      ".join(lines)
 
 
 def _not_in_key(text: str, spare: Sequence[KeyQuestion]) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from rtefw.grading.classroom.notes import counted, listed
 from rtefw.grading.records import Answer
-from rtefw.grading.unreadable import why_unreadable
+from rtefw.grading.rubric import rubric_of
+from rtefw.grading.unreadable import is_scientific, why_unreadable
 
 
 class Summary:
@@ -26,7 +27,7 @@ class Summary:
             self.marks += 1
             if not 0 <= answer.mark.points <= question.points:
                 self._out_of_range[_place(answer)] = None
-        elif (reason := why_unreadable(answer.text)) and answer.text not in question.references:
+        elif (reason := why_unreadable(answer.text)) and not _is_graded_anyway(answer):
             self._unreadable[reason].append(_place(answer))
 
     def notes(self, students: int, *, expects_marks: bool) -> Iterator[str]:
@@ -43,6 +44,12 @@ class Summary:
             yield f"Marks below 0 or above the question's points, kept too: {listed(self._out_of_range)}."
         for reason, places in self._unreadable.items():
             yield f"For you to mark: {listed(places)}. {reason}"
+
+
+def _is_graded_anyway(answer: Answer) -> bool:
+    rubric = rubric_of(answer.question)
+    references = [*answer.question.references, *(text for item in rubric.items for text in item.references)]
+    return answer.text in references or bool(is_scientific(answer.text) and not rubric.is_plain)
 
 
 def _place(answer: Answer) -> str:

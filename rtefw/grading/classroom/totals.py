@@ -16,6 +16,7 @@ class Result(NamedTuple):
     points: float
     out_of: float
     review: bool
+    feedback: str = ""
 
 
 @dataclass(slots=True)
@@ -57,7 +58,7 @@ class Totals:
         if attempt not in attempts:
             attempts[attempt] = Total(answer.student, answer.identity)
         results = attempts[attempt].results
-        result = Result(grade.needs_mark, grade.points, answer.question.points, grade.review)
+        result = Result(grade.needs_mark, grade.points, answer.question.points, grade.review, grade.feedback)
         results[answer.question.id] = max(results.get(answer.question.id, result), result)
 
     def __iter__(self) -> Iterator[Total]:

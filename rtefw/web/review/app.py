@@ -22,6 +22,7 @@ class MarkChange(BaseModel):
     answer: str
     points: float | None
     was: float | None
+    item: str = ""
 
 
 class Export(BaseModel):
@@ -52,7 +53,7 @@ def review_app(session: ReviewSession, access: Access) -> FastAPI:
     @app.post("/api/questions/{id_}/marks")
     def mark(id_: str, changes: list[MarkChange]) -> Response:
         try:
-            session.mark(id_, [(change.answer, change.points, change.was) for change in changes])
+            session.mark(id_, [(change.answer, change.points, change.was, change.item) for change in changes])
         except ChangedElsewhereError as error:
             raise HTTPException(409, str(error)) from None
         return json_reply(session.question(id_))

@@ -1,23 +1,22 @@
 """One question's answers, as the page shows them under the teacher's marks."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, astuple, dataclass, field
 from functools import cached_property
 from typing import Any
 
 from rtefw.files.digest import digest_value
-from rtefw.grading.classroom.marks import stored_text, with_mark
+from rtefw.grading.classroom.marks import QuestionMarks, stored_text
 from rtefw.grading.reasons import hedged_verdicts
-from rtefw.grading.records import Answer, Grade, Mark, Question
+from rtefw.grading.records import Answer, Grade, Mark, Question, answer_text
 from rtefw.grading.sheet import Sheet
+from rtefw.plugin import Point
 from rtefw.plugin.cleaning import clean
 from rtefw.web.review.highlights import Span, highlight
 from rtefw.web.review.mistakes import Mistakes
 
 Json = dict[str, Any]
-Points = Mapping[str, float]
-"""The marks from the page, by the text that each is stored under."""
 
 _ID_LENGTH = 16
 
@@ -48,7 +47,7 @@ class QuestionView:
     sheet: Sheet
     answers: Sequence[Answer]
     class_id: str
-    _latest: tuple[Points, list[Grade]] | None = None
+    _latest: tuple[QuestionMarks, list[Grade]] | None = None
 
     @property
     def question(self) -> Question:
@@ -63,18 +62,18 @@ class QuestionView:
         by_text: dict[str, Line] = {}
         for row, answer in enumerate(self.answers):
             stored = stored_text(answer)
-            by_text.setdefault(stored, Line(clean(answer.text), stored)).rows.append(row)
+            by_text.setdefault(stored, Line(answer_text(self.question, answer.text), stored)).rows.append(row)
         return {digest_value(stored)[:_ID_LENGTH]: by_text[stored] for stored in sorted(by_text)}
 
-    def grades(self, points: Points) -> list[Grade]:
+    def grades(self, marks: QuestionMarks) -> list[Grade]:
         """A grade for each of `answers`, computed again only when the marks have changed."""
-        if self._latest is None or self._latest[0] != points:
-            self._latest = points, self.sheet.grade([with_mark(answer, points) for answer in self.answers])
+        if self._latest is None or self._latest[0] != marks:
+            self._latest = marks, self.sheet.grade(list(map(marks.on, self.answers)))
         return self._latest[1]
 
-    def summary(self, points: Points) -> Json:
+    def summary(self, marks: QuestionMarks) -> Json:
         """The counts are of students' answers, so a text that several gave counts several times."""
-        grades = self.grades(points)
+        grades = self.grades(marks)
         return {
             "id": self.id,
             "name": self.question.id,
@@ -85,18 +84,23 @@ class QuestionView:
             "unreadable": sum(grade.needs_mark for grade in grades),
         }
 
-    def details(self, points: Points) -> Json:
-        grades = self.grades(points)
+    def details(self, marks: QuestionMarks) -> Json:
+        grades, rubric = self.grades(marks), self.sheet.rubric
         return {
-            **self.summary(points),
+            **self.summary(marks),
             "points": self.question.points,
-            "references": list(map(clean, self.question.references)),
-            "answers": {id_: self._describe(line, grades, points) for id_, line in self.lines.items()},
-            "groups": self._groups(grades),
+            "step": rubric.step,
+            "references": [answer_text(self.question, text) for text in self.question.references],
+            "items": [
+                asdict(item) | {"kind": kind} for item, kind in zip(rubric.items, rubric.kinds, strict=True)
+            ],
+            "is_split": rubric.is_split,
+            "answers": {id_: self._describe(line, grades, marks) for id_, line in self.lines.items()},
+            "groups": self._groups(grades, marks),
             "mistakes": self._common_mistakes(grades),
         }
 
-    def _describe(self, line: Line, grades: Sequence[Grade], points: Points) -> Json:
+    def _describe(self, line: Line, grades: Sequence[Grade], marks: QuestionMarks) -> Json:
         grade, remarks = line.grade(grades), grades[line.rows[0]].remarks
         typed = (self.answers[row].text for row in line.rows)
         return {
@@ -104,22 +108,32 @@ class QuestionView:
             "doubts": [remarks.unreadable] if remarks.unreadable else remarks.doubts,
             "typed": list(dict.fromkeys(text for text in typed if " ".join(text.split()) != line.text)),
             "students": [(self.answers[row].student, _points(grades[row])) for row in line.rows],
-            "saved": points.get(line.stored_text),
+            "saved": marks.points.get(line.stored_text),
+            "saved_items": list(marks.items.get(line.stored_text, {}).items()),
+            "items": list(map(asdict, grade.items)),
+            "feedback": grade.feedback,
             "marked": line.is_marked(grades),
             "points": _points(grade),
             "label": grade.label,
             "confidence": grade.confidence,
             "flagged": any(grades[row].review for row in line.rows),
             "reason": grade.reason,
-            "clauses": hedged_verdicts(grade.label, remarks.points),
+            "clauses": self._clauses(grade.label, remarks.points),
         }
 
-    def _groups(self, grades: Sequence[Grade]) -> list[list[str]]:
+    def _clauses(self, label: str, points: Sequence[Point]) -> Sequence[tuple[str, str]]:
+        """The points of the reference or the members of a list. Several items are shown in their place."""
+        if self.sheet.rubric.is_plain:
+            return hedged_verdicts(label, points)
+        return points if len(self.sheet.rubric.items) == 1 else ()
+
+    def _groups(self, grades: Sequence[Grade], saved: QuestionMarks) -> list[list[str]]:
         lines = self.lines.values()
         unmarked = {line.text for line in lines if not line.is_marked(grades)}
         marks = {line.text: Mark(line.grade(grades).points) for line in lines if line.text not in unmarked}
+        item_marks = {text: shares for text, shares in saved.items.items() if text in self.sheet.counts}
         groups = []
-        for texts in self.sheet.groups(marks):
+        for texts in self.sheet.groups(marks, item_marks):
             ids = [id_ for text in texts for id_ in self._ids[text]]
             # Lines with one text, such as `#NAME?`, are different answers and must not be marked as one.
             groups += [ids] if len(ids) == len(texts) else [[id_] for id_ in ids]

@@ -27,9 +27,9 @@ class ReviewSession:
     _lock: Lock = field(default_factory=Lock)
 
     def overview(self) -> Json:
-        points = self.store.points(self.texts)
+        marks = self.store.marks(self.texts)
         with self._lock:
-            questions = [view.summary(points[view.question]) for view in self.views.values()]
+            questions = [view.summary(marks[view.question]) for view in self.views.values()]
         formats = [
             {
                 "name": name,
@@ -44,20 +44,23 @@ class ReviewSession:
 
     def question(self, id_: str) -> Json:
         view = self._view(id_)
-        points = self.store.points(self.texts)[view.question]
+        marks = self.store.marks(self.texts)[view.question]
         with self._lock:
-            return view.details(points)
+            return view.details(marks)
 
-    def mark(self, id_: str, changes: Iterable[tuple[str, float | None, float | None]]) -> None:
-        """Save an answer's id, its new points and the points that they replace, for each change."""
+    def mark(self, id_: str, changes: Iterable[tuple[str, float | None, float | None, str]]) -> None:
+        """Save an answer's id, its new points, those that they replace and any item, for each change."""
         view = self._view(id_)
         checked = []
-        for answer, points, was in changes:
+        for answer, points, was, item in changes:
             if answer not in view.lines:
                 raise RtefwError("This answer is no longer in the export. Reload the page.")
-            if points is not None and not 0 <= points <= view.question.points:
-                raise RtefwError(f"A mark must lie between 0 and {view.question.points:g} points.")
-            checked.append(Change(view.lines[answer].stored_text, points, was))
+            if item and item not in (known.name for known in view.sheet.rubric.items):
+                raise RtefwError("The question no longer has this item. Reload the page.")
+            most = 1 if item else view.question.points
+            if points is not None and not 0 <= points <= most:
+                raise RtefwError(f"A mark must lie between 0 and {most:g}{'' if item else ' points'}.")
+            checked.append(Change(view.lines[answer].stored_text, points, was, item))
         self.store.save(view.question, checked, self.texts)
 
     def export(
@@ -66,10 +69,13 @@ class ReviewSession:
         """A file's name and contents, and what the teacher should know of it."""
         if format_ not in FORMATS:
             raise RtefwError(f"Choose one of the formats {', '.join(FORMATS)}.")
-        points = self.store.points(self.texts)
+        marks = self.store.marks(self.texts)
         with self._lock:
-            grades = {view.question: iter(view.grades(points[view.question])) for view in self.views.values()}
-        graded = [(answer, next(grades[answer.question])) for answer in self.class_file.answers]
+            grades = {view.question: iter(view.grades(marks[view.question])) for view in self.views.values()}
+        graded = [
+            (marks[answer.question].on(answer), next(grades[answer.question]))
+            for answer in self.class_file.answers
+        ]
         with TemporaryDirectory() as folder:
             path = Path(folder, f"{self.class_file.path.stem}-grades{FORMATS[format_].suffix}")
             notes = write_grades(

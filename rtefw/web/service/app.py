@@ -1,6 +1,6 @@
 """The service's routes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from importlib.metadata import version
 from typing import Any, TypeVar
@@ -11,6 +11,7 @@ from fastapi.security import HTTPBearer
 
 from rtefw.engine.words.scorer import WordScorer
 from rtefw.grading.grader import Grader
+from rtefw.grading.records import Answer, Grade
 from rtefw.web.access import Access
 from rtefw.web.application import guarded_app
 from rtefw.web.service import documentation, messages
@@ -76,13 +77,12 @@ def service(
 
 def _grading(graders: Mapping[str, Grader], longest_wait: float) -> APIRouter:
     router = APIRouter(prefix="/grade", tags=["answers"])
-    queues = {name: Batcher(grader.grade_classes, longest_wait) for name, grader in graders.items()}
+    queues = {
+        name: Batcher(partial(_grade_within_limit, grader), longest_wait) for name, grader in graders.items()
+    }
 
     async def graded(model: str | None, items: list[messages.AnswerToGrade]) -> list[messages.GradeReply]:
-        if (cost := sum(item.cost() for item in items)) > MOST_COST:
-            raise HTTPException(
-                413, f"This is {cost:,} comparisons' work, and the limit is {MOST_COST:,}. Send it in parts."
-            )
+        cost = _checked_cost(item.cost() for item in items)
         grades = await _chosen(queues, model)(messages.as_class(items), max(cost, 1))
         return list(map(messages.GradeReply.of, grades))
 
@@ -97,6 +97,21 @@ def _grading(graders: Mapping[str, Grader], longest_wait: float) -> APIRouter:
         return messages.GradesReply(grades=await graded(request.model, request.answers))
 
     return router
+
+
+def _grade_within_limit(grader: Grader, requests: Sequence[list[Answer]]) -> list[list[Grade]]:
+    """Finding a question's items runs its scorers, so their cost is checked here, on the model's thread."""
+    for answers in requests:
+        _checked_cost(map(messages.full_cost, answers))
+    return grader.grade_classes(requests)
+
+
+def _checked_cost(costs: Iterable[int]) -> int:
+    if (cost := sum(costs)) > MOST_COST:
+        raise HTTPException(
+            413, f"This is {cost:,} comparisons' work, and the limit is {MOST_COST:,}. Send it in parts."
+        )
+    return cost
 
 
 def _words(scorers: Mapping[str, Callable[[], WordScorer]], longest_wait: float) -> APIRouter:

@@ -30,5 +30,5 @@ export async function undoAndShow() {
   const job = await undo();
   if (!job) return announce("Nothing to undo.");
   if (job.question !== state.question.id) await showQuestion(job.question);
-  list.reveal(job.changes.map((change) => change.answer));
+  list.reveal([...new Set(job.changes.map((change) => change.answer))]);
 }

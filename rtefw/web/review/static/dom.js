@@ -10,7 +10,7 @@ export function element(tag, properties = {}, ...children) {
 
 export const figure = (number) => String(Number(number.toFixed(2)));
 
-export const counted = (number, noun) => `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const counted = (number, noun) => `${figure(number)} ${noun}${Math.abs(number) === 1 ? "" : "s"}`;
 
 export const textOf = (answer) => answer.spans.map(([text]) => text).join("");
 

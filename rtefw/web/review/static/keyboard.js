@@ -26,6 +26,8 @@ const ROW_KEYS = {
   p: (row) => startTyping(row, ""),
   ".": startDecimals,
   ",": startDecimals,
+  arrowright: (row) => focusItem(row, 1),
+  arrowleft: (row) => focusItem(row, -1),
   w: (row) => row.part("details")?.toggleAttribute("open"),
   ...Object.fromEntries([..."0123456789"].map((digit) => [digit, (row) => giveDigit(row, digit)])),
 };
@@ -46,7 +48,8 @@ function actionFor(event) {
   if (event.ctrlKey || event.metaKey) return key === "z" && !event.shiftKey ? undoAndShow : null;
   // A key held down must not mark its way through the list.
   if (row && event.repeat && key in ROW_KEYS) return () => {};
-  if (row && key in ROW_KEYS && (key !== "enter" || target === row.node)) return () => ROW_KEYS[key](row);
+  const entersRow = target === row?.node || target.matches(".item");
+  if (row && key in ROW_KEYS && (key !== "enter" || entersRow)) return () => ROW_KEYS[key](row);
   return PAGE_KEYS[key];
 }
 
@@ -54,6 +57,12 @@ function advance() {
   if (move(1, (row) => !row.isDone)) return;
   focus();
   announce("That was the last unmarked answer in the list. Press N for the next question.");
+}
+
+/** Space then presses the item's button. Past either end, the focus is back on the row. */
+function focusItem(row, step) {
+  const stops = [row.node, ...row.node.querySelectorAll(".item")];
+  stops.at((Math.max(stops.indexOf(document.activeElement), 0) + step) % stops.length).focus();
 }
 
 function giveDigit(row, digit) {

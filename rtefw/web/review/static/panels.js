@@ -1,6 +1,7 @@
 // Everything around the list: the questions, progress, references, common mistakes and the state of saving.
 
 import { byId, counted, element, figure, textOf } from "./dom.js";
+import { markableItems } from "./items.js";
 import { clearFilters, focus, sort } from "./list.js";
 import { state } from "./store.js";
 
@@ -13,11 +14,19 @@ export function update() {
   byId("question-facts").textContent = [
     question.name,
     counted(question.points, "point"),
+    ...(question.items.length === 1 && question.items[0].kind !== "text" ? [kindOf(question.items[0])] : []),
     counted(question.total, "answer"),
   ].join(" · ");
   byId("question-text").textContent = question.text || `Question ${question.name}`;
   byId("next-question").hidden = question.id === overview.questions.at(-1).id;
   fill("references", question.references, (text) => element("span", { dir: "auto" }, text));
+  fill("rubric", markableItems(), rubricItem);
+  const hasRubric = markableItems().length > 0;
+  for (const id of ["rubric-card", "item-keys"]) byId(id).hidden = !hasRubric;
+  byId("split").hidden = !question.is_split;
+  // A key with only items has no reference but theirs, joined.
+  const joined = markableItems().filter(({ points }) => points > 0).map(({ references }) => references[0]);
+  byId("references-card").hidden = hasRubric && question.references.join() === joined.join("; ");
   fill("notes", overview.notes, (text) => text);
   fill("mistakes", question.mistakes.length ? question.mistakes : [null], mistake);
   fill("questions", overview.questions.map((summary) => ({ ...summary, isShown: summary.id === question.id })), link);
@@ -52,6 +61,19 @@ function fill(id, items, make) {
   if (filledWith.get(id) === contents) return;
   filledWith.set(id, contents);
   byId(id).replaceChildren(...items.map((item) => element("li", {}, make(item))));
+}
+
+const kindOf = ({ kind, tolerance }) => (tolerance ? `${kind} within ${tolerance}` : kind);
+
+function rubricItem(item) {
+  const facts = [counted(item.points, "point"), ...(item.kind === "text" ? [] : [kindOf(item)])];
+  const references = item.references.filter((text) => text !== item.name);
+  return element(
+    "div",
+    {},
+    element("p", {}, element("b", { dir: "auto" }, item.name), " ", element("span", { className: "soft" }, facts.join(" · "))),
+    ...references.map((text, index) => element("p", { dir: "auto" }, index ? `or ${text}` : text)),
+  );
 }
 
 function link({ id, name, text, flagged, isShown }) {

@@ -1,9 +1,10 @@
 // A line of the list that can be marked: one answer, or the head of a group of them.
 
 import { byId, counted, element, figure } from "./dom.js";
-import { changeIn, isMarked, mark, ownPoints, state } from "./store.js";
+import { ItemLine, hasItemMarks, markableItems, shownMarks } from "./items.js";
+import { changesIn, isMarked, mark, ownPoints, state } from "./store.js";
 
-const MOST_WHOLE_CHOICES = 4;
+const MOST_STEPS = 6;
 const LABELS = {
   correct: "Correct",
   partially_correct_incomplete: "Partly correct",
@@ -27,7 +28,7 @@ class Row {
     this.given = [];
     this.node = byId("row").content.firstElementChild.cloneNode(true);
     this.field = this.part("input");
-    this.choices = new Map(choices(state.question.points).map((points) => [points, this.choice(points)]));
+    this.choices = new Map(choices(state.question).map((points) => [points, this.choice(points)]));
     this.part(".choices").append(...this.choices.values());
     this.part(".remove").onclick = () => this.remove();
     this.field.oninput = () => this.field.setCustomValidity("");
@@ -48,8 +49,9 @@ class Row {
   /** A group's mark spares the answers that were marked on their own, unless all were. */
   get targets() {
     const unmarked = this.ids.filter((id) => !isMarked(id));
+    const untouched = unmarked.filter((id) => !hasItemMarks(id));
     const together = this.given.filter(([id, points]) => ownPoints(id) === points).map(([id]) => id);
-    return [unmarked, together, this.ids].find((ids) => ids.length);
+    return [untouched, unmarked, together, this.ids].find((ids) => ids.length);
   }
 
   choice(points) {
@@ -64,6 +66,11 @@ class Row {
   /** False if there is no proposal to accept, as the grader could not read the answer. */
   accept() {
     if (this.isDone) return true;
+    // The proposed points may not yet reflect an item that has just been marked.
+    if (this.targets.every(hasItemMarks)) {
+      mark(this.targets.flatMap(shownMarks));
+      return true;
+    }
     const proposal = (id) => state.question.answers[id].points;
     if (this.targets.some((id) => proposal(id) === null)) return false;
     this.markTargets(proposal);
@@ -76,7 +83,8 @@ class Row {
   }
 
   remove() {
-    mark(this.ids.map((id) => [id, null]));
+    const items = ["", ...state.question.items.map(({ name }) => name)];
+    mark(this.ids.flatMap((id) => items.map((item) => [id, null, item])));
     this.node.focus();
   }
 
@@ -111,10 +119,11 @@ class Row {
       button.ariaPressed = String(areOwn && value === points);
       button.classList.toggle("proposed", !areOwn && value === points);
     }
-    const isOther = areOwn && points !== null && !this.choices.has(points);
+    const isOther = points !== null && !this.choices.has(points);
     this.field.placeholder = isOther ? figure(points) : "Other";
-    this.field.classList.toggle("given", isOther);
-    this.part(".remove").disabled = this.ids.every((id) => ownPoints(id) === null);
+    this.field.classList.toggle("given", isOther && areOwn);
+    this.field.classList.toggle("proposed", isOther && !areOwn);
+    this.part(".remove").disabled = this.ids.every((id) => ownPoints(id) === null && !hasItemMarks(id));
   }
 }
 
@@ -122,7 +131,7 @@ export class GroupRow extends Row {
   constructor(ids) {
     super(ids);
     this.node.classList.add("head");
-    for (const selector of [".facts", ".remarks", "details"]) this.part(selector).remove();
+    for (const selector of [".facts", ".items", ".remarks", "details"]) this.part(selector).remove();
   }
 
   update() {
@@ -147,6 +156,9 @@ export class AnswerRow extends Row {
     this.part(".facts").id = `facts-${id}`;
     this.node.setAttribute("aria-labelledby", `text-${id}`);
     this.node.setAttribute("aria-describedby", `facts-${id}`);
+    this.items = markableItems().map((item) => new ItemLine(id, item));
+    this.part(".items").append(...this.items.map((item) => item.node));
+    this.setCurrent(false);
   }
 
   update() {
@@ -163,6 +175,7 @@ export class AnswerRow extends Row {
     ];
     const students = answer.students.map(([name, points]) => (isUneven ? `${name} (${figure(points)})` : name));
     this.node.dataset.state = kind;
+    for (const item of this.items) item.update();
     this.part(".state").textContent = words;
     this.part(".verdict").textContent = facts.join(" · ");
     this.part(".remarks").replaceChildren(
@@ -174,6 +187,8 @@ export class AnswerRow extends Row {
     details.style.minHeight = this.part("details").open ? `${details.offsetHeight}px` : "";
     details.replaceChildren(
       element("p", {}, answer.reason),
+      ...(this.items.length ? answer.items : []).map(({ name, reason }) => element("p", {}, element("b", {}, name), ` ${reason}`)),
+      ...(answer.feedback ? [element("p", {}, `Feedback: ${answer.feedback}`)] : []),
       element("p", {}, `Written by ${students.join(", ")}`),
       ...answer.typed.map((text) => element("p", { className: "typed" }, `As typed: ${text}`)),
     );
@@ -186,15 +201,18 @@ function remark(kind, text) {
 }
 
 function standing(id, answer) {
-  if (changeIn(state.saving, id)) return ["saving", "Saving…"];
-  if (changeIn(state.failed, id)) return ["failed", "Not saved"];
+  if (changesIn(state.saving, id).length) return ["saving", "Saving…"];
+  if (changesIn(state.failed, id).length) return ["failed", "Not saved"];
   if (answer.points === null) return ["flagged", "Needs your mark"];
   if (answer.flagged) return ["flagged", "Check"];
-  if (answer.marked) return ["marked", answer.saved === null ? "From your file" : "Your mark"];
+  if (answer.marked) return ["marked", answer.saved === null && !answer.saved_items.length ? "From your file" : "Your mark"];
   return ["proposed", "Proposed"];
 }
 
-function choices(most) {
-  const whole = Number.isInteger(most) && most <= MOST_WHOLE_CHOICES ? Array(most).keys() : [];
-  return [...new Set([0, ...whole, most / 2, most])].sort((a, b) => a - b);
+/** Every step, if their buttons fit. Otherwise whole points, or else none, about half and all. */
+function choices({ points: most, step }) {
+  const sizes = [step, ...(Number.isInteger(1 / step) ? [1] : [])];
+  const size = sizes.find((each) => most / each <= MOST_STEPS) ?? step * Math.ceil(most / 2 / step - 1e-6);
+  const below = Array.from({ length: Math.ceil(most / size - 1e-3) }, (_, count) => count * size);
+  return [...below.map((points) => Number(points.toFixed(9))), most];
 }

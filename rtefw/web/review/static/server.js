@@ -12,8 +12,6 @@ export function call(path, body) {
   return reply;
 }
 
-export const settled = () => latest;
-
 async function send(path, body) {
   const response = await fetch(`api/${path}`, {
     method: body ? "POST" : "GET",

@@ -1,14 +1,15 @@
 // What rtefw last said of the class, and the marks that it has not confirmed yet.
 
 import { announce, counted } from "./dom.js";
-import { call, settled } from "./server.js";
+import { call } from "./server.js";
 
 const CHANGED_ELSEWHERE = 409;
 
 export const state = {
   overview: null,
   question: null,
-  // A job is { question, changes }, and a change is { answer, points, was }.
+  // A job is { question, changes }, and a change is { answer, item, points, was }.
+  // An empty item stands for the whole answer. An item's points are the share of it that is met.
   saving: [],
   failed: [],
   undoable: [],
@@ -25,6 +26,7 @@ function report(problem) {
 }
 
 let wanted = null;
+let latestSave = null;
 
 /** Fetch the class and one question: the one given, else the last one given, else the first. */
 export async function load(id = wanted) {
@@ -39,34 +41,40 @@ export async function load(id = wanted) {
   }
 }
 
-/** The newest change to an answer of the question on show, among these jobs. */
-export function changeIn(jobs, answer) {
+/** The changes to an answer of the question on show, among these jobs. */
+export function changesIn(jobs, answer) {
   const changes = jobs.filter((job) => job.question === state.question.id).flatMap((job) => job.changes);
-  return changes.findLast((change) => change.answer === answer);
+  return changes.filter((change) => change.answer === answer);
 }
 
-/** The teacher's points for an answer once all saves are through, or null. */
-export function ownPoints(answer) {
-  const pending = changeIn(state.saving, answer);
-  return pending ? pending.points : state.question.answers[answer].saved;
+/** The teacher's points for an answer, or share for one of its items, once all saves are through; or null. */
+export function ownPoints(answer, item = "") {
+  const pending = changesIn(state.saving, answer).findLast((change) => change.item === item);
+  if (pending) return pending.points;
+  const { saved, saved_items } = state.question.answers[answer];
+  return item ? (new Map(saved_items).get(item) ?? null) : saved;
 }
 
-export const isMarked = (answer) => ownPoints(answer) !== null || state.question.answers[answer].marked;
+export const isMarked = (answer) =>
+  ownPoints(answer) !== null ||
+  state.question.answers[answer].marked ||
+  state.question.items.every(({ name }) => ownPoints(answer, name) !== null);
 
-/** Save [answer, points] pairs as one step. Null points remove a mark. */
-export function mark(pairs) {
-  const changes = pairs
-    .map(([answer, points]) => ({ answer, points, was: ownPoints(answer) }))
-    .filter(({ answer, points, was }) => points !== was || changeIn(state.failed, answer));
+/** Save marks as one step. Each is [answer, points] or [answer, share, item], and null removes one. */
+export function mark(marks) {
+  const hasFailed = (answer, item) => changesIn(state.failed, answer).some((change) => change.item === item);
+  const changes = marks
+    .map(([answer, points, item = ""]) => ({ answer, item, points, was: ownPoints(answer, item) }))
+    .filter(({ answer, item, points, was }) => points !== was || hasFailed(answer, item));
   if (changes.length) save({ question: state.question.id, changes });
 }
 
 /** Take back the latest saved step, and return it. */
 export async function undo() {
-  await settled();
+  await latestSave;
   const job = state.undoable.pop();
   if (!job) return null;
-  const changes = job.changes.map(({ answer, points, was }) => ({ answer, points: was, was: points }));
+  const changes = job.changes.map((change) => ({ ...change, points: change.was, was: change.points }));
   await save({ question: job.question, changes, isUndo: true });
   return job;
 }
@@ -82,7 +90,9 @@ export function giveUp() {
   report("");
 }
 
-async function save(job) {
+const save = (job) => (latestSave = send(job));
+
+async function send(job) {
   state.saving.push(job);
   changed();
   const outcome = await call(`questions/${job.question}/marks`, job.changes).catch((error) => error);
@@ -110,9 +120,10 @@ function noteSaved(job, question) {
 /** A newer job replaces what earlier ones failed to do to its answers. */
 function forgetFailures({ question, changes }) {
   if (!state.failed.length) return;
-  const answers = new Set(changes.map((change) => change.answer));
+  const target = ({ answer, item }) => `${answer} ${item}`;
+  const replaced = new Set(changes.map(target));
   for (const job of state.failed.filter((other) => other.question === question)) {
-    job.changes = job.changes.filter((change) => !answers.has(change.answer));
+    job.changes = job.changes.filter((change) => !replaced.has(target(change)));
   }
   state.failed = state.failed.filter((job) => job.changes.length);
   if (!state.failed.length) state.problem = "";
