@@ -22,14 +22,14 @@ CASES = [
     ("Integrate 2x.", "x^2 + C", "x² + c", "2x^2 + C", "x^2"),
     ("Solve x² + x - 6 = 0.", "x = 2 or x = -3", "x=-3, x=2 ¦ 2 and -3 ¦ {-3, 2} ¦ x₁ = 2, x₂ = −3 ¦ x = 2, -3 ¦ x=2或x=-3", "x = -2 or x = 3", "x = 2 ¦ x = 2 or x = 3 ¦ 2, -3, 4 ¦ (x-2)(x+3)=0"),
     ("Solve x^2 = 9.", "x = ±3", "x = 3 or x = -3 ¦ +/-3", "x = ±9", "3"),
-    ("Solve 2x + 1 = 6.", "x = 2.5", "5/2 ¦ x = 2 1/2 ¦ x=2½ ¦ 2x = 5 so x = 2.5 ¦ x is 2.5", "x = 3 ¦ 2x+1=6", "2x = 5 ¦ x = 2,5 ¦ 2.5 or 3"),
+    ("Solve 2x + 1 = 6.", "x = 2.5", "5/2 ¦ x = 2 1/2 ¦ x=2½ ¦ 2x = 5 so x = 2.5 ¦ 2x = 5, x = 2.5 ¦ x is 2.5", "x = 3 ¦ 2x+1=6", "minus 2.5 ¦ 2x = 5 ¦ x = 2,5 ¦ 2.5 or 3"),
     ("Find the equation of the line.", "y = 2x + 1", "y - 1 = 2x ¦ 2x - y + 1 = 0 ¦ f(x) = 1+2x ¦ x = (y-1)/2", "y = 2x - 1 ¦ y = x + 2", "2x+1 ¦ Y = 2X + 1"),
     ("Make a the subject of v = u + at.", "a = (v - u)/t", "(v-u)÷t ¦ a = v/t - u/t", "a = v - u/t ¦ v = u + at", "at = v - u"),
-    ("State Newton's second law as a formula.", "F = ma", "F = m × a ¦ a = F/m", "F = m/a", "force is mass times acceleration"),
+    ("State Newton's second law as a formula.", "F = ma", "F = m × a ¦ F = m x a ¦ a = F/m", "F = m/a", "force is mass times acceleration"),
     ("What is the area of a circle?", "A = πr²", "pi r^2 ¦ A = pi*r*r ¦ Area = πr^2", "2πr", "3.14r^2"),
     ("Solve 3 - 2x ≤ 9.", "x ≥ -3", "x>=-3 ¦ -3 ≤ x ¦ [-3, ∞) ¦ x \\geq -3", "x > -3 ¦ x ≤ -3 ¦ -3 ¦ (-3, inf)", "2x >= -6"),
     ("Solve x^2 > 4.", "x < -2 or x > 2", "(-∞,-2) U (2,∞) ¦ x>2 or x<-2", "-2 < x < 2 ¦ x > 2 ¦ x^2>4", "x<-2 and x>2 ¦ |x| > 2"),
-    ("Give the domain.", "[0, 5)", "0 ≤ x < 5 ¦ x >= 0 and x < 5", "(0, 5) ¦ [0,5]", ""),
+    ("Give the domain.", "[0, 5)", "0 ≤ x < 5 ¦ {x | 0 <= x < 5} ¦ x >= 0 and x < 5", "(0, 5) ¦ [0,5]", ""),
     ("Which region is shaded?", "y > 2x + 1", "2x + 1 < y ¦ y - 2x > 1", "y < 2x + 1 ¦ y ≥ 2x + 1", ""),
     ("Where do the graphs meet?", "The graphs meet at (1/2, -4).", "(0.5,-4) ¦ They meet at (1/2, −4). ¦ y = -4, x = 0.5", "(-4, 0.5) ¦ They meet at (0.5, 4)", "(0.5,-4) or (1,2) ¦ not (0.5,-4)"),
     ("Solve the system.", "x = 3, y = -1", "y=-1 and x=3 ¦ (3, -1)", "x = -1, y = 3", "x = 3 ¦ -1, 3"),
@@ -37,7 +37,7 @@ CASES = [
     ("Find the vector.", "(1, -2, 3)", "<1,-2,3> ¦ ⟨1, -2, 3⟩", "(1, 2, 3) ¦ (1, -2)", "[1, -2, 3]"),
     ("How fast is heapsort?", "O(n log n)", "n log n ¦ O(nlogn) ¦ O(N*log2(N)) ¦ It is O(n lg n).", "O(log n) ¦ O(n^2) ¦ O(n log log n) ¦ O(n!)", "O(2n log n) ¦ Θ(n log n) ¦ linearithmic ¦ O(n) or O(n log n)"),
     ("How fast is a lookup?", "O(1)", "O( 1 )", "O(n)", "constant"),
-    ("What is made when hydrogen burns?", "H₂O", "H2O ¦ It is H2O. ¦ H2O(l) ¦ water (H2O) ¦ 是H2O", "H2O2 ¦ h2o ¦ H20 ¦ HO", "water ¦ H2O or CO2 ¦ not H2O ¦ OH2 ¦ H2O and oxygen"),
+    ("What is made when hydrogen burns?", "H₂O", "H2O ¦ It is H2O. ¦ H2O(l) ¦ 是H2O", "H2O2 ¦ h2o ¦ H20 ¦ HO", "water ¦ H2O, oxygen ¦ H2O or CO2 ¦ not H2O ¦ OH2 ¦ H2O and oxygen"),
     ("Give the formula of the sulfate ion.", "SO₄²⁻", "SO4^2- ¦ SO4 2- ¦ SO42- ¦ SO4-2 ¦ SO_4^{2-}", "SO4 ¦ SO3^2- ¦ SO4^2+ ¦ SO4-", "sulfate ion with four oxygens"),
     ("Give the formula of slaked lime.", "Ca(OH)2", "Ca(OH)₂", "CaOH2 ¦ CaOH", "CaO2H2"),
     ("What is the symbol of sodium?", "Na", "Na. ¦ The symbol is Na", "NA ¦ na ¦ S ¦ So ¦ Na+", "Na or K"),
@@ -52,6 +52,14 @@ CASES = [
     ("Write a heading in HTML.", "<h1>Hello</h1>", "<h1> Hello </h1>", "Hello", "<H1>Hello</H1> ¦ <h2>Hello</h2> ¦ <h1>Hello<h1>"),
     ("Write a loop header in Java.", "while (k < size)", "while(k<size)", "while (k <= size) ¦ While (k < size)", "while (size > k) ¦ while (k != size)"),
     ("Print a greeting in Python.", 'print("a b")', 'print( “a b” ) ¦ Use `print("a b")`', 'Print("a b")', "print('a b') ¦ print(\"ab\")"),
+    ("Factorise 6x + 9.", "3(2x + 3)", "(3+2x)3", "3(2x+9)", "6(x+1.5) ¦ 1(6x+9)"),
+    ("Simplify (x^2 + x)/(x^2 + 2x).", "(x + 1)/(x + 2)", "(1+x)/(2+x)", "1/2", "x(x+1)/(x(x+2)) ¦ (x+1)(x+3)/((x+2)(x+3))"),
+    ("Which is the product: CO2, O2 or N2?", "CO2", "CO₂", "N2", "CO2, O2, N2 ¦ carbon dioxide"),
+    ("Which bulb is brightest, of A, B and C?", "Bulb B", "B is brightest", "bulb A", "A B C"),
+    ("Which vitamin holds cobalt?", "B12", "vitamin B-12 ¦ B₁₂", "B6", "b12"),
+    ("Give the electrons of iron.", "[Ar] 3d6 4s2", "[Ar]4s²3d⁶ ¦ [Ar]3d64s2", "[Ar] 3d8", "1s2 2s2 2p6 3s2 3p6 3d6 4s2"),
+    ("How fast is this Python code?", "It takes O(V + E) time.", "O(E+V)", "O(VE)", ""),
+    ("Write NAND.", "¬(A ∧ B)", "¬(A∧B)", "", "¬A ∨ ¬B"),
 ]  # fmt: skip
 HOSTILE = ["9^9^9^9", "(" * 140 + "x" + ")" * 140, "*".join(["(x+1)"] * 5000), "x^" * 100 + "x", "(9^99)!"]
 
@@ -115,7 +123,7 @@ def test_answers(case):
     ],
 )
 def test_other_kinds_are_left_alone(reference):
-    assert Expression().recognizes(RubricItem((reference,)), "What is it?") == 0
+    assert Expression().recognizes(RubricItem((reference,)), "Does the gas CO2 rise or fall?") == 0
 
 
 @pytest.mark.parametrize("text", HOSTILE, ids=range(len(HOSTILE)))

@@ -51,7 +51,8 @@ class Algebra(Notation):
         question = self.normalized(question)
         given = {name for tree in self._given(question) for name in tree.variables}
         is_asked_for = bool(ASKS_FOR_FORM.search(question) or _ASKS_FOR_ALGEBRA.search(question))
-        if quantity := _QUANTITY.fullmatch(symbols):
+        # `E = 1/2 mv^2` has the shape of a quantity, but is a formula.
+        if (quantity := _QUANTITY.fullmatch(symbols)) and not re.search(r"= ?1/2 ?\w[^m]\^", symbols):
             is_known = tree.variables <= given | set("xyzn") and not quantity[1].startswith(" ")
             return is_known and (is_asked_for or bool(tree.variables & (given | set("xyzn"))))
         if tree.kind in ("and", "or"):
@@ -86,7 +87,8 @@ class Algebra(Notation):
             if reference.endswith("+C") != answer.endswith("+C"):
                 credit = self._compare(reference.removesuffix("+C"), answer.removesuffix("+C"), question)
                 return doubted(0.5, "It differs in the constant of integration.") if credit.share else credit
-        wanted, found, given = _read(reference), _read(answer), self._given(question)
+        wanted, given = _read(reference), self._given(question)
+        found = _read(answer if "x" in wanted.variables else re.sub(r"(?<=[\w)]) x (?=[\w(])", "*", answer))
         if wanted.is_scalar and found.kind == "=" and not subject(found):
             # The left-hand side of `(x + 1)^2 = x^2 + 2x + 1` repeats the question.
             found = found.parts[1] if found.parts[0] in given else found
@@ -95,12 +97,17 @@ class Algebra(Notation):
         if verdict and not is_interval and wanted.text == "()" and has_inequality(found):
             verdict = None
         if verdict:
+            if found.kind == "and" and Equivalence().same(wanted, found.parts[-1]):
+                # What comes before the last step of `3x = 15, x = 5` is working.
+                found = found.parts[-1]
             return judge_form(wanted, found, question, given)
         if verdict is None and is_interval and {wanted.text, found.text} == {"()", "[]"}:
             return wrong("It differs from the reference in whether the ends are included.")
+        if doubt := _near_miss(reference, answer, given):
+            return doubt
         if verdict is None:
             return doubted(0, "Whether it is equivalent to the reference could not be decided.")
-        return _near_miss(reference, answer, given) or wrong("It is not equivalent to the reference.")
+        return wrong("It is not equivalent to the reference.")
 
     def _given(self, question: str) -> list[Node]:
         """The expressions in a question, and the right-hand sides of its definitions."""
@@ -154,6 +161,14 @@ def _near_miss(reference: str, answer: str, given: list[Node]) -> Credit | None:
     wanted, found = _read(reference), _read(answer)
     if "." in reference + answer and Equivalence(tolerance=0.02).same(wanted, found):
         return doubted(1, "It agrees with the reference only after rounding.")
+    # The `KE` of `KE = mv^2/2` may be a name, and not a product.
+    value = found.parts[1] if found.kind == "=" else found
+    if (
+        re.match("[A-Z]{2,3} ?=", reference)
+        and wanted.kind == "="
+        and Equivalence().same(wanted.parts[1], value)
+    ):
+        return doubted(1, "Only its right-hand side is the reference's.")
     if len(members(wanted)) > 1 and not has_inequality(wanted) and any(Equivalence().found(wanted, found)):
         if all(Equivalence().found(found, wanted)):
             return doubted(0.5, "It gives only some of the values.")
@@ -173,7 +188,9 @@ def _compare_orders(reference: str, answer: str) -> Credit:
     orders = [_ORDER.fullmatch(text.rpartition("=")[2].strip()) for text in (reference, answer)]
     bounds = [order[2] if order else answer for order in orders]
     bounds = [re.sub(r"(?:log|lg|ln)(?:_? ?(?:2|10))?", " log ", bound.lower()) for bound in bounds]
-    wanted, found = (_read(re.sub(r"\bo ?\(", "(", bound)) for bound in bounds)
+    # The `e` of a graph's edges is no constant.
+    bounds = [re.sub(r"e(?![\^x])", "E", re.sub(r"\bo ?\(", "(", bound)) for bound in bounds]
+    wanted, found = map(_read, bounds)
     if not (wanted.is_scalar and found.is_scalar):
         return doubted(0, "It offers more than one answer.")
     if agree(wanted, found):
@@ -185,6 +202,7 @@ def _compare_orders(reference: str, answer: str) -> Credit:
     quotient = Node("*", (wanted, Node("inv", (found,))))
     # From 80 to 160, even a factor of log log n grows by 10%.
     ratios = [value_at(quotient, dict.fromkeys(quotient.variables, size)) for size in (80.0, 160.0)]
-    if ratio(wanted, found) or (all(ratios) and is_close(ratios[0], ratios[1], 0.04)):
+    is_level = len(quotient.variables) == 1 and all(ratios) and is_close(ratios[0], ratios[1], 0.04)
+    if ratio(wanted, found) or is_level:
         return doubted(1, "It may be the same order of growth as the reference, but is not simplified.")
     return wrong("It is another order of growth than the reference.")

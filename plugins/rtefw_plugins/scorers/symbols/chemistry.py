@@ -72,9 +72,18 @@ class Chemistry(Notation):
         if re.fullmatch(r"[\d./]+ ?[A-Za-z]{1,2}|[A-Z]+ ?→.*|[BO]\^?[+-]", symbols):
             # These are more often a quantity, a formula of physics and a blood group.
             return bool(re.search("→.*[a-z\\d]", symbols) and _IS_ABOUT_CHEMISTRY.search(question))
-        if re.search(r"[A-Za-z)][\d+^(-]|[a-z][A-Z]|[A-Z]{2}[a-z]|→", symbols):
+        if symbols in ("No", "NO", "Si", "In", "As", "At", "Be", "He", "I"):
+            return symbols != "No" and bool(
+                re.search(r"s[yií]mbol|f[oó]rmul|符号|化学式", question, re.IGNORECASE)
+            )
+        # `B12` and `K2` are more often labels.
+        is_label = re.fullmatch(r"(?![HNOFI]2$|O3$)[A-Z]-?\d+", symbols)
+        if not is_label and re.search(r"[A-Za-z)][\d+^(-]|[a-z][A-Z]|[A-Z]{2}[a-z]|→", symbols):
             return not re.fullmatch(r"O\([A-Z]\d?\)", symbols)
-        return self.is_asked_for(question) or bool(_IS_ABOUT_CHEMISTRY.search(question))
+        # Three capitals are more often an acronym, such as `CPU`.
+        return self.is_asked_for(question) or (
+            len(symbols) < 3 and bool(_IS_ABOUT_CHEMISTRY.search(question))
+        )
 
     def is_asked_for(self, question: str) -> bool:
         return bool(_ASKS_FOR_SYMBOLS.search(question))

@@ -13,14 +13,15 @@ _TOKEN = re.compile(rf"{_STRING}|\w+|\+\+|--|&&|\|\||\*\*|//|[-+*/<>=!]==?|\S")
 _TAG = r"</?[A-Za-z][\w-]*(?: [^<>]*=[^<>]*)? ?/?>|<![^<>]+>"
 _SQL = r"(?i:select .+ from|insert into|update \w+ set|delete from|(?:create|drop|alter) table) "
 _SIGNS_OF_CODE = re.compile(
-    r"[A-Za-z_]\w\w\((?!s\))|\w\(\)|[A-Za-z]\[|\w(?:\+\+|--)(?:\W|$)|[=+*/-]=|&&|\|\||[\w)];$|^#\w+ ?<"
-    r"|^(?:for|while|if|switch) ?\(|^[a-z]+(?: [a-z]+)? --?[a-zA-Z]+\b|^=[A-Z]|\{[^{}]*;"
+    r"[A-Za-z_]\w\w\((?!s\)|[A-Z]).*\)[;:]?$|\w\(\)|[A-Za-z]\[|\w(?:\+\+|--)(?:\W|$)|[=+*/-]=|&&|\|\||[\w)];$"
+    r"|^#\w+ ?<|^(?:for|while|if|switch) ?\(|^[a-z]+(?: [a-z]+)? --?[a-zA-Z]+\b|^=[A-Z]|\{[^{}]*;"
 )
+_SIGNS_OF_LOGIC = re.compile(r"[¬∧∨⊕∩⊂⊆]|[A-Z]'? ?[∪|] ?[A-Z]")
 _MATHEMATICS = re.compile(
     r"(?:arc)?(?:sin|cos|tan|sec|cot|log|exp|sqrt|abs|Theta|Omega)\(|\\|[A-Z][a-z]?\d?\("
 )
 _ASKS_FOR_CODE = re.compile(
-    r"\b(?:python|java(?:script)?|sql|html|css|php|bash|shell|linux|git|excel|code|command|operator|regex"
+    r"\b(?:python|java(?:script)?|sql|html|css|php|bash|linux|git|excel|code|command|operator|regex"
     r"|regular expression|spreadsheet)\b|\bC(?:\+\+|#)|代码|语句|命令",
     re.IGNORECASE,
 )
@@ -36,10 +37,10 @@ class Code(Notation):
     def find(self, text: str, reference: str = "") -> list[str]:
         if quoted := re.findall(r"`+([^`]+)`+", text):
             return quoted
-        if reference and reference in text and not re.search(r"[^\w\s.,:']", text.replace(reference, "", 1)):
-            words = text.replace(reference, " ", 1).split()
-            if words and _KEYWORDS.isdisjoint(words) and f" {reference}" in text and not re.match(_SQL, text):
-                return [reference] if text.rstrip(".").endswith(reference) else [text]
+        # "It is len(xs)" holds the reference, but `sudo ls` and `not x` are other code.
+        prose = text.replace(reference, " ", 1) if reference else ""
+        if prose != text and re.fullmatch(r"(?i)(?:the|it|use|you|i|answer)\b[a-z' :]*\.?", prose):
+            return [reference]
         return [text]
 
     def claims(self, symbols: str, question: str) -> bool:
@@ -51,6 +52,10 @@ class Code(Notation):
         words = [word for word in bare.split() if word.strip(".,").isalpha() and word not in _KEYWORDS]
         if sum(len(word) > 1 for word in words) > 2 or {"the", "and", "or", "of", "is"} & set(words):
             return False
+        if re.search(r"\b[OΘΩ] ?\(", bare):
+            return False
+        if _SIGNS_OF_LOGIC.search(bare):
+            return True
         if _ASKS_FOR_CODE.search(question) and re.search(r"[=\[\]{}<>*%&|^$#\\_]|\w\(|\w\.[a-z]{2}|:$", bare):
             return True
         return bool(_SIGNS_OF_CODE.search(bare)) and not _MATHEMATICS.search(bare)
@@ -86,4 +91,7 @@ def _loosely(tokens: list[str]) -> str:
 def _changes_meaning(old: list[str], new: list[str]) -> bool:
     """Whether one operator or number became another. `i != n` may serve for `i < n`, and `===` for `==`."""
     is_plain = r"\d+|[<>]=?|==?|\+\+|--|[-+*%]=?|&&|\|\|"
-    return len(old) == len(new) == 1 and all(re.fullmatch(is_plain, token) for token in old + new)
+    is_swap = len(old) == len(new) == 1
+    return is_swap and (
+        {*old, *new} == {"==", "!="} or all(re.fullmatch(is_plain, each) for each in old + new)
+    )

@@ -16,7 +16,8 @@ _HOLDS = dict(
         RELATIONS, (operator.eq, operator.lt, operator.le, operator.gt, operator.ge, operator.ne), strict=True
     )
 )
-_MOST_MEMBERS = 20
+_MOST_PAIRS = 3000
+"""Of a node of one list with a node of the other, since each member is tried against each."""
 
 Verdict = bool | None
 """`None` where it cannot be decided."""
@@ -53,7 +54,7 @@ class Equivalence:
             return True
         if first.is_scalar and second.is_scalar:
             return self._same_expression(first, second)
-        if max(len(first.parts), len(second.parts)) > _MOST_MEMBERS:
+        if _are_long_lists(first, second):
             return None
         if (has_inequality(first) or has_inequality(second)) and len(first.variables | second.variables) == 1:
             return self._same_solutions(first, second)
@@ -69,7 +70,7 @@ class Equivalence:
 
     def found(self, sought: Node, among: Node) -> list[Verdict]:
         """For each member of one list, whether the other has it."""
-        if max(len(members(sought)), len(members(among))) > _MOST_MEMBERS:
+        if _are_long_lists(sought, among):
             return [None]
         return [_some([self.same(member, other) for other in members(among)]) for member in members(sought)]
 
@@ -188,6 +189,11 @@ def _critical_points(relation: Node) -> list[float] | None:
     if (solved := subject(relation)) and not solved[1].variables:
         return [value_at(solved[1], {}).real]
     return polynomials.critical_points(difference(*relation.parts))
+
+
+def _are_long_lists(first: Node, second: Node) -> bool:
+    sizes = [len(list(tree.walk())) for tree in (first, second)]
+    return len(members(first)) * len(members(second)) > 4 and sizes[0] * sizes[1] > _MOST_PAIRS
 
 
 def _is_ordered(tree: Node) -> bool:

@@ -56,7 +56,10 @@ def _is_solved(tree: Node) -> bool:
 
 
 def _has_form_of(reference: Node, answer: Node) -> bool:
-    if (factors := _bracketed_factors(reference)) and all(map(polynomials.is_irreducible, factors)):
+    factors = _bracketed_factors(reference)
+    # A quotient may hold factors that cancel, so it must be written as the reference is.
+    has_quotient = any(node.kind == "inv" for node in answer.walk())
+    if factors and not has_quotient and all(map(polynomials.is_irreducible, factors)):
         return answer.kind != "+" and all(map(_is_finished_factor, _bracketed_factors(answer) or [answer]))
     brackets = [sum(len(_bracketed_factors(term)) for term in _terms(tree)) for tree in (reference, answer)]
     return _leaves(answer) == _leaves(reference) and brackets[0] == brackets[1]

@@ -1,4 +1,4 @@
-"""Answers that are a few letters: genotypes, sequences of bases, and labels."""
+"""Answers that are a few letters: genotypes, sequences of bases, electron configurations and labels."""
 
 import re
 
@@ -6,12 +6,16 @@ from rtefw.plugin import Credit
 from rtefw_plugins.scorers.symbols.notation import Notation, doubted, plain_signs, right, wrong
 
 _START, _END = r"(?<![A-Za-zÀ-ɏ\d'])", r"(?![A-Za-zÀ-ɏ\d'])"
-_IS_ABOUT_GENES = re.compile(r"g[eé]not[yií]p|allel|zygous|chromosom|基因型|染色体", re.IGNORECASE)
+_IS_ABOUT_GENES = re.compile(
+    r"g[eé]not[yií]p|\ballel|zygous|chromosom|dominant|recessive|offspring|punnett|基因型|染色体",
+    re.IGNORECASE,
+)
+_SUBSHELL = r"[1-7][spdf]\d{1,2}(?![spdf])"
 _IS_ABOUT_BASES = re.compile(r"[DR]NA|A[DR]N|codon|\bbases?\b|strand|碱基|密码子")
 _ALLELE = r"X\^?[A-WZa-wz]|I\^?[ABO]|[A-Za-z]"
 _GENOTYPE = re.compile(
     rf"{_START}(?:X(?:\^?[A-WZa-wz])?(?: ?(?:X(?:\^?[A-WZa-wz])?|Y)){{1,2}}"
-    r"|(?:(?:I\^?[ABO]|i) ?){2}|[ABO]{2}"
+    r"|YX|(?:(?:I\^?[ABO]|i) ?){2}|[ABO]{2}"
     rf"|(?i:([a-z])\1(?: ?([a-z])\2){{0,4}})){_END}"
 )
 _BASES = re.compile(rf"{_START}(?:[35]'[ -]*)?[ACGTU](?:[ ,-]{{0,3}}[ACGTU]){{2,}}(?:[ -]*[35]'|{_END})")
@@ -60,13 +64,34 @@ class Bases(Notation):
         return wrong("Its bases differ from the reference's.")
 
 
+class Configuration(Notation):
+    """The electrons of an atom, as in `[Ne] 3s2 3p5`."""
+
+    def normalized(self, text: str) -> str:
+        return re.sub(r"(?<=\d[spdf])\^[({]?(\d+)[)}]?", r"\1", plain_signs(text))
+
+    def find(self, text: str, reference: str = "") -> list[str]:
+        return re.findall(rf"{_START}(?:\[[A-Z][a-z]\] ?)?{_SUBSHELL}(?:,? ?{_SUBSHELL})*{_END}", text)
+
+    def claims(self, symbols: str, question: str) -> bool:
+        return symbols.startswith(("1s", "["))
+
+    def compare(self, reference: str, answer: str, question: str) -> Credit:
+        wanted, found = (sorted(re.findall(rf"\[..\]|{_SUBSHELL}", text)) for text in (reference, answer))
+        if wanted == found:
+            return right()
+        if reference.startswith("[") != answer.startswith("["):
+            return doubted(0, "Only one of it and the reference is shortened with a noble gas.")
+        return wrong("Its subshells differ from the reference's.")
+
+
 class Label(Notation):
     """A letter that names something, as in "vitamin A", or a blood group such as `AB+`."""
 
     def find(self, text: str, reference: str = "") -> list[str]:
         labels = []
         for match in re.finditer(
-            rf"{_START}(?<!\w[-.])(?:AB|[A-Za-zΑ-Ωα-ω])\d{{0,2}}[+-]?{_END}(?!\.\w)", text
+            rf"{_START}(?<!\w[-.])(?:AB|[A-Za-zΑ-Ωα-ω])(?:[ -]?\d{{1,2}}|[+-])?{_END}(?!\.\w)", text
         ):
             before, after = text[: match.start()], text[match.end() :]
             starts_phrase = re.match(r" (?!(?:and|or|is|has|was|because|only)\b)[^\W\d]", after)
@@ -76,10 +101,11 @@ class Label(Notation):
         return labels
 
     def claims(self, symbols: str, question: str) -> bool:
-        # A Roman numeral or a letter with digits may also be written in words.
-        return symbols not in ("I", "V", "X") and not re.search(r"\d", symbols)
+        # A Roman numeral may also be written in digits or words.
+        return symbols not in ("I", "V", "X")
 
     def compare(self, reference: str, answer: str, question: str) -> Credit:
+        reference, answer = (re.sub(r"[ -](?=\d)", "", label) for label in (reference, answer))
         if answer == reference:
             return right()
         if answer.lower() == reference.lower():

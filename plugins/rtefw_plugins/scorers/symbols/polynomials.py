@@ -71,7 +71,7 @@ def critical_points(tree: Node) -> list[float] | None:
 def is_irreducible(tree: Node) -> bool:
     """Whether it is a polynomial from which neither a whole number nor a polynomial can be taken out."""
     found = quotients(tree)
-    if not found or _degree(found[0][1]):
+    if not found or found[0][1] != 1:
         return False
     polynomial = found[0][0]
     if _degree(polynomial) * polynomial.ring.ngens > 2 * _MOST_TO_FACTOR or _bits(polynomial) > 32:

@@ -12,20 +12,22 @@ from rtefw_plugins.language.word_sets import word_set
 from rtefw_plugins.scorers.symbols.algebra import Algebra
 from rtefw_plugins.scorers.symbols.chemistry import Chemistry
 from rtefw_plugins.scorers.symbols.code import Code
-from rtefw_plugins.scorers.symbols.letters import Bases, Genotype, Label
+from rtefw_plugins.scorers.symbols.letters import Bases, Configuration, Genotype, Label
 from rtefw_plugins.scorers.symbols.notation import Notation, TooLargeError, doubted, wrong
 from rtefw_plugins.scorers.symbols.parser import ParseError
 
-_NOTATIONS = (Code(), Bases(), Genotype(), Chemistry(), Algebra(), Label())
+_NOTATIONS = (Configuration(), Code(), Bases(), Genotype(), Chemistry(), Algebra(), Label())
 """The first that claims a reference gets it."""
 _MOST_CHARACTERS = 1000
 _MOST_STRETCHES = 8
 _WORD = re.compile(r"[\u2e80-\uffff](?<=\w)|[^\W_\u2e80-\uffff]+(?:'[a-z]+)?")
 _FILLERS = word_set(
-    """a an the it its it's they their them this that there i we you is are was were be has have of at in on
-    to by for with as so then thus hence therefore get gets got give gives equal equals think would will must
-    answer answers result solution solutions root roots value point formula equation expression symbol letter
-    genotype group type time use el la le les es est der die das ist sind 答 案 是 为 的 得 解 所 以 它 型"""
+    """a an the it its it's they their them this that there i we you is are was were be has have of at in
+    on to by for with as so then thus hence therefore get gets got give gives equal equals think would
+    will must take takes run runs need needs called made make makes found find lie lies become becomes
+    do does final yes ok answer answers result solution solutions root roots value point formula
+    equation expression symbol letter genotype group type time use el la le les es est der die das ist
+    sind 答 案 是 为 的 得 解 所 以 它 型"""
 )
 _HEDGES = frozenset([*NEGATION_WORDS, *CONTRACTIONS]) | word_set(
     """or and but except either maybe perhaps instead than wrong false ni pas ou et non nicht kein oder und
@@ -115,12 +117,9 @@ def _recognized(text: str, question: str) -> _Reference | None:
             or re.search(r"[^\w\s.,:;!'\"`]", prose)
         ):
             continue
-        if (
-            words
-            and isinstance(notation, Label)
-            and _is_in(stretches[0], question, notation)
-            and len(words) > 2
-        ):
+        # Where the question has the symbols, the words are the answer ("CO2 rises"), or a title ("bulb B").
+        is_title = len(words) == 1 and plain.rstrip(".").endswith(stretches[0])
+        if words and not is_title and _is_in(stretches[0], question, notation):
             continue
         if notation.claims(stretches[0], question):
             return _Reference(notation, stretches[0], text, not words)
@@ -163,12 +162,16 @@ def _judge(reference: _Reference, answer: str, question: str) -> Credit | None:
     words = _words(prose)
     new_words = _new_words(words, f"{question} {reference.text}")
     if not stretches:
-        if not new_words and set(words) <= _FILLERS | set(_words(question)):
-            return wrong("It gives no symbols, and adds nothing to the question.")
+        if words and set(words) <= _FILLERS.union(_words(reference.text)) and not reference.is_whole:
+            return wrong("It leaves out the reference's symbols.")
         if notation.is_asked_for(question) and re.fullmatch(r"[a-z ]+\.?", plain, re.IGNORECASE):
             return doubted(0, "It is in words, where the question asks for symbols.")
         return None
-    own = [each for each in stretches if each == reference.symbols or not _is_in(each, question, notation)]
+    # Working may quote the question's algebra, but the formulas and labels of a question may be options.
+    quoted = [
+        each for each in stretches if isinstance(notation, Algebra) and _is_in(each, question, notation)
+    ]
+    own = [each for each in stretches if each == reference.symbols or each not in quoted]
     offered = list(dict.fromkeys(reversed(own or stretches)))
     if len(offered) > _MOST_STRETCHES:
         return doubted(0, "It offers more than one answer.")
@@ -178,7 +181,8 @@ def _judge(reference: _Reference, answer: str, question: str) -> Credit | None:
         return doubted(0, "It offers more than one answer.")
     if credit.share and is_hedged:
         return doubted(0, "It has the reference's symbols, but may deny them or offer something else too.")
-    has_more = len(new_words) > (1 if credit.share else 0) or re.search(r"[^\w\s.,:;!?'\"`()=]", prose)
+    # One word can change the value, as in "minus 5" or "O negative".
+    has_more = new_words or re.search(r"[^\w\s.,:;!?'\"`()=]", prose)
     is_unsure = any(other.doubt and "not solved" not in other.doubt for other in others)
     if not credit.doubt and (has_more or is_unsure or is_hedged):
         credit = doubted(credit.share, f"{credit.reason} But there is more in it, which may change that.")
