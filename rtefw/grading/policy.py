@@ -27,7 +27,9 @@ ALL_CREDIT, HALF_CREDIT, NO_CREDIT = range(len(SHARES))
 MIN_CONFIDENCE = 0.8
 _CONFIDENCE_IN_DOUBT = 0.5
 # The probability of no credit after a forfeit. It is below 1, so that marks can give the credit back.
-_FORFEIT = 0.9
+FORFEIT = 0.9
+SETTLED = 0.99
+"""What a scorer is this sure of is not changed for an answer that looks similar, as 751 does to 75.1."""
 # A mark on a whole answer may show that a scorer was wrong, however sure it was.
 _LEAST_PROBABILITY = 0.01
 _SURE_ENOUGH_TO_TEACH = 0.8
@@ -254,7 +256,7 @@ def award(credit: Floats) -> Integers:
 
 def after_checks(credit: Floats, remarks: Sequence[Remarks]) -> Floats:
     """The probabilities once the answers that a check found to be plain tricks have lost their credit."""
-    return towards_no_credit(credit, _FORFEIT * np.array([remark.forfeits for remark in remarks], float))
+    return towards_no_credit(credit, FORFEIT * np.array([remark.forfeits for remark in remarks], float))
 
 
 def towards_no_credit(credit: Floats, weights: Floats) -> Floats:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from rtefw.engine.model.model import Model
 from rtefw.grading import text_items
+from rtefw.grading.policy import SETTLED
 from rtefw.grading.records import Question
 from rtefw.grading.rubric import Rubric, calling, kind_of, placed, scorer_of
-from rtefw.grading.scoring import Scores
+from rtefw.grading.scoring import Scores, after_wrong_answers
 from rtefw.plugin import Credit, RubricItem
 from rtefw.plugin.cleaning import clean
 from rtefw.plugin.scorers import TEXT
@@ -40,10 +41,17 @@ class ModelScorers:
         by_model = iter(text_items.score(self.model, of_text, asked, texts))
         for item, kind in zip(rubric.items, rubric.kinds, strict=True):
             with placed(question, item):
-                scores.append(
-                    next(by_model) if kind == TEXT else Scores.of(texts, self.score(item, asked, texts))
-                )
-        return scores
+                own = next(by_model) if kind == TEXT else Scores.of(texts, self.score(item, asked, texts))
+            if item.points > 0:
+                own = after_wrong_answers(own, question, self.model.preparation.analyzer, SETTLED)
+            scores.append(own)
+        # An answer gets no proposal only if it could be read for no item.
+        unreadable = {
+            text: reason
+            for text, reason in scores[0].unreadable.items()
+            if all(text in own.unreadable for own in scores)
+        }
+        return [own.without(unreadable) for own in scores]
 
 
 def _check_credits(credits: Sequence[object], answers: int) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -65,11 +65,30 @@ class Scores:
         features = np.zeros((len(texts), 1)) if features is None else features
         return cls(texts, five, levels, features, evidence, {}, parts)
 
+    def without(self, unreadable: dict[str, str]) -> Self:
+        """These scores without the rows of some texts, each given with the reason."""
+        rows = [row for row, text in enumerate(self.texts) if text not in unreadable]
+        return type(self)(
+            [self.texts[row] for row in rows],
+            self.label_probabilities[rows],
+            self.credit[rows],
+            self.features[rows],
+            [self.evidence[row] for row in rows],
+            unreadable,
+            [self.parts[row] for row in rows],
+            [self.passages[row] for row in rows if self.passages],
+        )
 
-class _ModelOutput(NamedTuple):
+
+class ModelOutput(NamedTuple):
     label_probabilities: Floats
     features: Floats
     remarks: list[Remarks]
+
+    def take(self, rows: list[int]) -> "ModelOutput":
+        return ModelOutput(
+            self.label_probabilities[rows], self.features[rows], [self.remarks[row] for row in rows]
+        )
 
 
 def check_gives_credit(model: Model) -> None:
@@ -86,7 +105,7 @@ def check_gives_credit(model: Model) -> None:
 
 def score(model: Model, questions: Sequence[tuple[Question, list[str]]]) -> list[Scores]:
     """The scores of each question's texts. The questions share the model's batches."""
-    output = _run_model(model, [(question, text) for question, texts in questions for text in texts])
+    output = run_model(model, [(question, text) for question, texts in questions for text in texts])
     scores, start = [], 0
     for question, texts in questions:
         rows = dict(zip(texts, range(start, start + len(texts)), strict=True))
@@ -95,7 +114,7 @@ def score(model: Model, questions: Sequence[tuple[Question, list[str]]]) -> list
     return scores
 
 
-def _run_model(model: Model, answers: Sequence[tuple[Question, str]]) -> _ModelOutput:
+def run_model(model: Model, answers: Sequence[tuple[Question, str]]) -> ModelOutput:
     probabilities, features, remarks = [], [], []
     for start in range(0, len(answers), ANSWERS_AT_ONCE):
         pairs = [
@@ -113,11 +132,11 @@ def _run_model(model: Model, answers: Sequence[tuple[Question, str]]) -> _ModelO
         features.append(explanation.features)
         remarks.extend(explanation.remarks)
     no_rows = [np.empty((0, len(FIVE_LABELS)))]
-    return _ModelOutput(np.vstack(probabilities or no_rows), np.vstack(features or no_rows), remarks)
+    return ModelOutput(np.vstack(probabilities or no_rows), np.vstack(features or no_rows), remarks)
 
 
 def _question_scores(
-    question: Question, rows: dict[str, int], output: _ModelOutput, analyzer: Analyzer
+    question: Question, rows: dict[str, int], output: ModelOutput, analyzer: Analyzer
 ) -> Scores:
     """`rows` has each text's row in the model's output."""
     unreadable = {text: reason for text, row in rows.items() if (reason := output.remarks[row].unreadable)}
@@ -126,18 +145,30 @@ def _question_scores(
     probabilities, remarks = output.label_probabilities[readable], [output.remarks[row] for row in readable]
 
     by_model = np.add.reduceat(probabilities, np.arange(len(SHARES)), axis=1)
-    credit = checked = policy.after_checks(by_model, remarks)
-    overrides = dict.fromkeys(_lost_credit(by_model, checked), reasons.FORFEITED)
-    wrong_answers = sorted(set(map(clean, question.wrong_answers)) - {""})
-    if wrong_answers and texts:
-        weights, nearest = _nearest_wrong_answers(texts, wrong_answers, question, analyzer)
-        credit = policy.towards_no_credit(checked, weights)
-        for row in _lost_credit(checked, credit):
-            overrides[row] = reasons.like_wrong_answer(wrong_answers[nearest[row]])
+    credit = policy.after_checks(by_model, remarks)
+    overrides = dict.fromkeys(_lost_credit(by_model, credit), reasons.FORFEITED)
     columns = zip(policy.award(credit).tolist(), probabilities.tolist(), remarks, strict=True)
     evidence = [Evidence(*fields, overrides.get(row, "")) for row, fields in enumerate(columns)]
-    parts = [_HALF] * len(texts)
-    return Scores(texts, probabilities, credit, output.features[readable], evidence, unreadable, parts)
+    features, parts = output.features[readable], [_HALF] * len(texts)
+    scores = Scores(texts, probabilities, credit, features, evidence, unreadable, parts)
+    return after_wrong_answers(scores, question, analyzer)
+
+
+def after_wrong_answers(
+    scores: Scores, question: Question, analyzer: Analyzer, sure: float = math.inf
+) -> Scores:
+    """The scores once answers worded like a known wrong one have lost credit, but for those this `sure`."""
+    wrong_answers = sorted(set(map(clean, question.wrong_answers)) - {""})
+    if not (wrong_answers and scores.texts):
+        return scores
+    weights, nearest = _nearest_wrong_answers(scores.texts, wrong_answers, question, analyzer)
+    credit = policy.towards_no_credit(scores.credit, weights * (scores.credit.max(axis=1) < sure))
+    evidence = list(scores.evidence)
+    for row in np.flatnonzero(policy.award(credit) > policy.award(scores.credit)).tolist():
+        level = int(policy.award(credit[[row]])[0])
+        override = reasons.like_wrong_answer(wrong_answers[nearest[row]]) if level == NO_CREDIT else ""
+        evidence[row] = evidence[row]._replace(level=level, override=override)
+    return replace(scores, credit=credit, evidence=evidence)
 
 
 def _lost_credit(before: Floats, after: Floats) -> list[int]:
@@ -176,7 +207,11 @@ def _nearest_wrong_answers(
     def vectors(some: Sequence[str]) -> NgramVectors:
         return NgramVectors.of(wordings(some, question, analyzer))
 
-    right, wrong = vectors(sorted(set(map(clean, question.references)))), vectors(wrong_answers)
+    references = [
+        *question.references,
+        *(text for item in question.items if item.points > 0 for text in item.references),
+    ]
+    right, wrong = vectors(sorted(set(map(clean, references)))), vectors(wrong_answers)
     weights, nearest = [], []
     for start in range(0, len(texts), ANSWERS_AT_ONCE):
         answers = vectors(texts[start : start + ANSWERS_AT_ONCE])

@@ -11,7 +11,7 @@ import numpy as np
 from rtefw.errors import RtefwError, suggest
 from rtefw.grading import reasons
 from rtefw.grading.exact_match import why_incomplete
-from rtefw.grading.policy import Outcome, Policy, award, commonest, copy_to_duplicate
+from rtefw.grading.policy import SETTLED, Outcome, Policy, award, commonest, copy_to_duplicate
 from rtefw.grading.records import Answer, Grade, Mark, Question, answer_text
 from rtefw.grading.rubric import Rubric
 from rtefw.grading.scoring import Scores
@@ -25,8 +25,7 @@ if TYPE_CHECKING:
 ItemMarks = Mapping[str, Mapping[str, float]]
 """By an answer's text and then an item's name, the share of the item that the teacher finds met."""
 
-# Marks teach by wording, and 751 is worded like 75.1. So they leave alone what a scorer is this sure of.
-_SETTLED = 0.99
+# The confidence in a mark that is carried to an answer with the same wording.
 _LIKE_MARKED = 0.9
 
 
@@ -201,7 +200,7 @@ class Sheet:
         alike = {self._wording_key(scores.texts[row]) for row in marked}
         return [
             before
-            if before.probabilities[before.share] >= _SETTLED and self._wording_key(text) not in alike
+            if before.probabilities[before.share] >= SETTLED and self._wording_key(text) not in alike
             else after
             for text, before, after in zip(scores.texts, own, learned, strict=True)
         ]

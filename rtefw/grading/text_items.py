@@ -1,33 +1,104 @@
-"""Rubric items of the kind `text`, which the grader's model scores."""
+"""Rubric items of the kind `text`, which the grader's model scores.
+
+A model is trained to judge a whole answer against a whole reference. Where there are several items, it is
+shown only the passage that speaks to each, and a logistic regression joins its verdict to the shared words.
+"""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
 
 from rtefw.engine.model.model import Model
 from rtefw.grading import reasons, scoring
-from rtefw.grading.policy import SHARES, label_of
+from rtefw.grading.passages import Passage, find_passages
+from rtefw.grading.policy import FORFEIT, NO_CREDIT, SHARES, label_of
 from rtefw.grading.records import Question
 from rtefw.grading.scoring import Scores
-from rtefw.plugin import Credit, RubricItem
+from rtefw.plugin import Credit, Floats, Remarks, RubricItem
+
+# From `python benchmarks/rubrics.py fit light default`, in the order of `Judged.measures`.
+_WEIGHTS, _INTERCEPT = np.array([1.5, 1.78, 0.87, -0.68]), -1.58
+_LEAST_PROBABILITY = 0.01
+_UNREAD = {0.0: 0.5, 1.0: 0.5}
+
+
+class Judged(NamedTuple):
+    """The answers against one item. Each field has a row for each answer."""
+
+    passages: Sequence[Passage]
+    output: scoring.ModelOutput
+    """Of the passages."""
+
+    @property
+    def measures(self) -> Floats:
+        """Shape (answers, 4): two of the shared words, and the log-probabilities of all and of no credit."""
+        words = np.array([(passage.weight**0.5, passage.lead) for passage in self.passages]).reshape(-1, 2)
+        labels = self.output.label_probabilities
+        credit = np.column_stack([labels[:, 0], labels[:, NO_CREDIT:].sum(axis=1)])
+        return np.hstack([words, np.log(credit.clip(_LEAST_PROBABILITY))])
+
+
+def score(model: Model, items: Sequence[RubricItem], question: str, texts: list[str]) -> list[Scores]:
+    """The scores of a rubric's text items. Every text has a row, even one that is listed as unreadable."""
+    if len(items) < 2:
+        return [Scores.of(texts, whole_answers(model, item, question, texts)) for item in items]
+    scores = []
+    for item, judged in zip(items, judge(model, items, question, texts), strict=True):
+        remarks = judged.output.remarks
+        rows = zip(texts, judged.passages, chance_met(judged.measures).tolist(), remarks, strict=True)
+        own = Scores.of(texts, [_credit(item, *row) for row in rows], judged.output.features)
+        unreadable = {
+            text: each.unreadable for text, each in zip(texts, remarks, strict=True) if each.unreadable
+        }
+        scores.append(
+            replace(own, unreadable=unreadable, passages=[passage.text for passage in judged.passages])
+        )
+    return scores
 
 
 def whole_answers(model: Model, item: RubricItem, question: str, answers: Sequence[str]) -> list[Credit]:
     """The model's judgement of each answer as a whole. One that it cannot read is as likely right as not."""
-    credits = dict.fromkeys(item.references, Credit.of(1, reasons.REFERENCE)) | {
-        "": Credit.of(0, reasons.BLANK)
-    }
+    credits = {text: Credit.of(1, reasons.REFERENCE, evidence=[text]) for text in item.references}
+    credits[""] = Credit.of(0, reasons.BLANK)
     asked = Question("", question, item.references)
     [scores] = scoring.score(model, [(asked, sorted(set(answers) - set(credits)))])
-    for text, reason in scores.unreadable.items():
-        credits[text] = Credit({0.0: 0.5, 1.0: 0.5}, doubt=reason)
+    credits |= {text: Credit(_UNREAD, doubt=reason) for text, reason in scores.unreadable.items()}
     for text, credit, evidence in zip(scores.texts, scores.credit.tolist(), scores.evidence, strict=True):
+        level = int(np.argmax(credit))
         credits[text] = Credit(
             dict(zip(SHARES, credit, strict=True)),
-            reasons.SUMMARIES[label_of(evidence.level, evidence.label_probabilities)],
-            (text,) if SHARES[evidence.level] else (),
-            doubt=" ".join(evidence.remarks.doubts) if evidence.is_at_stake(evidence.level) else "",
+            reasons.SUMMARIES[label_of(level, evidence.label_probabilities)],
+            (text,) if level < NO_CREDIT else (),
+            doubt=" ".join(evidence.remarks.doubts) if evidence.is_at_stake(level) else "",
         )
     return [credits[answer] for answer in answers]
 
 
-def score(model: Model, items: Sequence[RubricItem], question: str, texts: list[str]) -> list[Scores]:
-    return [Scores.of(texts, whole_answers(model, item, question, texts)) for item in items]
+def judge(model: Model, items: Sequence[RubricItem], question: str, texts: Sequence[str]) -> list[Judged]:
+    found = find_passages(items, question, texts, model.preparation.analyzer)
+    judged = []
+    for index, item in enumerate(items):
+        passages, asked = [own[index] for own in found], Question("", question, item.references)
+        rows = {text: row for row, text in enumerate(dict.fromkeys(passage.text for passage in passages))}
+        output = scoring.run_model(model, [(asked, text) for text in rows])
+        judged.append(Judged(passages, output.take([rows[passage.text] for passage in passages])))
+    return judged
+
+
+def chance_met(measures: Floats) -> Floats:
+    """From shape (answers, 4) to (answers,)."""
+    return 1 / (1 + np.exp(-(measures @ _WEIGHTS + _INTERCEPT)))
+
+
+def _credit(item: RubricItem, text: str, passage: Passage, chance: float, remarks: Remarks) -> Credit:
+    """The checks saw only the passage, and their doubts count only if it would meet the item."""
+    if text in item.references:
+        return Credit.of(1, reasons.REFERENCE, evidence=[text])
+    if remarks.unreadable:
+        return Credit(_UNREAD, doubt=remarks.unreadable)
+    doubt = " ".join(remarks.doubts) if chance > 0.5 else ""
+    chance *= 1 - FORFEIT * remarks.forfeits
+    reason = reasons.SAID if chance > 0.5 else reasons.NOT_SAID
+    return Credit({0.0: 1 - chance, 1.0: chance}, reason, passage.clauses, doubt=doubt)

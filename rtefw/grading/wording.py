@@ -16,7 +16,7 @@ from rtefw.plugin import Analysis, Analyzer, Floats, Grams
 from rtefw.plugin.cleaning import clean
 
 # No preposition or conjunction: answers turn on them ("from A to B", "A or B").
-_FILLER = frozenset(
+FILLER = frozenset(
     "the an it they this that is are was were will would does do because so i think there then just".split()  # noqa: SIM905
 )
 _OPENING_OR_LONG_WORD = re.compile(r"^\w\w?(?= \w)|\b[^\W\d_]{3,}\b")
@@ -72,7 +72,7 @@ def uncapitalised(text: str) -> str:
 
 def _is_filler(token: str, following: str) -> bool:
     """`a` is filler before a word, but not in `vitamin A` or `a + b`."""
-    return token in _FILLER or (token == "a" and following.isalpha() and len(following) > 2)
+    return token in FILLER or (token == "a" and following.isalpha() and len(following) > 2)
 
 
 def _is_typo(token: str, word: str) -> bool:

@@ -1,0 +1,128 @@
+"""Finding the part of an answer that speaks to each item of a rubric, by the words that they share."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import OSA, Prefix
+
+from rtefw.grading.wording import FILLER
+from rtefw.plugin import Analysis, Analyzer, Floats, Integers, RubricItem
+
+_SENTENCE_END = re.compile(
+    r"(?<=[^\W\d]{2}[.!?])\s+"  # Not after the `1.` of a list, or the `E.` of a name.
+    r"|(?<=[\d)][.!?])\s+(?=[A-Z])|(?<=[a-z]{2}[.!?])(?=[A-Z])|(?<=[;。！？；])\s*"
+)
+_CLAUSE_END = re.compile(r",\s+|[，、]|\s+(?:and|but|then|also|because|while)\s+|\s+\(?\d[.)]\s+")
+_FUNCTION_WORDS = FILLER | frozenset(
+    "a and or of to in on at by for from with into as be been its their you what which each".split()  # noqa: SIM905
+)
+_MOST_WORDS = 40
+_MOST_WORDS_UNCUT = 120
+_LEAST_WEIGHT = 1
+_WEIGHT_IF_ASKED = 0.3
+# Each word of a passage costs this much coverage, so that the shorter of two equal passages is chosen.
+_COST_OF_A_WORD = 0.004
+
+
+class Passage(NamedTuple):
+    text: str
+    """A sentence of the answer, two in a row, or all of it."""
+    clauses: tuple[str, ...]
+    """Those of its clauses that have the item's words."""
+    weight: float
+    """The weight of the item's words in it. A word that only this item has weighs 1."""
+    lead: float
+    """How much more of this item than of any other its best clause covers, from -1 to 1."""
+
+
+def find_passages(
+    items: Sequence[RubricItem], question: str, answers: Sequence[str], analyzer: Analyzer
+) -> list[tuple[Passage, ...]]:
+    """For each answer, a passage for each item."""
+    analyze = Analysis(analyzer.analyze)
+    terms, weights, owners = _weigh_terms(items, question, analyze)
+    totals = weights.sum(axis=0).clip(1e-9)
+
+    @cache
+    def matches(token: str) -> list[int]:
+        return [index for index, term in enumerate(terms) if _is_same_word(token, term)]
+
+    def passages_of(answer: str) -> tuple[Passage, ...]:
+        sentences = _sentences(answer)
+        clauses = [[clause for clause in _CLAUSE_END.split(text) if clause] or [text] for text in sentences]
+        flat = [clause for own in clauses for clause in own]
+        has_term, lengths = np.zeros((len(flat), len(terms)), bool), np.zeros(len(flat))
+        for row, document in enumerate(analyze(flat)):
+            has_term[row, [index for token in document.tokens for index in matches(token)]] = True
+            lengths[row] = len(document.tokens)
+        starts = np.cumsum([0, *map(len, clauses)]).tolist()
+        spans = [*pairwise(starts), *zip(starts, starts[2:], strict=False)]
+        texts = [*sentences, *map(" ".join, pairwise(sentences))]
+        found = np.array([has_term[start:end].any(axis=0) for start, end in spans]) @ weights
+        costs = _COST_OF_A_WORD * np.array([lengths[start:end].sum() for start, end in spans])
+        merit, by_clause = found / totals - costs[:, None], has_term @ weights / totals
+        chosen = []
+        for item in range(len(items)):
+            span, column = np.unravel_index(np.where(owners == item, merit, -np.inf).argmax(), merit.shape)
+            start, end = spans[span]
+            own, rivals = by_clause[start:end, column], by_clause[start:end, owners != item]
+            quoted = tuple(flat[start + row] for row in np.flatnonzero(own >= own.max() / 2))
+            lead = own.max() - rivals[own.argmax()].max(initial=0)
+            weight = found[span, column]
+            # Without a word of its own to go by, the item may be met in other words anywhere.
+            is_lost = weight < _LEAST_WEIGHT and lengths.sum() <= _MOST_WORDS_UNCUT
+            text, quoted = (answer, (answer,)) if is_lost else (texts[span], quoted)
+            chosen.append(Passage(text, quoted, weight, lead))
+        return tuple(chosen)
+
+    return list(map(passages_of, answers))
+
+
+def _weigh_terms(
+    items: Sequence[RubricItem], question: str, analyze: Analysis
+) -> tuple[list[str], Floats, Integers]:
+    """The items' words, their weights of shape (words, references), and the item of each reference.
+
+    A word weighs less the more items have it, and if the question has it.
+    """
+    owners = [index for index, item in enumerate(items) for _ in item.references]
+    asked, *documents = analyze([question, *(text for item in items for text in item.references)])
+    words = [set(document.tokens) - _FUNCTION_WORDS or set(document.tokens) for document in documents]
+    terms = sorted(set().union(*words))
+    weights = np.zeros((len(terms), len(owners)))
+    for row, term in enumerate(terms):
+        forms = {other for other in terms if _is_same_word(term, other)}
+        sharing = {owner for owner, own in zip(owners, words, strict=True) if forms & own}
+        is_asked = any(_is_same_word(term, token) for token in asked.tokens)
+        weights[row] = (
+            np.array([term in own for own in words]) * (_WEIGHT_IF_ASKED if is_asked else 1) / len(sharing)
+        )
+    return terms, weights, np.array(owners)
+
+
+def _is_same_word(first: str, second: str) -> bool:
+    """Whether they differ only by an ending or, if long, by a letter. It knows no language."""
+    if first == second or not (first.isalpha() and second.isalpha()):
+        return first == second
+    shorter, longer = sorted((len(first), len(second)))
+    stem = Prefix.similarity(first, second)
+    if stem >= max(min(4, shorter), 3, shorter - 3, longer - 4) and first not in _FUNCTION_WORDS:
+        return True
+    return shorter >= 5 and OSA.distance(first, second, score_cutoff=1) <= 1
+
+
+def _sentences(answer: str) -> list[str]:
+    """One that runs on without a stop is cut into pieces, of which a passage may have two."""
+    pieces, half = [], _MOST_WORDS // 2
+    for sentence in filter(None, _SENTENCE_END.split(answer)):
+        words = sentence.split()
+        pieces += (
+            [" ".join(words[start : start + half]) for start in range(0, len(words), half)]
+            if len(words) > _MOST_WORDS
+            else [sentence]
+        )
+    return pieces or [answer]
