@@ -15,7 +15,7 @@ from rtefw_plugins.scorers.words.term import terms_of
 from rtefw_plugins.scorers.words.tokens import NEGATIONS, content, is_chinese, length, stems, words_of
 
 _SEPARATOR = re.compile(
-    rf"""{BULLET.pattern}|(?<!\d),|,(?!\d)|[;，、；。•]|[.:](?=\s)|\s[-–+&/<>]\s|(?<=[^\W\d]{{3}})[/&+>](?=\D)
+    rf"""{BULLET.pattern}|(?<!\d),|,(?!\d)|[;，、；。•]|[.:](?=\s)|\s[-–+&/<>x×]\s|(?<=[^\W\d]{{3}})[/&+>](?=\D)
     |\b(?:and|or|also|plus|as\swell\sas|before|next|finally|lastly|after\s(?:that|this|which)|afterwards|und|et)\b
     |(?=\b(?:because|which|but|not)\b)|以及|还有|或者?|[和与及]|{THEN.pattern.replace(" ", "[ ]")}""",
     re.IGNORECASE | re.VERBOSE,
@@ -30,6 +30,7 @@ _EDGE = re.compile(r"^-(?!\d) ?| ?-$")
 _OPENS_REMARK = word_set("because which but since so not")
 _MOST_ENTRIES, _LONGEST_ENTRY = 60, 3
 _SURE = 0.8
+_UNSURE = "It is not certain that '{}' means '{}'."
 
 
 class Entry(NamedTuple):
@@ -41,6 +42,8 @@ class Entry(NamedTuple):
     """Whether it comments on the list, and offers no member."""
     is_sure: bool = True
     """Whether it is beyond doubt which member it is."""
+    may_be: frozenset[str] = frozenset()
+    """The members that it may give in other words, if it is none of them."""
 
     @property
     def is_wrong(self) -> bool:
@@ -96,7 +99,13 @@ def _pieces(answer: str, finder: TermFinder, idle: frozenset[str], members: Sequ
     words = words_of(answer)
     mentions = [(words[found.start].start, words[found.end - 1].end) for found in finder.mentions(words)]
     protected = {place for start, end in mentions for place in range(start + 1, end)}
-    cuts = [cut.span() for cut in _SEPARATOR.finditer(answer) if cut.end() not in protected]
+    # A sign that a member has, as `x + 1` has, parts nothing.
+    signs = {sign for member in members for sign in re.findall(r" \S ", member)}
+    cuts = [
+        cut.span()
+        for cut in _SEPARATOR.finditer(answer)
+        if cut.end() not in protected and cut[0] not in signs
+    ]
     if len(members) > 2 and re.fullmatch(r"\d+(?:,\d+){2,}", answer):
         cuts = [cut.span() for cut in re.finditer(",", answer)]
     edges = [0, *(edge for cut in cuts for edge in cut), len(answer)]
@@ -104,31 +113,29 @@ def _pieces(answer: str, finder: TermFinder, idle: frozenset[str], members: Sequ
         for part in _unspaced(answer[start:end], finder, members, is_whole=not cuts):
             piece = _EDGE.sub("", part.strip(" .,:!–"))
             piece = piece if piece in members else _ORDER_WORDS.sub("", piece)
-            is_member = piece.casefold() in map(str.casefold, members)
+            is_member = _is_spelt_out(piece, members) or finder.mentions(words_of(piece))
             if is_member or any(word.stem not in idle for word in content(committed_words(piece))):
                 yield piece
 
 
+def _is_spelt_out(piece: str, members: Sequence[str]) -> bool:
+    return piece.casefold() in map(str.casefold, members)
+
+
 def _unspaced(text: str, finder: TermFinder, members: Sequence[str], *, is_whole: bool) -> list[str]:
     """Cut where only a space or a lost line break parts the members."""
+    if all(len(member) == 1 and member.isalpha() for member in members) and set(text.upper()) <= set(members):
+        return list(text.upper())
     words = words_of(text)
     mentions = finder.mentions(words)
-    if any(word.plain in NEGATIONS for word in words) or text.strip().casefold() in map(
-        str.casefold, members
-    ):
+    if _is_spelt_out(text.strip(), members) or any(word.plain in NEGATIONS for word in words):
         return [text]
-    is_bare = is_whole and all(word.is_content for word in words) and not is_chinese(text)
-    if (
-        is_bare
-        and len(words) > 2
-        and not any(" " in member or "-" in member for member in members)
-        and " " in text
-    ):
-        has_units = any(word.plain[0].isdigit() for word in words) and any(
-            word.plain.isalpha() for word in words
-        )
-        if mentions and not has_units:
-            return text.split()
+    # Where each member is one word, so is each entry of a bare run of words, unless a number has a unit.
+    is_bare = is_whole and len(words) > 2 and all(word.is_content for word in words) and not is_chinese(text)
+    are_single = not any(" " in member or "-" in member for member in members)
+    has_units = len({word.plain.isalpha() for word in words}) > 1
+    if mentions and is_bare and are_single and " " in text and not has_units:
+        return text.split()
     starts = [
         words[later.start].start
         for earlier, later in pairwise(mentions)
@@ -142,23 +149,21 @@ def _entry(piece: str, credits: dict[str, Credit], idle: frozenset[str], by_over
         credits.items(), key=lambda pair: (pair[1].share, not pair[1].doubt, pair[1].confidence)
     )
     is_sure = not best.doubt and best.confidence >= _SURE
-    unsure = f"It is not certain that '{piece}' means '{member}'."
-    if (
-        by_overlap
-        and not (best.share == 1 and best.evidence)
-        and (step := _nearest_step(piece, list(credits)))
-    ):
-        is_same = stems(step) == stems(piece)
-        return Entry(piece, step, "" if is_same else f"It is not certain that '{piece}' means '{step}'.")
-    if best.share == 1:
-        return Entry(piece, member, "" if is_sure else best.doubt or unsure, is_sure=is_sure)
+    step = _nearest_step(piece, list(credits)) if by_overlap else ""
+    if best.share == 1 and (best.evidence or not step):
+        return Entry(
+            piece, member, "" if is_sure else best.doubt or _UNSURE.format(piece, member), is_sure=is_sure
+        )
+    if step:
+        return Entry(piece, step, "" if stems(step) == stems(piece) else _UNSURE.format(piece, step))
     words = words_of(piece)
     news, are_brief = [word for word in content(words) if word.stem not in idle], all(map(is_brief, credits))
     if (words and words[0].plain in _OPENS_REMARK) or (are_brief and length(news) > _LONGEST_ENTRY):
         return Entry(piece, doubt=UNCHECKED, is_remark=True, is_sure=False)
-    is_open = any(credit.doubt or credit.confidence < _SURE or credit.share for credit in credits.values())
-    doubt = f"'{piece}' may be one of the members in other words." if is_open else ""
-    return Entry(piece, doubt=doubt, is_sure=not doubt)
+    may_be = (
+        own for own, credit in credits.items() if credit.doubt or credit.confidence < _SURE or credit.share
+    )
+    return Entry(piece, may_be=frozenset(may_be))
 
 
 def _nearest_step(piece: str, steps: Sequence[str]) -> str:

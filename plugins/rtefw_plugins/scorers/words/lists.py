@@ -126,7 +126,13 @@ def _doubt(entries: Sequence[Entry], answer: str) -> str:
     )
     if any(denials) and any(entry.member for entry in entries):
         return "It denies something, which may be a member that it names."
-    return next((entry.doubt for entry in entries if entry.doubt), "")
+    met = {entry.member for entry in entries}
+    for entry in entries:
+        if entry.doubt:
+            return entry.doubt
+        if missed := entry.may_be - met:
+            return f"'{entry.text}' may mean '{min(missed)}'."
+    return ""
 
 
 def _with_parts(share: float, reason: str, doubt: str, members: Members, entries: Sequence[Entry]) -> Credit:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.passage import is_subsequence
 from rtefw_plugins.language.spelling import misspells
+from rtefw_plugins.language.word_cache import word_cache
 from rtefw_plugins.language.word_sets import word_set
 from rtefw_plugins.scorers.words.references import Term
 from rtefw_plugins.scorers.words.synonyms import synonyms
@@ -27,6 +28,10 @@ _PREFIX = re.compile(
 )
 _SHORTEST_SURE_TYPO, _SHORTEST_CLIPPING = 6, 4
 _LEAST_SIMILARITY = 0.7
+
+
+# It joins `halves` to `halved`, where the lexicon reads only the plural of `half`.
+_regular_stem = word_cache(lexicon.snowball_stem)
 
 
 class Form(NamedTuple):
@@ -74,22 +79,26 @@ def _forms(term: Term, given: frozenset[str]) -> Iterator[Form]:
     core = tuple(word for word in term.words if word.stem not in given and word.plain not in TITLES)
     if core and core != term.words and not core[0].stem.isdigit():
         yield Form(term, core)
-    if len(term.words) > 1:
-        initials = "".join(word.stem if word.stem.isdigit() else word.plain[0] for word in term.words)
-        if len(initials) > 1 and initials not in given:
-            doubt = "" if len(initials) > 2 else "It may be an abbreviation of the term."
-            yield Form(term, tuple(words_of(initials.upper())), doubt)
-        if term.is_name and " and " not in term.text and term.words[-1].stem.isalpha():
-            for start in range(1, len(term.words)):
-                if not given.issuperset(word.stem for word in term.words[start:]):
-                    doubt = "" if "who" in given else "It gives only a part of the name."
-                    yield Form(term, term.words[start:], doubt)
     name = " ".join(word.plain for word in words_of(term.text) if word.plain not in ("a", "an", "the"))
-    for other, has_one_sense in synonyms(name).items():
-        words = tuple(word for word in words_of(other) if word.plain not in _INSIDE_TERM)
-        if any(word.is_content and word.stem not in given for word in words):
-            doubt = "" if has_one_sense else f"'{other}' can mean '{term.text}', but has other senses too."
-            yield Form(term, words, doubt, is_synonym=True)
+    other_names = synonyms(name)
+    initials = "".join(word.stem if word.stem.isdigit() else word.plain[0] for word in term.words)
+    if len(term.words) > 1 and initials not in given:
+        doubt = "" if len(initials) > 2 else "It may be an abbreviation of the term."
+        yield Form(term, tuple(words_of(initials.upper())), doubt)
+    if term.is_name and " and " not in term.text and term.words[-1].stem.isalpha():
+        is_surname = "who" in given or term.words[-1].plain in other_names
+        for start in range(1, len(term.words)):
+            if not given.issuperset(word.stem for word in term.words[start:]):
+                yield Form(
+                    term, term.words[start:], "" if is_surname else "It gives only a part of the name."
+                )
+    for other, has_one_sense in other_names.items():
+        doubt = "" if has_one_sense else f"'{other}' can mean '{term.text}', but has other senses too."
+        # The symbol of an element stands for its molecule too: O and O2.
+        for spelling in (other, other + "2") if other.istitle() else (other,):
+            words = tuple(word for word in words_of(spelling) if word.plain not in _INSIDE_TERM)
+            if any(word.is_content and word.stem not in given for word in words):
+                yield Form(term, words, doubt, is_synonym=True)
 
 
 def _mention_at(words: Sequence[Word], start: int, form: Form) -> Mention | None:
@@ -113,7 +122,8 @@ def _mention_at(words: Sequence[Word], start: int, form: Form) -> Mention | None
         if own is not wanted[0]:
             if is_chinese(word.text) or form.is_synonym or not word.is_content:
                 return None
-            if not any(part.stem.isdigit() for part in form.words) and " and " not in form.term.text:
+            is_free = any(part.stem.isdigit() or part.plain in TITLES for part in form.words)
+            if not is_free and " and " not in form.term.text:
                 doubts.append("It has the words of the term in another order.")
         wanted.remove(own)
         doubts.append(doubt)
@@ -142,7 +152,11 @@ def _spaced_otherwise(words: Sequence[Word], start: int, form: Form) -> int:
 
 def _likeness(word: Word, own: Word, form: Form) -> str | None:
     """None for another word, an empty string for surely the same, and otherwise a doubt."""
-    if word.stem == own.stem:
+    # The stemmer misses a few plurals, such as `gases`.
+    is_plural = len(word.plain + own.plain) > 7 and (
+        word.plain == own.plain + "es" or own.plain == word.plain + "es"
+    )
+    if word.stem == own.stem or is_plural or _regular_stem(word.plain) == _regular_stem(own.plain):
         is_symbol = len(own.text) == 2 == len(word.text) and len(form.words) == 1 and own.text.istitle()
         return "Its capitals differ from the term's." if is_symbol and word.text != own.text else ""
     if form.is_synonym or word.stem.isdigit() or own.stem.isdigit():

@@ -71,5 +71,5 @@ def statement(reference: str, question: str) -> float:
         return 0.0
     given = stems(question)
     news = [word for word in content(words) if word.stem not in given]
-    is_short = 0 < length(news) <= _MOST_NEWS and len(news) < len(content(words))
+    is_short = length(news) <= _MOST_NEWS and len(news) < len(content(words))
     return 0.55 if is_short and len(clauses(reference)) == 1 else 0.0

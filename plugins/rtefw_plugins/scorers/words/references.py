@@ -26,7 +26,7 @@ _PREPOSITIONS = word_set("by in at on from to into through via during")
 # In a sentence, a noun phrase follows these.
 _BEFORE_TERM = _PREPOSITIONS | ARTICLES | word_set("is are was were called as 是 为 叫")
 _PRONOUNS = word_set("it they he she")
-_TERM_CHARACTERS = re.compile(r"[\w\s.'’&\u0900-\u0dff·。\"“”-]+")
+_TERM_CHARACTERS = re.compile(r"[\w\s.'’&\u0900-\u0dff·。《》\"“”-]+")
 
 _VALUE = re.compile(r"[^\s\d]*\d\S*(?: \S+)?|\w ?= ?\S+")
 _SENTENCE = re.compile(r"(?:The|An?) .*\.")
@@ -42,7 +42,7 @@ _ANY_AT_END = re.compile(rf"\s*[(\[]any ({COUNT})[)\]]\.?$", re.IGNORECASE)
 BULLET = re.compile(r"(?:^|(?<=\s))(?:[-*–]\s|\(?(?:\d\d?|[a-h])\)\s|\d\d?\.\s)|[•●▪◦①-⑩]")
 THEN = re.compile(r"-{1,2}>|=>|[→⇒➔]|\b(?:then|followed by|and finally)\b|然后|接着|最后", re.IGNORECASE)
 _COMMA = re.compile(r"(?<!\d),|,(?!\d)|[，、]")
-_AND = re.compile(r"(?:^| )(?:and|&) |以及|(?<=.)[和与及](?=.)")
+_AND = re.compile(r"(?:^| )(?:and|und|et|&) |以及|(?<=.)[和与及](?=.)")
 _BRACKETS = re.compile(r"[(\[（][^()\[\]（）]*[)\]）]")
 _STEP_OPENER = re.compile(r"^(?:(?:and|or|first|next|finally|lastly),? |首先)+(?=\S)")
 
@@ -169,7 +169,9 @@ def _news(words: Sequence[Word], question: str) -> Term | None:
     # `used to make sounds` ends in a verb phrase, which may be put in too many ways.
     if before and before.plain == "to" and not _is_name(news):
         return None
-    if not (is_phrase and is_term(news)) or (before and before.plain in GRAMMAR_WORDS - _BEFORE_TERM):
+    if not (is_phrase and is_term(news)) or (
+        before and before.plain in GRAMMAR_WORDS - _BEFORE_TERM - _PRONOUNS
+    ):
         return None
     if is_chinese(news[0].text):
         # A character of the term may happen to be in the question, so take all that follows the verb.

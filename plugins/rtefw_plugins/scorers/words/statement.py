@@ -27,7 +27,9 @@ def _checked(credit: Credit, answer: str, key: str, question: str) -> Credit:
     affirmed = [word for word, negator in zip(words, stance.negators(words), strict=True) if negator is None]
     news = [word for word in content(affirmed) if word.stem not in known and not stance.is_hedge_word(word)]
     if stance.offers_alternatives(answer) and not stance.offers_alternatives(key):
-        if _opposes(news, content(words_of(key))):
+        # The other choice of "Is it A or B?" is no news, as the question has it.
+        rivals = [word for word in content(affirmed) if word.stem not in stems(key)]
+        if _opposes(rivals, content(words_of(key))) or (stance.offers_alternatives(question) and not news):
             return doubted(0, stance.HEDGED, stance.HEDGED)
         if news:
             return replace(credit, doubt=stance.HEDGED)
@@ -36,8 +38,8 @@ def _checked(credit: Credit, answer: str, key: str, question: str) -> Credit:
     return credit
 
 
-def _opposes(news: Sequence[Word], claimed: Sequence[Word]) -> bool:
-    return any(stance.are_opposed(own, word) for own in claimed for word in news)
+def _opposes(rivals: Sequence[Word], claimed: Sequence[Word]) -> bool:
+    return any(stance.are_opposed(own, word) for own in claimed for word in rivals)
 
 
 def _has_several_parts(words: Sequence[Word]) -> bool:

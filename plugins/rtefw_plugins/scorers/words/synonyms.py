@@ -16,8 +16,8 @@ from rtefw_plugins.language.wordnet import PARTS_OF_SPEECH, read_senses
 _TABLE = Path(__file__).with_name("synonyms.tsv.gz")
 _AMBIGUOUS = "?"
 _COMMON_SENSES = {"n": 2, "v": 1, "a": 1, "r": 1}
-# Shorter names are symbols such as `He` and `In`, which look like common words.
-_SHORTEST = 3
+# A symbol keeps its capitals, so that the word `in` does not find indium.
+_LONGEST_SYMBOL = 2
 
 
 @lru_cache(1024)
@@ -50,10 +50,14 @@ def _derive(wordnet: Path) -> str:
     lines = set()
     for sense in read_senses(wordnet):
         part = sense.part_of_speech
+        common = (
+            word for word in sense.words if sense.offset in ranked[part, word.lower()][: _COMMON_SENSES[part]]
+        )
         names = {
-            name + _AMBIGUOUS * (len(ranked[part, name]) > 1)
-            for name in map(str.lower, sense.words)
-            if len(name) >= _SHORTEST and sense.offset in ranked[part, name][: _COMMON_SENSES[part]]
+            word.lower() + _AMBIGUOUS * (len(ranked[part, word.lower()]) > 1)
+            if len(word) > _LONGEST_SYMBOL
+            else word + _AMBIGUOUS
+            for word in common
         }
         if len(names) > 1:
             lines.add("\t" + "\t".join(sorted(names)) + "\t\n")

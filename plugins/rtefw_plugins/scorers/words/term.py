@@ -91,16 +91,7 @@ class _Judge:
         words = stance.committed_words(answer)
         mentions = self.finder.mentions(words)
         negators = stance.negators(words)
-        covered = {index for mention in mentions for index in range(mention.start, mention.end)}
-        own = {word.stem for mention in mentions for word in mention.form.term.words}
-        others = [
-            index
-            for index, word in enumerate(words)
-            if index not in covered
-            and negators[index] is None
-            and self._is_news(word)
-            and word.stem not in own
-        ]
+        others = self._others(words, mentions, negators)
         if not mentions:
             return self._without_term(words, [words[index] for index in others], answer)
         affirmed = [mention for mention in mentions if not self._is_denied(words, mention, negators)]
@@ -111,7 +102,7 @@ class _Judge:
             return _Verdict(doubted(0, f"It denies '{self.terms[0].text}'.", doubt))
         best = min(affirmed, key=lambda mention: (bool(mention.doubt), mention.start - mention.end))
         if self.is_one_of_several and not stance.offers_alternatives(answer):
-            others = [index for index in others if words[index] in _neighbours(words, best, others)]
+            others = [words.index(word) for word in _neighbours(words, best, others)]
         if others and _hedges(words, best, others, answer):
             return _Verdict(doubted(0, stance.HEDGED, stance.HEDGED))
         if rival := _rival(words, best, others):
@@ -125,6 +116,22 @@ class _Judge:
             doubt = "It differs from the reference, which may matter in a question about language."
         return _Verdict(doubted(1, f"It gives '{best.form.term.text}'.", doubt, [found]))
 
+    def _others(
+        self, words: Sequence[Word], mentions: Sequence[Mention], negators: Sequence[int | None]
+    ) -> list[int]:
+        """The positions of the words that offer something besides the term."""
+        covered = {index for mention in mentions for index in range(mention.start, mention.end)}
+        own = {word.stem for mention in mentions for word in mention.form.term.words}
+        # Beside `or`, even a word of the question is an offer.
+        ors = [index for index, word in enumerate(words) if stance.is_hedge_word(word)] if mentions else []
+        offered = {index + step for index in ors for step in (-1, 1)}.difference(ors)
+        return [
+            index
+            for index, word in enumerate(words)
+            if index not in covered and word.stem not in own and negators[index] is None
+            if self._is_news(word) or (index in offered and word.is_content)
+        ]
+
     def _is_news(self, word: Word) -> bool:
         is_idle = word.stem in self.given or word.plain in TITLES or stance.is_hedge_word(word)
         return word.is_content and not is_idle
@@ -134,14 +141,13 @@ class _Judge:
         negator = negators[mention.start]
         if not NEGATIONS.isdisjoint(self.given):
             return negator is not None and not content(words[negator : mention.start])
-        for word in words[mention.end : mention.end + 4]:
-            if word.plain in _REJECTIONS or (
-                word.plain == "not" and not stance.starts_clause(word) and word is words[-1]
-            ):
+        # `Mars is not one` denies Mars, but `Mars not Venus` does not.
+        for place, word in enumerate(words[mention.end : mention.end + 4]):
+            if word.plain in _REJECTIONS:
                 return True
             if word.is_content or stance.starts_clause(word) or word.plain == "and":
                 break
-            if word.plain in NEGATIONS and (word.text != "not" or word is not words[mention.end]):
+            if word.plain in NEGATIONS and (place or word.text != "not" or word is words[-1]):
                 return True
         return negator is not None
 
@@ -163,9 +169,8 @@ class _Judge:
             return _Verdict(missed, is_final=False)
         if any(stance.are_opposed(own, word) for own in wanted for word in other):
             return _Verdict(missed)
-        if len(wanted) == 1 and (
-            alike := [word for word in other if stance.point_the_same_way(wanted[0], word)]
-        ):
+        alike = [word for word in other for own in wanted if stance.point_the_same_way(own, word)]
+        if alike and len(wanted) == 1:
             if stance.offers_alternatives(answer):
                 return _Verdict(doubted(0, stance.HEDGED, stance.HEDGED))
             doubt = f"'{alike[0].text}' may mean '{wanted[0].text}' here."
@@ -227,6 +232,8 @@ def _hedges(words: Sequence[Word], mention: Mention, others: Sequence[int], answ
     ]
     # One comma is as likely to add a place: `Paris, France`.
     is_list = len(joints) > 1 or any(word.plain in _JOINERS for word in joints)
+    if is_bare and not joints and len(mention.form.words) == 1:
+        return len(others) > 1 and all(_are_siblings(words[index], words[mention.start]) for index in others)
     return is_bare and is_list and length(words[index] for index in others) <= 2 * len(joints)
 
 
@@ -239,18 +246,11 @@ def _neighbours(words: Sequence[Word], mention: Mention, others: Sequence[int]) 
 def _rival(words: Sequence[Word], mention: Mention, others: Sequence[int]) -> Word | None:
     """A word in the place of one of the reference's, as in `Anne Brontë` for `Emily Brontë`."""
     term, present = mention.form.term, {word.stem for word in words}
-    is_shortened = len(mention.form.words) < len(term.words) and not mention.form.is_synonym
-    lacks_word = is_shortened and not present.issuperset(word.stem for word in term.words)
+    is_shortened_name = term.is_name and len(mention.form.words) < len(term.words)
+    lacks_subject = bool(term.subject) and term.subject not in present and mention.start > 1
     for word in _neighbours(words, mention, others):
         is_before = word.start < words[mention.start].start
-        if is_before and term.subject and term.subject not in present and mention.start > 1:
-            return word
-        if (
-            is_before
-            and term.is_name
-            and (lacks_word or len(mention.form.words) < len(term.words))
-            and word.text.istitle()
-        ):
+        if is_before and (lacks_subject or (is_shortened_name and word.text.istitle())):
             return word
         if not is_before and word.stem.isdigit() and any(own.stem.isdigit() for own in term.words):
             return word
