@@ -141,7 +141,7 @@ def _verdict(text: str) -> bool | None:
     if text in ("y", "t", "n", "f"):
         return text in "yt"
     # `No` must stand apart, unlike that of `no current flows`.
-    lead = rf"(?:(?:this|that|the statement)\b)?{_LEAD}"
+    lead = rf"(?:(?:this|that(?:'s)?|the statement)\b)?{_LEAD}"
     found = re.match(rf"{lead}{_VERDICT}(?= ?(?:$|[^\w ]|(?:because|it|they|since|as|or|and|the)\b))", text)
     return not found["no"] if found else None
 

@@ -30,12 +30,29 @@ _HEDGES = (
     r"\b(?:not|no|never|neither|nor|or|either|maybe|perhaps|except|but|unless|cannot|isnt|wasnt)\b"
     r"|\b(?:oder|ou|nicht|pas)\b|n['’]t\b|[≠不没非或]|还是|可能"
 )
+# Words that change what a value says. Those that one pattern matches are taken to mean the same.
 _QUALIFIERS = (
-    r"\b(?:more|less|fewer|greater|over|under|above|below|least|most|before|after|until|since|up|down"
-    r"|left|right"
-    r"|(?:north|south|east|west|up|down|back|for)(?:wards?|east|west)?(?<!for)|(?:anti|counter)?-?clockwise"
-    r"|(?:in|de)creas|ris|fall|drop|gain|los[est]|profit|high|low|fast|slow|earl|late|negative|minus|pi)"
-    r"(?:e|es|ed|s|er|ier|y|ing)?\b|[<>≤≥π东南西北增减前后]|[大小多少高低]于|以[上下]|超过|至[少多]"
+    r"\b(?:increas\w+|ris\w+|rose|up|upwards?|gain\w*|grew|profit|more|greater|higher|over|above)\b"
+    r"|[>≥增]|[大多高]于|超过|以上",
+    r"\b(?:decreas\w+|fall\w*|fell|drop\w*|down\w*|los[est]\w*|less|fewer|lower|under|below)\b|[<≤减]"
+    r"|[小少低]于|以下",
+    *(
+        rf"\b(?:{words})\b"
+        for words in ("least", "most", "before|earlier|until", "after|later|since", "negative|minus")
+    ),
+    *(
+        rf"\b{word}(?:wards?|er)?\b"
+        for word in ("left", "right", "back", "forward", "clockwise", "fast", "slow")
+    ),
+    *(
+        r"\bnorth|北",
+        r"\bsouth|南",
+        r"east\b(?<!least)|东",
+        r"west\b(?<!lowest)|西",
+        r"\b(?:anti|counter)",
+        r"\bpi\b|π",
+        "至[少多]",
+    ),
 )
 _CLAUSES = r"(?i)\b(?:because|since|so|if|when|which|while|and|therefore|due)\b|;|因|所以|而|并"
 
@@ -66,9 +83,11 @@ def sureness(rest: str, question: str, asks_for_value: bool) -> float:
     """How sure it is that a reference is just its value, given the `rest` of it."""
     if not _words(rest) or re.fullmatch(rf"(?:{ROUGHLY.removeprefix('(?i)')}|\W)*", rest.lower()):
         return WHOLLY
-    if re.search(EXPLAIN, question) or _found(_CLAUSES, rest, question) or hedges(rest):
+    asks_for_more = re.search(rf"{EXPLAIN}|\bwho\b|\band (?:wh\w+|how)\b", question)
+    if asks_for_more or _found(_CLAUSES, rest, question) or hedges(rest):
         return 0.0
-    # A Chinese word is about two characters.
+    # A name of several words counts as one, and a Chinese word is about two characters.
+    rest = re.sub(r"\b([A-Z]\w{3,})(?: [A-Z]\w+)+", r"\1", rest)
     count = sum(0.5 if word >= "一" else 1 for word in new_words(rest, question))
     return IN_A_SENTENCE if count <= (2 if asks_for_value else 0) else 0.0
 
@@ -77,11 +96,14 @@ def in_context(credit: Credit, rest: str, reference_rest: str, question: str) ->
     """The credit for a value, doubted if the rest of the answer or of the reference changes its sense."""
     if not credit.share or credit.doubt:
         return credit
-    added = hedges(rest, reference_rest) or _found(_QUALIFIERS, rest, f"{reference_rest} {question}")
-    if added:
+    said, wanted, asked = map(_qualifiers, (rest, reference_rest, question))
+    # The question's words may be echoed, but not in place of the reference's.
+    allowed = wanted if wanted.keys() - said.keys() else wanted | asked
+    if added := hedges(rest, reference_rest) or [
+        word for sense, word in said.items() if sense not in allowed
+    ]:
         return doubted(0, f"The value is there, but so is '{added[0]}'.", credit.evidence)
-    said = rest if _found(_QUALIFIERS, rest, reference_rest) else f"{rest} {question}"
-    if lacking := _found(_QUALIFIERS, reference_rest, said):
+    if lacking := [word for sense, word in wanted.items() if sense not in said | asked]:
         return doubted(0.5, f"The value is there, but not '{lacking[0]}'.", credit.evidence)
     if len(new_words(rest, f"{reference_rest} {question}")) > 6:
         return replace(credit, doubt="It says much besides the value.")
@@ -91,6 +113,10 @@ def in_context(credit: Credit, rest: str, reference_rest: str, question: str) ->
 def best(credits: Iterable[Credit]) -> Credit:
     """The highest credit. Among equals, a sure one is best, unless it is for nothing."""
     return max(credits, key=lambda credit: (credit.share, bool(credit.doubt) != bool(credit.share)))
+
+
+def worst(credits: Iterable[Credit]) -> Credit:
+    return min(credits, key=lambda credit: (credit.share, not credit.doubt))
 
 
 def doubted(share: float, doubt: str, evidence: Iterable[str] = ()) -> Credit:
@@ -110,6 +136,11 @@ def no_value(answer: str, known: str, what: str) -> Credit:
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[一-鿿]|[^\W\d_一-鿿]+", text.lower())
+
+
+def _qualifiers(text: str) -> dict[str, str]:
+    """A word of the text for each pattern that it matches."""
+    return {sense: found[0] for sense in _QUALIFIERS if (found := re.search(sense, text.lower()))}
 
 
 def _found(pattern: str, text: str, known: str) -> list[str]:

@@ -82,7 +82,7 @@ def _judge(answer: str, key: _Statement, question: str) -> Credit:
         found = _statement(answer, question, any_language=True)
     if not found:
         return context.no_value(answer, f"{question} {key.rest}", "date or time")
-    shown = " ".join(key.written)
+    shown = " ".join(key.written).rstrip(".")
     credits = [_compare(one, wanted, question, shown) for one in found.readings for wanted in key.readings]
     credit = context.best(credits)
     if found.has_several:
@@ -166,9 +166,9 @@ def _sureness(reference: str, question: str) -> float:
         return 0.0
     asks, written, parts = re.search(_ASKS_WHEN, question), " ".join(key.written), key.readings[0].keys()
     # Without a question about time, these are more often a count, a ratio, a duration or a name.
-    is_unclear = len(parts) == 1 and not re.search(r"(?i)\d ?(?:s|b\.?c|a\.?d|c\.?e)|cent|世纪|元", written)
-    is_unclear = is_unclear or re.fullmatch(r"\d+:\d\d|\d+ ?[h年]|\d+ to \d+|\d+\.\d+\.\d\d|\D+", written)
-    is_measure = re.fullmatch(r"\d\d?|\d+ ?h|\d+:\d|\d+ to \d+", written) or (
+    is_bare = len(parts) == 1 and not re.search(r"(?i)\d ?(?:s|b\.?c|a\.?d|c\.?e)|cent|世纪|元", written)
+    is_unclear = is_bare or re.fullmatch(r"\d+:\d\d|\d+ ?[h年]|\d+ to \d+|\d+\.\d+\.\d\d|\D+", written)
+    is_measure = re.fullmatch(r"\d\d?|\d+ ?h|\d+:\d|\d+(?:[./]| to )\d+", written) or (
         written.isdigit() and re.search(rf"{written} ?[^\s.,。]", reference) and len(written) < 4
     )
     if is_measure or (is_unclear and not asks) or context.new_numbers(key.rest, question):

@@ -134,9 +134,15 @@ _ENGLISH: _Rules = [
     (_FRACTION, _fraction),
     # `Second` is more often the unit of time.
     (rf"\b(?!second\b(?! of| cent)){_any_of(_ORDINAL, 1, 90)}", lambda found: _spelt(found) + "th"),
+    (r"(?<=\d) of an?\b", ""),
+    (r"^an?(?= (?:second|minute|hour|day|week|month|year)\b)", "1"),
+    (r"(?<=\d) ?bn\b", "e9"),
     (r"\b(?:a |(\d{1,2}) )?dozen\b", lambda found: str(12 * int(found[1] or 1))),
     (r"(?<![\d/])(\d+) and (?=\d+/\d)", r"\1 "),
     (r"(?<!\d )\b(?:minus|negative) (?=\.?\d)", "-"),
+    (r"(?:^plus|\bpositive) (?=\.?\d)", "+"),
+    # The charge of an ion.
+    (r"(?<![\w.^])(\d)([-+])(?=\.?$)", r"\2\1"),
     (r"^(?:none|nil)(?=\.?$)", "0"),
 ]
 _CHINESE: _Rules = [

@@ -20,6 +20,7 @@ _HOUR = r"(?P<hour>[012]?\d)"
 _PATTERNS = (
     r"(?P<year>\d{4})[-/.](?P<month>[01]?\d)[-/.](?P<day>[0-3]?\d)",
     r"(?P<first>[0-3]?\d)[-/.] ?(?P<second>[0-3]?\d)[-/.] ?(?P<year>\d{4}|\d\d)",
+    r"(?P<first>[0-3]?\d)/(?P<second>[0-3]?\d)(?! (?:past|after|to|before))",
     rf"{_BEFORE}(?:(?P<year>\d{{1,4}}) ?年 ?)?(?P<month>[01]?\d) ?月(?: ?(?P<day>[0-3]?\d) ?[日号]?)?",
     rf"{_DAY}\.?[ -]?(?:of |de )?{_MONTH}(?:-(?P<short>\d\d(?:\d\d)?)|{_YEAR})",
     rf"\b{_MONTH} (?:the )?{_DAY}{_YEAR}",
@@ -31,7 +32,7 @@ _PATTERNS = (
     rf"|(?P<part>半|[13]刻))?"
     rf"(?<!:)(?::(?P<seconds>[0-5]\d))?(?:{_HALF_DAY})?",
     rf"{_HOUR}(?:[. ]?(?P<minute>[0-5]\d)| ?o'? ?clock)?{_HALF_DAY}",
-    rf"{_HOUR}(?: ?o'? ?clock|(?:h| uhr ?|\.(?=\d\d uhr))(?P<minute>[0-5]\d)?\b)",
+    rf"{_HOUR}(?: ?o'? ?clock|(?:h| uhr ?|\.(?=[0-5]\d))(?P<minute>[0-5]\d)?\b)",
     r"\b(?:12 )?(?P<word>noon|midday|midnight)\b|(?P<han>中午|正午|午夜)",
     r"(?P<decade>\d{3}0)'?s\b",
     rf"{_BEFORE}(?P<year>\d{{1,4}})(?![.,]?\d)(?: ?年)?{_ERA}",

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from rtefw.plugin import Credit, RtefwError, RubricItem, Scorer, Scorers
 from rtefw_plugins.scorers.values import context
 from rtefw_plugins.scorers.values.context import doubted
 from rtefw_plugins.scorers.values.figures import Figures, foreign_names, in_figures
 from rtefw_plugins.scorers.values.quantities import Quantity, quantities, results
-from rtefw_plugins.scorers.values.units import CURRENCIES, Unit, are_alike, convert, name_of, read_unit
+from rtefw_plugins.scorers.values.target import Target
+from rtefw_plugins.scorers.values.units import convert, name_of, read_unit
 
-_NEAR = Fraction(2, 100)
-"""The most that rounding may change a value, as a share of it, before a teacher is asked."""
 _ASKS_FOR_VALUE = (
     r"(?i)\bhow (?!do|does|did|is|are|was|were|can|could|would|will|should|might)\w"
     r"|多[少大长远高重久快]|[几求]|计算"
@@ -22,11 +22,10 @@ _ASKS_FOR_VALUE = (
 _ASKS_FOR_FORM = (
     r"(?i)\b(?:as|to|into|in) (?:an? |its )?(?:\w+ )?(?:fraction|decimal|percent(?:age)?|mixed number|power"
     r"|form|notation|words|figures|digits|numerals|terms)\b|\b(?:simplif|reduce\b|round\b|nearest"
-    r"|significant)"
-    r"|化简|最简|化[成为]|保留|科学[记计]数法"
+    r"|significant)|化简|最简|化[成为]|保留|科学[记计]数法"
 )
 _ALGEBRA = r"(?i)\b(?:simplify|expand|factor|differentiate|integrate|derivative|expression|in terms of)"
-_PARTS_OF_ONE = {"percent": Fraction(1, 100), "permille": Fraction(1, 1000)}
+_BEFORE_UNIT = r"(?i)\b(?:in|into|to|how many|what)\b(?= )|多少|几|\((?=\D{1,12}\))"
 
 
 class Number(Scorer):
@@ -51,188 +50,90 @@ class Number(Scorer):
         return [context.best(key.judge(answer) for key in keys) for answer in answers]
 
 
-@dataclass(frozen=True)
-class _Key:
+class _Key(NamedTuple):
     """One reference, with what the question adds to it."""
 
+    target: Target
     figures: Figures
-    wanted: Quantity
     rest: str
     """The reference without its quantities."""
     question: str
     given: list[Quantity]
     """The quantities in the question."""
-    asked_unit: Unit
-    margin: Fraction | None
-
-    @property
-    def shown(self) -> str:
-        return self.figures.source(self.wanted.start, self.wanted.end)
 
     def judge(self, answer: str) -> Credit:
         if len(answer) > context.LONGEST:
             return doubted(0, "It is too long to be read as a number.")
         figures = in_figures(answer)
         if not (found := results(figures, self.given)):
-            return self._without_figures(answer)
+            return self._judge_words(answer)
         rest = _rest(figures)
-        if self.wanted.form == "both signs":
-            credit, rest = self._both_signs(found, figures), re.sub(r"\bor\b|或", "", rest)
+        if self.target.wanted.form == "both signs":
+            credit, rest = self._judge_signs(found, figures), re.sub(r"\bor\b|或", "", rest)
         else:
-            credits = [self._judge_one(quantity, figures) for quantity in found]
+            credits = [self._judge_quantity(quantity, figures) for quantity in found]
             credit = context.best(credits)
-            if credit.share and not all(other.share for other in credits):
-                return doubted(0, "It gives several values.", credit.evidence)
+            if credit.share and not context.worst(credits).share:
+                # The others may be working that ends in the result, or a remark after it.
+                concludes = credits[-1].share and re.search(r"\b(?:so|therefore|gives)\b|所以", rest)
+                is_likely = (concludes or (credits[0].share and "(" in rest)) and not context.hedges(rest)
+                return doubted(float(bool(is_likely)), "It gives several values.", credit.evidence)
         return context.in_context(credit, rest, self.rest, self.question)
 
-    def _without_figures(self, answer: str) -> Credit:
-        number, words = self.wanted.number, answer.lower().replace("-", " ").strip(".! ")
-        is_count = self.wanted.form == "integer" and not self.wanted.unit and 0 <= number < 10**6
-        if is_count and words not in self.question.lower() and words in foreign_names(int(number)):
-            return Credit.of(1, f"It equals {self.shown}.", evidence=[answer])
+    def _judge_words(self, answer: str) -> Credit:
+        wanted, words = self.target.wanted, answer.lower().replace("-", " ").strip(".! ")
+        is_count = wanted.form == "integer" and not wanted.unit and 0 <= wanted.number < 10**6
+        if is_count and words not in self.question.lower() and words in foreign_names(int(wanted.number)):
+            return Credit.of(1, f"It equals {self.target.shown}.", evidence=[answer])
         return context.no_value(answer, f"{self.question} {self.rest}", "result")
 
-    def _both_signs(self, found: list[Quantity], figures: Figures) -> Credit:
-        size = replace(self, wanted=replace(self.wanted, form="decimal"))
-        credits = [
-            size._compare(replace(quantity, numbers=(abs(quantity.number),), form="decimal"))
-            for quantity in found
-        ]
+    def _judge_signs(self, found: list[Quantity], figures: Figures) -> Credit:
+        sizes = [replace(quantity, numbers=(abs(quantity.number),), form="decimal") for quantity in found]
+        credits = [self.target.compare(size) for size in sizes]
         evidence = tuple(figures.source(quantity.start, quantity.end) for quantity in found)
-        worst = min(credits, key=lambda credit: (credit.share, not credit.doubt))
-        if not worst.share:
+        if not (worst := context.worst(credits)).share:
             return doubted(0, "It gives several values.") if context.best(credits).share else worst
         if found[0].form == "both signs" or len({quantity.number > 0 for quantity in found}) == 2:
             return replace(worst, evidence=evidence)
-        return Credit.of(0.5, f"It gives one of the two values of {self.shown}.", evidence=evidence)
+        return Credit.of(0.5, f"It gives one of the two values of {self.target.shown}.", evidence=evidence)
 
-    def _judge_one(self, found: Quantity, figures: Figures) -> Credit:
-        credit = self._compare(found)
-        other = found.other_reading
-        if not credit.share and other and self._compare(replace(found, numbers=(other,))).share:
+    def _judge_quantity(self, found: Quantity, figures: Figures) -> Credit:
+        credit, other = self.target.compare(found), found.other_reading
+        if not credit.share and other and self.target.compare(replace(found, numbers=(other,))).share:
             credit = doubted(1, "It is right only if points and commas are read the other way round.")
         if credit.share:
-            credit = self._as_written(found, figures) or credit
+            credit = self._objection(found, figures) or credit
+        # An unknown word after the number may be a unit or a factor: `3 furlongs`, `23 pairs`, `2x`.
+        after = re.match(r"( ?)([^\W\d_一-鿿]+)", figures.text[found.end :])
+        if after and not (found.unit and (credit.share or found.unit == self.target.wanted.unit)):
+            space, word = after.groups()
+            is_new = context.new_words(word, f"{self.rest} {self.question} or because")
+            if is_new or not (space or word in self.rest):
+                credit = doubted(
+                    credit.share if space else 0, f"The '{word}' after the number was not understood."
+                )
         return replace(credit, evidence=(figures.source(found.start, found.end),)) if credit.share else credit
 
-    def _as_written(self, found: Quantity, figures: Figures) -> Credit | None:
-        """An objection to how a right value is written."""
-        written = figures.source(found.start, found.end)
-        after = re.match(r"( ?)([^\W\d_]+)", figures.text[found.end :])
-        if after and after[2] < "一" and not after[1] and after[2] not in self.rest:
-            return doubted(0, f"The number is joined to '{after[2]}'.")
-        noun = re.match(r" ?([^\W\d_]+)", self.figures.text[self.wanted.end :])
-        is_new = after and context.new_words(after[2], f"{self.rest} {self.question}")
-        if after and noun and is_new and context.new_words(noun[1], figures.text):
-            return doubted(0, f"It has '{after[2]}' where the reference has '{noun[1]}'.")
-        if _notation(found, figures) == _notation(self.wanted, self.figures):
+    def _objection(self, found: Quantity, figures: Figures) -> Credit | None:
+        """What is wrong with a right value, where the question asks for another form or unit."""
+        wanted, question = self.target.wanted, self.question
+        if _notation(found, figures, question) == _notation(wanted, self.figures, question):
             return None
-        is_repeated = re.search(rf"(?<![\w.]){re.escape(written)}(?!\.?\w)", self.question)
-        asks_for_form = re.search(_ASKS_FOR_FORM, self.question)
-        if is_repeated and (asks_for_form or found.unit not in ((), self.wanted.unit)):
+        written = re.escape(figures.source(found.start, found.end))
+        is_repeated = re.search(rf"(?<![\w.]){written}(?!\.?\w)", question)
+        asks_for_form = re.search(_ASKS_FOR_FORM, question)
+        if is_repeated and (asks_for_form or found.unit not in ((), wanted.unit)):
             return Credit.of(0, "It repeats the question's value.")
-        if asks_for_form:
-            return doubted(0, f"It equals {self.shown}, but may not be in the form that is asked for.")
-        return None
-
-    def _compare(self, found: Quantity) -> Credit:
-        wanted = self.wanted
-        if "ratio" in (wanted.form, found.form):
-            return self._compare_ratios(found)
-        if found.form == "both signs":
-            return self._wrong()
-        source, target = found.unit, wanted.unit or (self.asked_unit if found.unit else ())
-        scales = [_PARTS_OF_ONE.get(name_of(unit), None if unit else 1) for unit in (source, target)]
-        if source != target and scales[0] and scales[1]:  # 25% is 0.25
-            scale = scales[1] / scales[0]
-            credit = self._compare_numbers(found, [number * scale for number in wanted.numbers], scale)
-            if credit.share or (source and found.numbers != wanted.numbers):
-                return credit
-            if source:
-                return doubted(0, "It has a percent sign that the reference lacks.")
-        is_vague = name_of(source) == "degree" and name_of(target) in ("degC", "degF")
-        if not source or not target or is_vague or are_alike(source, target):
-            credit = self._compare_numbers(found, wanted.numbers, 1)
-            is_implied = self.asked_unit == target or name_of(target) in (*CURRENCIES, "degree", "year")
-            if credit.share and target and (is_vague or not source) and not is_implied:
-                return doubted(1, f"It lacks the unit of {self.shown}.")
-            return credit
-        numbers = [new for number in wanted.numbers if (new := convert(number, target, source)) is not None]
-        if len(numbers) < len(wanted.numbers):
-            return Credit.of(0, f"Its unit does not measure what {self.shown} does.")
-        credit = self._compare_numbers(found, numbers, self._scale(source, target))
-        if credit.share and self.asked_unit == target:
-            return doubted(1, "It is not in the unit that is asked for.")
-        return credit
-
-    def _scale(self, source: Unit, target: Unit) -> Fraction:
-        """How many of the answer's units make a difference of one in the reference's."""
-        low, high = (convert(Fraction(number), target, source) or Fraction(0) for number in (1, 2))
-        return abs(high - low) or Fraction(1)
-
-    def _compare_ratios(self, found: Quantity) -> Credit:
-        first, second = self.wanted.numbers, found.numbers
-        if len(first) != len(second):
-            return doubted(0, "Only one of it and the reference is a ratio of these terms.")
-        if any(second) and [term * sum(first) for term in second] == [term * sum(second) for term in first]:
-            if first != second and self.wanted.form != "ratio":
-                return self._wrong()
-            return Credit.of(1, f"It equals {self.shown}.")
-        return self._wrong()
-
-    def _compare_numbers(self, found: Quantity, numbers: Sequence[Fraction], scale: Fraction | int) -> Credit:
-        """`numbers` are the reference's in the answer's unit, and `scale` is the ratio of the two units."""
-        if len(numbers) > len(found.numbers) and min(numbers) <= found.number <= max(numbers):
-            return doubted(1, f"It is one value within the range {self.shown}.")
-        if len(numbers) < len(found.numbers) and min(found.numbers) <= numbers[0] <= max(found.numbers):
-            return doubted(0, "It gives a range, and not one value.")
-        if len(numbers) != len(found.numbers):
-            return self._wrong()
-        credits = [
-            self._compare_number(number, wanted, found.step, scale)
-            for number, wanted in zip(found.numbers, numbers, strict=True)
-        ]
-        return min(credits, key=lambda credit: (credit.share, not credit.doubt))
-
-    def _compare_number(
-        self, number: Fraction, wanted: Fraction, step: Fraction, scale: Fraction | int
-    ) -> Credit:
-        key, error = self.wanted, abs(number - wanted)
-        if not error:
-            return Credit.of(1, f"It equals {self.shown}.")
-        if self.margin is not None:
-            is_within = error <= self.margin * scale
-            return (
-                Credit.of(1, f"It is within the tolerance of {self.shown}.") if is_within else self._wrong()
-            )
-        is_near = error <= _NEAR * abs(wanted)
-        is_count = key.step == 1 and (not key.unit or name_of(key.unit) in CURRENCIES)
-        rounds_to_key = not is_count and error < key.step * scale / 2 and step < key.step * scale
-        is_rounded_key = not is_count and (error < step / 2 or error == step / 2 < 0.5)
-        # A fraction or a converted value often has no end, so it has to be rounded.
-        must_round = not key.step or wanted != key.number
-        is_whole_for_fraction = step >= 1 and scale == 1 and not key.step
-        if is_near and (rounds_to_key or (is_rounded_key and must_round and not is_whole_for_fraction)):
-            return Credit.of(1, f"It equals {self.shown}, but for rounding.")
-        if rounds_to_key or is_rounded_key:
-            is_likely = is_near or (rounds_to_key and key.form != "integer")
-            return doubted(float(is_likely), f"It differs from {self.shown} by coarse rounding.")
-        if re.search(context.ROUGHLY, f"{self.rest} {self.question}") and error <= abs(wanted) / 10:
-            return doubted(1, f"It is near {self.shown}, which is approximate.")
-        if error <= abs(wanted) / 200 and (not is_count or key.number % 10_000 == 0):
-            return doubted(float(key.number % 1000 == 0), f"It is within half a percent of {self.shown}.")
-        return self._wrong()
-
-    def _wrong(self) -> Credit:
-        return Credit.of(0, f"It does not equal {self.shown}.")
+        return doubted(0, "Its value is right, but perhaps not its form.") if asks_for_form else None
 
 
-def _notation(quantity: Quantity, figures: Figures) -> object:
-    """What makes two equal values the same form: their digits, signs of notation, and being spelt out."""
+def _notation(quantity: Quantity, figures: Figures, question: str) -> object:
+    """What two equal values share if they are written in the same form."""
     written = re.sub(r"(?<=\d)[, '](?=\d{3})", "", figures.text[quantity.start : quantity.end])
-    is_spelt = not any(map(str.isnumeric, figures.source(quantity.start, quantity.end)))
     digits = re.findall(r"[1-9]\d*", re.sub(r"10 ?\^|(?<=[a-z])\^?-?\d$", "", written))
-    return quantity.form, digits, is_spelt, name_of(quantity.unit) == "percent"
+    is_spelt = not any(map(str.isnumeric, figures.source(quantity.start, quantity.end)))
+    spelling_counts = bool(re.search("words|figures|digits|numerals", question))
+    return quantity.form, digits, is_spelt and spelling_counts, name_of(quantity.unit) == "percent"
 
 
 def _rest(figures: Figures) -> str:
@@ -243,7 +144,7 @@ def _key(reference: str, question: str, tolerance: str = "") -> _Key | None:
     """The reference's one result. A second may restate it, as in `1/4 or 0.25` and `0.75 kg (750 g)`."""
     if len(reference) > context.LONGEST or not quantities(figures := in_figures(reference)):
         return None
-    asked = in_figures(question[-4 * context.LONGEST :])
+    asked = in_figures(question[-4 * context.LONGEST :].replace("percentage", "percent"))
     given = quantities(asked)
     if not (found := results(figures, given)):
         return None
@@ -253,15 +154,17 @@ def _key(reference: str, question: str, tolerance: str = "") -> _Key | None:
         if not is_aside and (other.numbers, other.unit) != (wanted.numbers, wanted.unit):
             return None
     rest = re.sub(r"\bor\b", "", _rest(figures)) if others else _rest(figures)
-    cues = re.finditer(r"(?i)\b(?:in|into|to|how many|what)\b(?= )|多少|几|\((?=\D{1,12}\))", asked.text)
     units = [
-        unit
-        for cue in cues
-        if (unit := read_unit(re.sub("percentage", "percent   ", asked.text), cue.end())[0])
+        unit for cue in re.finditer(_BEFORE_UNIT, asked.text) if (unit := read_unit(asked.text, cue.end())[0])
     ]
-    asked_unit = wanted.unit if wanted.unit in units else units[-1] if units and not wanted.unit else ()
-    margin = _margin(tolerance, wanted) if tolerance else wanted.margin
-    return _Key(figures, wanted, rest, question, given, asked_unit, margin)
+    target = Target(
+        wanted,
+        shown=figures.source(wanted.start, wanted.end),
+        asked_unit=wanted.unit if wanted.unit in units else units[-1] if units and not wanted.unit else (),
+        margin=_margin(tolerance, wanted) if tolerance else wanted.margin,
+        is_rough=bool(re.search(context.ROUGHLY, f"{rest} {question}")),
+    )
+    return _Key(target, figures, rest, question, given)
 
 
 def _keys(item: RubricItem, question: str) -> list[_Key]:
@@ -297,26 +200,24 @@ def _sureness(reference: str, question: str, item: RubricItem) -> float:
         return 0.0
     if item.tolerance:
         return 1.0
-    text, wanted = key.figures.text, key.wanted
-    written, before, after = text[wanted.start : wanted.end], text[: wanted.start], text[wanted.end :]
-    # Symbols such as 2x, f(2), x > 5 and 0101, and names such as Apollo 11 and the Second World War.
-    is_symbol = re.match(r"[a-zA-Z_]", after) or re.match(r"0\d", written) or re.search(r"\d", key.rest)
-    is_symbol = is_symbol or re.search(
-        r"[<>≤≥≠\[\]{}^√π+*/\\]|\w\(", key.rest if "=" not in before else after
-    )
+    text, wanted = key.figures.text, key.target.wanted
+    before, written, after = text[: wanted.start], text[wanted.start : wanted.end], text[wanted.end :]
+    # The unit shows that `v = 20 m/s` is no algebra.
+    if wanted.unit and " " in written and before.rstrip().endswith("=") and not after.strip(". "):
+        return 0.99
+    # Symbols such as 2x, 3-D, 1st, 0101, f(2) and x > 5.
+    is_joined = re.match(r"[-a-zA-Z_]", after) or re.search(r"\w-$", before)
+    is_label = re.search(r"^0\d|\d(?:st|nd|rd|th)$", written)
+    has_symbols = re.search(r"[\d<>≤≥≠\[\]{}^√π+*/\\]|\w\(", after if "=" in before else key.rest)
     is_algebra = re.fullmatch(r"[-\d/]+[a-zA-Z](?:\^\d)?", written) and re.search(_ALGEBRA, question)
-    is_rank = re.search(r"\d(?:st|nd|rd|th)$", written)
-    if is_symbol or is_algebra or is_rank or re.search(r"\w-$", before) or after.startswith("-"):
+    if is_joined or is_label or has_symbols or is_algebra:
         return 0.0
+    # A bare whole number among words may be part of a name, as in Apollo 11.
     is_bare = not wanted.unit and wanted.form == "integer" and written[0].isdigit()
     asks = re.search(r"(?i)how (?:many|much|old)|多少|几" if is_bare else _ASKS_FOR_VALUE, question)
-    is_stated = re.search(r"(?i)(?:\b(?:is|are|be|of|equals)|[=是为]) ?$", before) and not after.strip(" .。")
-    if (
-        is_bare
-        and not asks
-        and not is_stated
-        and re.search(r"[^\W\d]", re.sub(context.ROUGHLY, "", key.rest))
-    ):
+    is_stated = re.search(r"(?:\b(?:is|are|be|of|equals)|[=是为]) ?$", before) and not after.strip(" .。")
+    has_words = re.search(r"[^\W\d]", re.sub(context.ROUGHLY, "", key.rest))
+    if is_bare and has_words and not (asks or is_stated):
         return 0.0
     # A sentence that only repeats a quantity of the question is about something else.
     is_new = all(wanted.numbers != quantity.numbers for quantity in key.given)

@@ -38,7 +38,7 @@ _SUBUNITS = {
     ("meter", "centimeter"): 100,
     ("kilometer", "meter"): 1000,
     ("kilogram", "gram"): 1000,
-    ("USD", "cents"): 100,
+    **{(money, small): 100 for money in ("USD", "EUR", "GBP", "pound") for small in ("cents", "")},
 }
 
 Form = Literal[
@@ -135,14 +135,15 @@ def _joined(first: Quantity, second: Quantity, text: str) -> Quantity | None:
     link = text[first.end : second.start].strip()
     sign = text[second.start]
     both = replace(first, unit=second.unit or first.unit, end=second.end, other_reading=None)
-    if link in ("", "and", ",") and (count := _SUBUNITS.get((name_of(first.unit), name_of(second.unit)))):
+    count = _SUBUNITS.get((name_of(first.unit), name_of(second.unit)))
+    if count and sign.isdigit() and ((link in ("and", ",") and second.unit) or not link):
         number = first.number + second.number / count
         return replace(both, numbers=(number,), form="mixed", step=Fraction(0), unit=first.unit)
     if not link and sign == "±":
         is_relative = name_of(second.unit) == "percent" != name_of(first.unit)
         margin = abs(first.number) * second.number / 100 if is_relative else second.number
         return replace(both, margin=margin, unit=first.unit if is_relative else both.unit)
-    if link == ":" and first.form != "range":
+    if (link == ":" and first.form != "range") or (link == "to" and len(first.numbers) > 1):
         return replace(both, numbers=first.numbers + second.numbers, form="ratio")
     is_between = link == "and" and re.search(r"(?i)between $", text[: first.start])
     is_range = link in ("-", "to", "~", "到", "至") or is_between or (not link and sign == "-")

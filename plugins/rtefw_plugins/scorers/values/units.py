@@ -14,25 +14,28 @@ Unit = tuple[tuple[str, int], ...]
 """Pint's name and the power of each factor, sorted. It is empty for a bare number."""
 
 # Each entry is Pint's name, the symbols (where case counts), and any other names.
-_METRIC = """meter:m:metre 米|gram:g:gramme 克|second:s:sec 秒 秒钟|liter:L l:litre 升|mole:mol:摩尔 摩
-|volt:V:伏 伏特|ampere:A:amp 安 安培|ohm:Ω:欧 欧姆|watt:W:瓦 瓦特|joule:J:焦 焦耳|newton:N:牛 牛顿
-|pascal:Pa:帕 帕斯卡|hertz:Hz:赫 赫兹|coulomb:C:库仑|farad:F:|tesla:T:|molar:M:|electron_volt:eV:electronvolt
-|calorie:cal:卡|watt_hour:Wh:watt-hour 瓦时|ampere_hour:Ah:|byte:B:字节|bit:b bit:比特|bar:bar:|becquerel:Bq:
-|sievert:Sv:|weber:Wb:"""
-_OTHERS = """minute::min 分钟 分|hour:h:hr 小时 个小时 时|day::天|week::周 星期|month::个月|year::yr 年 岁
-|inch:in:inches 英寸|foot:ft:feet 英尺|yard:yd:|mile:mi:英里|kilometer::公里|light_year:ly:light-year 光年
-|astronomical_unit:AU:|angstrom:Å:|micrometer::micron|hectare:ha:公顷|acre::|gallon:gal:|pint::|quart::
+_METRIC = """meter:m:metre metro 米|gram:g:gramme gramm gramo 克
+|second:s:sec seconde sekunde segundo 秒 秒钟|liter:L l:litre 升|mole:mol:摩尔 摩|volt:V:伏 伏特
+|ampere:A:amp 安 安培|ohm:Ω ohm:欧 欧姆|watt:W:瓦 瓦特|joule:J:焦 焦耳|newton:N:牛 牛顿
+|pascal:Pa:帕 帕斯卡|hertz:Hz:赫 赫兹|coulomb:C:库仑|farad:F:|tesla:T:|molar:M:
+|electron_volt:eV:electronvolt|calorie:cal:卡|watt_hour:Wh:watt-hour 瓦时|ampere_hour:Ah:|byte:B:字节
+|bit:b bit:比特|bar:bar:|becquerel:Bq:|sievert:Sv:|weber:Wb:"""
+_OTHERS = """minute::min minuten minuto 分钟 分|hour:h:hr heure stunde stunden hora 小时 个小时 时
+|day::天|week::周 星期|month::个月|year::yr 年 岁|inch:in:inches 英寸|foot:ft:feet 英尺|yard:yd:
+|mile:mi:英里|kilometer::公里|light_year:ly:light-year 光年|astronomical_unit:AU:|angstrom:Å:
+|micrometer::micron|kiloohm::kilohm|megaohm::megohm|hectare:ha:公顷|acre::|gallon:gal:|pint::|quart::
 |milliliter:cc:|pound::lb 磅|ounce:oz:|tonne:t:吨|kilogram::kilo 公斤|dalton:Da amu:|knot::|decibel:dB:
 |atmosphere:atm:|mmHg:mmHg:|psi:psi:|rpm:rpm:|radian:rad:弧度|degree:°:deg 度|kelvin:K:开尔文
 |degC::celsius centigrade 摄氏度|degF::fahrenheit 华氏度|percent:%:per-cent pct|permille:‰:|ppm:ppm:
-|USD:$ USD:dollar 美元|EUR:€ EUR:euro 欧元|GBP:£ GBP:|CNY:¥ CNY RMB:yuan yen 元 块 日元|INR:₹ INR Rs:rupee
-|cents:¢ p:cent pence penny"""
+|USD:$ USD:dollar 美元|EUR:€ EUR:euro 欧元|GBP:£ GBP:|CNY:¥ CNY RMB:yuan yen 元 块 日元
+|INR:₹ INR Rs:rupee|cents:¢ p:cent pence penny"""
 _PREFIXES = """pico:p:|nano:n:纳|micro:μ u:微|milli:m:毫|centi:c:厘|deci:d:分|hecto:h:百|kilo:k:千|mega:M:兆
 |giga:G:|tera:T:"""
 _SHORTHAND = {"kph": "km/h", "kmh": "km/h", "kmph": "km/h", "mph": "mi/h", "bpm": "/min", "Nm": "N m"}
 _POWERS = {"square": 2, "sq": 2, "平方": 2, "cubic": 3, "立方": 3, "squared": 2, "cubed": 3}
 _FACTOR = (
-    r" ?(?P<per>/ ?\(?|per (?!cent\b)|an? (?=hour|minute|second|day|week|month|year)|每|[·⋅*] ?"
+    r" ?(?P<per>/ ?\(?|(?:per|pro|par|por) (?!cent\b)|an? (?=hour|minute|second|day|week|month|year)|每"
+    r"|[·⋅*] ?"
     r"|\.(?=[a-zA-Z]))?"
     r"(?:(?P<before>square|sq|cubic|平方|立方)\.? ?)?"
     r"(?:(?:°|deg(?:ree)?s?) ?(?=[CFKcfk]\b|(?i:celsius|centigrade|fahrenheit|kelvin))(?P<degrees>))?"
@@ -161,9 +164,14 @@ def _vocabulary() -> tuple[dict[str, str], dict[str, str]]:
     for symbol in ("us", "ML", "Ml"):
         del symbols[symbol]
     # A symbol in the wrong case is understood where only one unit can be meant: `kw`, but not `mw`.
+    # `5k` is five thousand.
     meanings: dict[str, set[str]] = {}
     for symbol, name in symbols.items():
         meanings.setdefault(symbol.lower(), set()).add(name)
-    words = {symbol: min(names) for symbol, names in meanings.items() if len(names) == 1 and symbol != "a"}
+    words = {
+        symbol: min(names)
+        for symbol, names in meanings.items()
+        if len(names) == 1 and symbol not in ("a", "k")
+    }
     words |= {"km": "kilometer", "cm": "centimeter", "kb": "kilobyte"}
     return symbols, words | {word.lower(): name for name, _, written in rows for word in written}
