@@ -51,7 +51,7 @@ CASES = [
     (
         "",
         "the 18th century",
-        "eighteenth century|18世纪|XVIIIe siècle",
+        "eighteenth century|18th|18世纪|XVIIIe siècle",
         "17th century|1850",
         "1750|the 1700s",
     ),

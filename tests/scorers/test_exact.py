@@ -49,6 +49,7 @@ def test_where_wording_only_may_count_a_near_copy_is_flagged_and_the_rest_go_by_
         ("把“苹果”翻译成英语。", "apple", 0.97),
         ("Translate into English: le chien", "the dog", 0.65),
         ("Yesterday she ___ (run) home.", "ran", 0.65),
+        ("Which gas is named after the Greek word for sun?", "helium", 0.65),
         ("Where does translation happen?", "at the ribosome", 0),
         ("What is the conjugate base of water?", "hydroxide", 0),
         ("Who ruled in the French Revolution?", "Robespierre", 0),

@@ -49,6 +49,8 @@ CASES = [
     ("", "It increased by 20%.", "up 20%|it rose by 20 percent", "up 25%", "20%|it fell by 20%"),
     ("", "+2", "2+|plus two", "2-", "2 pairs|1 pair"),
     ("", "4.7 kΩ", "4700 ohms|4.7 kohm|4.7 kilohms", "4.7 Ω", "4.7k"),
+    ("", "$2.5m", "$2,500,000|2.5 million dollars", "$2.5k|" + "一" * 400, ""),
+    ("Ann has 10 pens and loses 5. How many remain?", "5", "5 of the 10 remain", "10", "5, as of day 2"),
     ("", "3.14", "3.14159|22/7|3,14", "3.41|3.2", "3.1|3"),
     (
         "",

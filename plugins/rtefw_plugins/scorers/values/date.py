@@ -10,7 +10,8 @@ from rtefw_plugins.scorers.values.context import doubted
 from rtefw_plugins.scorers.values.moments import Fields, Moment, read_moments
 
 _ASKS_WHEN = (
-    r"(?i)(?:^|[.?!:] )when\b|\b(?:what|which|the) (?:\w+ )?(?:year|date|day|month|century|decade|time)\b"
+    r"(?i)(?:^|[.?!:] )when\b|\bwhen\W*$|\b(?:what|which|the) (?:\w+ )?(?:year|date|day|month|century"
+    r"|decade|time)\b"
     r"|\b(?:wann|quand|cuándo|quando|année|año|jahr)\b|哪一?[年天月]|什么时[候间]|何时|几[月点]|日期|世纪"
 )
 _ASKS_FOR_NUMBER = r"(?i)\b(?:ratio|scale|odds|proportion|how (?:many|much|long))\b|比|多少"
@@ -110,6 +111,8 @@ def _hours(statement: _Statement) -> tuple[list[int], bool]:
 
 
 def _compare(found: Fields, wanted: Fields, question: str, shown: str) -> Credit:
+    if found.keys() == {"year"} and wanted == {"century": found["year"]}:  # A bare `12th`.
+        return Credit.of(1, f"It is {shown}.")
     known = dict(found)
     if year := found.get("year", found.get("decade")):
         century = (abs(year + ("decade" in found)) - 1) // 100 + 1

@@ -39,6 +39,7 @@ _POSSIBLE = (
     r"|how do you (?:say|write)|opposite of|antonym|translate)\b|_{2,} ?\(\w|翻译|填空"
 )
 _NOT_WORDING = r"\b(?:what (?:does|do) .* mean|meaning|define|difference|when (?:do|is)|m?rna|codons?)\b"
+_ASKS_FOR_FACT = r"\b(?:which|who|where|name[sd])\b|\bwhat (?!is|are|was|would|do)|\bfrom the\b"
 _INTO_ENGLISH = r"\b(?:in|into|to) english\b|\benglish (?:word |translation )?(?:for|of)\b"
 _TRANSLATES = rf"transla|tradu|übersetz|译|\b{_LANGUAGE}\b"
 _TYPOGRAPHY = str.maketrans("’‘`´ʼ“”„«»–—‐‑。", "'''''\"\"\"\"\"----.")
@@ -95,8 +96,10 @@ def _cues(question: str) -> str:
 
 
 def _is_plain(question: str) -> bool:
-    """In a quiz that is set in English, a translation into English tests meaning."""
-    return bool(re.search(_PLAIN, question)) and not re.search(_INTO_ENGLISH, question)
+    """A translation into English tests meaning, and `Which gas is named from Greek?` tests a fact."""
+    instruction = re.split(r"[:\"“‘«]| '", question.lstrip('"'))[0]
+    asks_for_fact = re.search(_ASKS_FOR_FACT, instruction)
+    return bool(re.search(_PLAIN, question)) and not asks_for_fact and not re.search(_INTO_ENGLISH, question)
 
 
 def _judge(answer: str, reference: str, question: str, is_given: bool) -> Credit:

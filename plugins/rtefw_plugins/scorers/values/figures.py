@@ -31,8 +31,8 @@ _HAN_DIGITS = "零〇一二两兩三四五六七八九"
 # 千 (kilo-) may start a unit, 点 (point) is also `o'clock`, and 一 starts words such as 一共 (in all).
 _HAN = (
     rf"(?<![统唯])(?!一[共样定般些起直])[{_HAN_DIGITS}十](?:[{_HAN_DIGITS}十百万亿]"
-    rf"|千(?![米克瓦焦帕卡赫伏牛]))*"
-    rf"(?:点[{_HAN_DIGITS}]++(?![十分刻]))?"
+    rf"|千(?![米克瓦焦帕卡赫伏牛])){{0,30}}"
+    rf"(?:点[{_HAN_DIGITS}]{{1,15}}+(?![十分刻]))?"
 )
 _HAN_SCALES = {"百": 10**2, "千": 10**3, "万": 10**4, "百万": 10**6, "千万": 10**7, "亿": 10**8}
 _SIGNS = dict.fromkeys("−–—‐‑‒﹣", "-") | {"⁄": "/", "∕": "/", "∶": ":", "º": "°", "˚": "°", "’": "'"}
@@ -105,7 +105,7 @@ def _han(found: re.Match[str]) -> str:
     from cn2an import cn2an
 
     try:
-        return f"{cn2an(found[0].replace('兩', '两'), 'smart'):.15g}"
+        return str(cn2an(found[0].replace("兩", "两"), "smart")).removesuffix(".0")
     except (ValueError, LookupError):
         return found[0]
 
@@ -137,6 +137,7 @@ _ENGLISH: _Rules = [
     (r"(?<=\d) of an?\b", ""),
     (r"^an?(?= (?:second|minute|hour|day|week|month|year)\b)", "1"),
     (r"(?<=\d) ?bn\b", "e9"),
+    (r"([$€£][\d.]+)([km])\b", lambda found: found[1] + ("e3" if found[2] in "kK" else "e6")),
     (r"\b(?:a |(\d{1,2}) )?dozen\b", lambda found: str(12 * int(found[1] or 1))),
     (r"(?<![\d/])(\d+) and (?=\d+/\d)", r"\1 "),
     (r"(?<!\d )\b(?:minus|negative) (?=\.?\d)", "-"),

@@ -65,7 +65,9 @@ class _Key(NamedTuple):
         if len(answer) > context.LONGEST:
             return doubted(0, "It is too long to be read as a number.")
         figures = in_figures(answer)
-        if not (found := results(figures, self.given)):
+        # The result may happen to equal a number of the question.
+        given = [quantity for quantity in self.given if quantity.numbers != self.target.wanted.numbers]
+        if not (found := results(figures, given)):
             return self._judge_words(answer)
         rest = _rest(figures)
         if self.target.wanted.form == "both signs":
@@ -74,9 +76,10 @@ class _Key(NamedTuple):
             credits = [self._judge_quantity(quantity, figures) for quantity in found]
             credit = context.best(credits)
             if credit.share and not context.worst(credits).share:
-                # The others may be working that ends in the result, or a remark after it.
-                concludes = credits[-1].share and re.search(r"\b(?:so|therefore|gives)\b|所以", rest)
-                is_likely = (concludes or (credits[0].share and "(" in rest)) and not context.hedges(rest)
+                # The others may be working that ends in the result, or details in a sentence.
+                concludes = re.search(r"\b(?:so|therefore|gives)\b|所以", rest)
+                is_likely = credits[-1].share if concludes else re.search(r"\(|[^\W\d]{4}", rest)
+                is_likely = is_likely and not context.hedges(rest)
                 return doubted(float(bool(is_likely)), "It gives several values.", credit.evidence)
         return context.in_context(credit, rest, self.rest, self.question)
 
