@@ -13,7 +13,7 @@ from rtefw_plugins.scorers.symbols.expression import Expression
 
 # A question, its reference, and the answers that are right, wrong and doubted, divided by " ¦ ".
 CASES = [
-    ("Expand (x + 3)(x - 2).", "x^2 + x - 6", "x²+x−6 ¦ -6 + x + x**2 ¦ (x+3)(x-2) = x^2+x-6 ¦ It is $x^{2}+x-6$.", "x^2 - x - 6 ¦ (x+3)(x-2) ¦ (x-2)(x+3)", "x^2+3x-2x-6 ¦ x(x+1)-6 ¦ x2+x-6 ¦ not x^2+x-6 ¦ x^2+x-6 or x^2-6"),
+    ("Expand (x + 3)(x - 2).", "x^2 + x - 6", "x²+x−6 ¦ x^2+3x-2x-6 = x^2+x-6 ¦ -6 + x + x**2 ¦ (x+3)(x-2) = x^2+x-6 ¦ It is $x^{2}+x-6$.", "x^2 - x - 6 ¦ (x+3)(x-2) ¦ (x-2)(x+3)", "x^2+3x-2x-6 ¦ x(x+1)-6 ¦ x2+x-6 ¦ not x^2+x-6 ¦ x^2+x-6 or x^2-6"),
     ("Factorise 2x² - 8.", "2(x - 2)(x + 2)", "2(x+2)(x-2) ¦ (x+2)×2×(x-2) ¦ -2(2-x)(x+2)", "2x^2-8 ¦ 2(x-2)^2", "2(x^2-4) ¦ (2x-4)(x+2)"),
     ("Rozlož x^2 + 6x + 9.", "(x + 3)^2", "(x+3)(x+3) ¦ (3+x)²", "9+6x+x^2", "x(x+6)+9"),
     ("Simplify 3a + 4a.", "7a", "7*a ¦ a × 7", "3a+4a ¦ 12a ¦ 7a^2", "14a/2 ¦ 5a+2a"),
@@ -26,10 +26,10 @@ CASES = [
     ("Find the equation of the line.", "y = 2x + 1", "y - 1 = 2x ¦ 2x - y + 1 = 0 ¦ f(x) = 1+2x ¦ x = (y-1)/2", "y = 2x - 1 ¦ y = x + 2", "2x+1 ¦ Y = 2X + 1"),
     ("Make a the subject of v = u + at.", "a = (v - u)/t", "(v-u)÷t ¦ a = v/t - u/t", "a = v - u/t ¦ v = u + at", "at = v - u"),
     ("State Newton's second law as a formula.", "F = ma", "F = m × a ¦ F = m x a ¦ a = F/m", "F = m/a", "force is mass times acceleration"),
-    ("What is the area of a circle?", "A = πr²", "pi r^2 ¦ A = pi*r*r ¦ Area = πr^2", "2πr", "3.14r^2"),
-    ("Solve 3 - 2x ≤ 9.", "x ≥ -3", "x>=-3 ¦ -3 ≤ x ¦ [-3, ∞) ¦ x \\geq -3", "x > -3 ¦ x ≤ -3 ¦ -3 ¦ (-3, inf)", "2x >= -6"),
+    ("What is the area of a circle?", "A = πr²", "pi r^2 ¦ pi r squared ¦ A = pi*r*r ¦ Area = πr^2", "2πr", "3.14r^2"),
+    ("Solve 3 - 2x ≤ 9.", "x ≥ -3", "x>=-3 ¦ x is greater than or equal to -3 ¦ -3 ≤ x ¦ [-3, ∞) ¦ x \\geq -3", "x > -3 ¦ x ≤ -3 ¦ -3 ¦ (-3, inf)", "2x >= -6"),
     ("Solve x^2 > 4.", "x < -2 or x > 2", "(-∞,-2) U (2,∞) ¦ x>2 or x<-2", "-2 < x < 2 ¦ x > 2 ¦ x^2>4", "x<-2 and x>2 ¦ |x| > 2"),
-    ("Give the domain.", "[0, 5)", "0 ≤ x < 5 ¦ {x | 0 <= x < 5} ¦ x >= 0 and x < 5", "(0, 5) ¦ [0,5]", ""),
+    ("Give the domain.", "[0, 5)", "0 ≤ x < 5 ¦ [0;5[ ¦ {x | 0 <= x < 5} ¦ x >= 0 and x < 5", "(0, 5) ¦ [0,5]", ""),
     ("Which region is shaded?", "y > 2x + 1", "2x + 1 < y ¦ y - 2x > 1", "y < 2x + 1 ¦ y ≥ 2x + 1", ""),
     ("Where do the graphs meet?", "The graphs meet at (1/2, -4).", "(0.5,-4) ¦ They meet at (1/2, −4). ¦ y = -4, x = 0.5", "(-4, 0.5) ¦ They meet at (0.5, 4)", "(0.5,-4) or (1,2) ¦ not (0.5,-4)"),
     ("Solve the system.", "x = 3, y = -1", "y=-1 and x=3 ¦ (3, -1)", "x = -1, y = 3", "x = 3 ¦ -1, 3"),
@@ -60,6 +60,11 @@ CASES = [
     ("Give the electrons of iron.", "[Ar] 3d6 4s2", "[Ar]4s²3d⁶ ¦ [Ar]3d64s2", "[Ar] 3d8", "1s2 2s2 2p6 3s2 3p6 3d6 4s2"),
     ("How fast is this Python code?", "It takes O(V + E) time.", "O(E+V)", "O(VE)", ""),
     ("Write NAND.", "¬(A ∧ B)", "¬(A∧B)", "", "¬A ∨ ¬B"),
+    ("How is density found?", "density = mass ÷ volume", "Mass/volume ¦ mass = density x volume ¦ mass divided by volume", "volume / mass ¦ density = mass × volume", "d = m/v ¦ weight / volume"),
+    ("Write the word equation.", "zinc + oxygen → zinc oxide", "Oxygen + zinc -> zinc oxide", "zinc oxide -> zinc + oxygen", "zinc + air -> zinc oxide"),
+    ("Cross BB with bb. What are the offspring?", "All offspring are Bb.", "Bb ¦ all bB", "All offspring are BB.", "half Bb, half bb"),
+    ("Where do the curves meet?", "The curves intersect at (2, 6).", "(2,6)", "The curves intersect at (6, 2).", ""),
+    ("Give the wave equation.", "v = fλ", "v = f * lambda ¦ f = v/\\lambda", "v = f/λ", ""),
 ]  # fmt: skip
 HOSTILE = ["9^9^9^9", "(" * 140 + "x" + ")" * 140, "*".join(["(x+1)"] * 5000), "x^" * 100 + "x", "(9^99)!"]
 
@@ -124,6 +129,18 @@ def test_answers(case):
 )
 def test_other_kinds_are_left_alone(reference):
     assert Expression().recognizes(RubricItem((reference,)), "Does the gas CO2 rise or fall?") == 0
+
+
+def test_an_answer_in_words_goes_to_the_references_in_words():
+    class Recorder:
+        def score(self, item, question, answers):
+            return [Credit.of(1, item.references[0]) for _ in answers]
+
+    def reason(references, answer):
+        return Expression().score(RubricItem(references), "What is it?", [answer], Recorder())[0].reason
+
+    assert reason(("H2O", "water"), "watter") == "water"
+    assert reason(("x = 3/4",), "three quarters") == "3/4"
 
 
 @pytest.mark.parametrize("text", HOSTILE, ids=range(len(HOSTILE)))

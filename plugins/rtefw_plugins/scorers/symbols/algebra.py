@@ -48,6 +48,9 @@ class Algebra(Notation):
             return False
         except TooLargeError:
             return bool(re.search(r"[(^*!]", symbols))
+        if not re.search(r"[\d=<>+*/^(\[{|⁄-]|[a-z]", symbols):
+            # `α` is a label, and "alpha" a word.
+            return False
         question = self.normalized(question)
         given = {name for tree in self._given(question) for name in tree.variables}
         is_asked_for = bool(ASKS_FOR_FORM.search(question) or _ASKS_FOR_ALGEBRA.search(question))
@@ -90,8 +93,9 @@ class Algebra(Notation):
         wanted, given = _read(reference), self._given(question)
         found = _read(answer if "x" in wanted.variables else re.sub(r"(?<=[\w)]) x (?=[\w(])", "*", answer))
         if wanted.is_scalar and found.kind == "=" and not subject(found):
-            # The left-hand side of `(x + 1)^2 = x^2 + 2x + 1` repeats the question.
-            found = found.parts[1] if found.parts[0] in given else found
+            # The left-hand side of `(x + 1)^2 = x^2 + 2x + 1` is the question, or working.
+            is_working = found.parts[0] in given or Equivalence().same(*found.parts)
+            found = found.parts[1] if is_working else found
         verdict = Equivalence().same(wanted, found)
         is_interval = bool(_ASKS_FOR_INTERVAL.search(question))
         if verdict and not is_interval and wanted.text == "()" and has_inequality(found):
@@ -111,7 +115,7 @@ class Algebra(Notation):
 
     def _given(self, question: str) -> list[Node]:
         """The expressions in a question, and the right-hand sides of its definitions."""
-        trees = []
+        trees: list[Node] = []
         for stretch in self.find(question)[:12]:
             with suppress(ParseError, TooLargeError):
                 trees += members(_read(stretch))[:4]
@@ -154,7 +158,7 @@ def _trimmed(stretch: str) -> str:
 def _near_miss(reference: str, answer: str, given: list[Node]) -> Credit | None:
     """A doubt about an answer that is not equivalent to the reference, if a teacher might accept it."""
     for pattern, replacement, condition in _OTHER_READINGS:
-        texts = [re.sub(pattern, replacement, text) for text in (reference, answer)]  # type: ignore[call-overload]
+        texts = [re.sub(pattern, replacement, text) for text in (reference, answer)]
         with suppress(ParseError):
             if texts != [reference, answer] and Equivalence().same(*map(_read, texts)):
                 return doubted(1, f"It is equivalent to the reference only if {condition}.")

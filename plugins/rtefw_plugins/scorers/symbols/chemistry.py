@@ -39,7 +39,7 @@ _STRETCH = re.compile(rf"(?<![A-Za-z\d]){_SPECIES}(?: *[+→⇌] *{_SPECIES})*(?
 class _Species(NamedTuple):
     formula: str
     charge: str
-    count: Fraction
+    coefficient: Fraction
     state: str
 
     @property
@@ -109,8 +109,8 @@ class Chemistry(Notation):
             "^" in one.charge and "^" in other.charge and one.charge != other.charge for one, other in pairs
         ):
             return wrong("A charge differs from the reference's.")
-        if any(one.count != other.count for one, other in pairs):
-            if len({other.count / one.count for one, other in pairs}) == 1:
+        if any(one.coefficient != other.coefficient for one, other in pairs):
+            if len({other.coefficient / one.coefficient for one, other in pairs}) == 1:
                 return doubted(1, "Its coefficients are a multiple of the reference's.")
             return wrong("Its coefficients differ from the reference's.")
         if any(one.state and one.state != other.state for one, other in pairs):

@@ -137,7 +137,8 @@ class Equivalence:
         name, value = found
         sample = points(solved.variables | equation.variables)[:6]
         sample = [point | {name: value_at(value, point)} for point in sample]
-        return all(is_close(*(value_at(side, point) for side in equation.parts), 1e-8) for point in sample)
+        left, right = equation.parts
+        return all(is_close(value_at(left, point), value_at(right, point), 1e-8) for point in sample)
 
     def _same_solutions(self, first: Node, second: Node) -> Verdict:
         """Conditions on one variable can change truth only at their critical points."""

@@ -21,6 +21,13 @@ LETTER = "[A-Za-zΑ-Ωα-ω]"
 _TOKEN = re.compile(
     rf"\d+\.\d+|\.?\d+|(?i:{FUNCTIONS})|\b(?:or|and)\b|{LETTER}(?:_\w|\d(?![\d.]))?|[<>!]=|\S", re.ASCII
 )
+_GREEK = dict(
+    zip(
+        ["alpha", "beta", "gamma", "delta", "theta", "lambda", "mu", "rho", "sigma", "phi", "omega"],
+        "αβγδθλμρσφω",
+        strict=True,
+    )
+)
 _SPELLINGS = {
     r"\\(?:left|right|displaystyle|[,;! ()\[\]])|\$": " ",
     r"\\(?:text|mathrm|operatorname)\{([^{}]*)\}": r" \1 ",
@@ -39,9 +46,13 @@ _SPELLINGS = {
     r"∛|\\sqrt\[3\]": " cbrt ",
     r"\\?(?<![A-Za-z])(?:pi|Pi|PI)(?![a-qs-z])": "π",
     r"\\infty|\binf(?:inity)?\b": "∞",
-    r"\\?\btheta\b": "θ",
-    r"\\?\bTheta\b": "Θ",
-    r"\\?\bOmega\b": "Ω",
+    r" squared\b": "^2",
+    r" cubed\b": "^3",
+    r"(?<=\b[a-z]) (?:is )?(?:less|smaller) than ": "<",
+    r"(?<=\b[a-z]) (?:is )?(?:more|greater|bigger) than ": ">",
+    r"(?<=[<>])or equal to ": "=",
+    r"(?<=\d) (?=\d{3}\b(?!/))": "",
+    r"^0(?=\([^()]*n)": "O",
     r"∅|\\emptyset": "{}",
     r"\b[Bb]ig[- ]?(?=O ?\()": "",
     r"∪|\\cup|(?<=[)\]]) ?[Uu] ?(?=[(\[])|\b(?:OR|oder|ou)\b|或者?": " or ",
@@ -51,6 +62,8 @@ _SPELLINGS = {
     rf"\\({FUNCTIONS})": r" \1",
     r"\\([{}])": r"\1",
     r"\{ ?([a-z]) ?[|:] ?": r"{\1:",
+    r"\](?=[^\[\]]+;[^\[\]]+[\[\]]$)": "(",
+    r"\[$": ")",
     r"[⟨〈]|\\langle|^<(?=[^<>]+,[^<>]+>$)": "(",
     r"[⟩〉]|\\rangle|>$": ")",
     r"(?<![\w.^/])(\d+) +(\d+/\d+)": r"(\1+\2)",
@@ -86,10 +99,16 @@ class ParseError(Exception):
 
 def normalized(text: str) -> str:
     """The text with Unicode signs and simple LaTeX spelled as `parse` reads them."""
-    text = plain_signs(text)
+    names = "|".join(_GREEK)
+    text = re.sub(rf"(?ia)\\?\b({names})\b", _greek_letter, plain_signs(text))
     for pattern, spelling in _SPELLINGS.items():
         text = re.sub(pattern, spelling, text)
     return re.sub(r"\\[dt]?frac", "⁄", text).strip()
+
+
+def _greek_letter(name: re.Match[str]) -> str:
+    letter = _GREEK[name[1].lower()]
+    return letter if name[1].islower() else letter.upper()
 
 
 def parse(text: str) -> Node:

@@ -15,8 +15,9 @@ from rtefw_plugins.scorers.symbols.code import Code
 from rtefw_plugins.scorers.symbols.letters import Bases, Configuration, Genotype, Label
 from rtefw_plugins.scorers.symbols.notation import Notation, TooLargeError, doubted, wrong
 from rtefw_plugins.scorers.symbols.parser import ParseError
+from rtefw_plugins.scorers.symbols.word_equations import WordEquation
 
-_NOTATIONS = (Configuration(), Code(), Bases(), Genotype(), Chemistry(), Algebra(), Label())
+_NOTATIONS = (Configuration(), Code(), Bases(), Genotype(), Chemistry(), WordEquation(), Algebra(), Label())
 """The first that claims a reference gets it."""
 _MOST_CHARACTERS = 1000
 _MOST_STRETCHES = 8
@@ -25,7 +26,7 @@ _FILLERS = word_set(
     """a an the it its it's they their them this that there i we you is are was were be has have of at in
     on to by for with as so then thus hence therefore get gets got give gives equal equals think would
     will must take takes run runs need needs called made make makes found find lie lies become becomes
-    do does final yes ok answer answers result solution solutions root roots value point formula
+    do does final yes ok all every each both answer answers result solution solutions root roots value point formula
     equation expression symbol letter genotype group type time use el la le les es est der die das ist
     sind 答 案 是 为 的 得 解 所 以 它 型"""
 )
@@ -84,6 +85,8 @@ def _score_words(
     """Answers with no symbols are held against the references in words, or else left to the teacher."""
     if names:
         return scorers.score(replace(item, references=names), question, answers)
+    if len(item.references) == 1 and (value := re.fullmatch(r"[a-z] ?= ?([-−]?[\d./]+)", item.references[0])):
+        return scorers.score(replace(item, references=(value[1],), kind=""), question, answers)
     doubt = "It is in words, where the reference is in symbols."
     if item.kind:
         return [doubted(0, doubt)] * len(answers)
@@ -111,14 +114,15 @@ def _recognized(text: str, question: str) -> _Reference | None:
             continue
         prose = _prose(plain, stretches)
         words = _words(prose)
-        if (
-            _new_words(words, question)
-            or _HEDGES.intersection(words)
-            or re.search(r"[^\w\s.,:;!'\"`]", prose)
-        ):
+        # A word may reword the question ("They intersect at (2, 6)"), but in "more CO2" it is the point.
+        is_last = plain.rstrip(".").endswith(stretches[0])
+        spare = is_last and len(words) > 2 and isinstance(notation, Algebra | Genotype | Bases)
+        if len(_new_words(words, question)) > spare or _HEDGES.intersection(words):
+            continue
+        if re.search(r"[^\w\s.,:;!'\"`]", re.sub(r"(?<=\w)-(?=\w)", "", prose)):
             continue
         # Where the question has the symbols, the words are the answer ("CO2 rises"), or a title ("bulb B").
-        is_title = len(words) == 1 and plain.rstrip(".").endswith(stretches[0])
+        is_title = len(words) == 1 and is_last
         if words and not is_title and _is_in(stretches[0], question, notation):
             continue
         if notation.claims(stretches[0], question):
@@ -165,7 +169,8 @@ def _judge(reference: _Reference, answer: str, question: str) -> Credit | None:
         if words and set(words) <= _FILLERS.union(_words(reference.text)) and not reference.is_whole:
             return wrong("It leaves out the reference's symbols.")
         if notation.is_asked_for(question) and re.fullmatch(r"[a-z ]+\.?", plain, re.IGNORECASE):
-            return doubted(0, "It is in words, where the question asks for symbols.")
+            reason = "It is in words, where the question asks for symbols."
+            return doubted(0, reason) if new_words else wrong(reason)
         return None
     # Working may quote the question's algebra, but the formulas and labels of a question may be options.
     quoted = [
@@ -182,7 +187,7 @@ def _judge(reference: _Reference, answer: str, question: str) -> Credit | None:
     if credit.share and is_hedged:
         return doubted(0, "It has the reference's symbols, but may deny them or offer something else too.")
     # One word can change the value, as in "minus 5" or "O negative".
-    has_more = new_words or re.search(r"[^\w\s.,:;!?'\"`()=]", prose)
+    has_more = new_words or re.search(r"[^\w\s.,:;!?'\"`()=-]|(?<!\w)-", prose)
     is_unsure = any(other.doubt and "not solved" not in other.doubt for other in others)
     if not credit.doubt and (has_more or is_unsure or is_hedged):
         credit = doubted(credit.share, f"{credit.reason} But there is more in it, which may change that.")

@@ -72,7 +72,7 @@ def _value(tree: Node, point: Mapping[str, complex]) -> complex:
         # What is left when terms cancel is rounding error, to which no relative tolerance applies.
         value = 0.0 if abs(value) < 1e-14 * max(map(abs, values)) else value
     elif tree.kind == "*":
-        value = math.prod(values)  # type: ignore[type-var]
+        value = math.prod(values)
     elif tree.kind == "^":
         value = values[0] ** values[1]
     else:

@@ -1,0 +1,54 @@
+"""Equations whose terms are words, as in `speed = distance / time` and `zinc + oxygen → zinc oxide`."""
+
+import re
+
+from rtefw.plugin import Credit
+from rtefw_plugins.scorers.symbols.algebra import Algebra
+from rtefw_plugins.scorers.symbols.notation import Notation, doubted, plain_signs, right, wrong
+
+_SPELLINGS = {
+    r"-*>|[⟶➔⇒]|=+>": "→",
+    r"\b(?:is equal to|equals)\b": "=",
+    r"\b(?:times|multiplied by)\b|(?<= )x(?= )|[×·]": "*",
+    r"\b(?:divided by|over)\b|÷": "/",
+    r"\bplus\b": "+",
+    r"\bminus\b": "-",
+    r"\bsquared\b": "^2",
+    r"\bthe\b|\.$": "",
+}
+_TERM = re.compile(r"[^\W\d]+(?: [^\W\d]+)*")
+_VARIABLES = "abcdfghjkm"
+
+
+class WordEquation(Notation):
+    def normalized(self, text: str) -> str:
+        text = plain_signs(text).lower()
+        for pattern, spelling in _SPELLINGS.items():
+            text = re.sub(pattern, spelling, text)
+        return " ".join(text.split())
+
+    def find(self, text: str, reference: str = "") -> list[str]:
+        return [text] if re.search("[→+*/]", text) else []
+
+    def claims(self, symbols: str, question: str) -> bool:
+        terms = _TERM.findall(symbols)
+        return (
+            bool(re.fullmatch(r"[\w +*/^().]+[=→][\w +*/^().-]+", symbols))
+            and not re.search(r"[^\W\d][\d(]", symbols)
+            and 3 <= len(terms) <= len(_VARIABLES)
+            and all(len(term) > 3 and term.count(" ") < 3 for term in terms if term.isascii())
+            and all(len(term) > 1 for term in terms)
+        )
+
+    def compare(self, reference: str, answer: str, question: str) -> Credit:
+        letters = dict(zip(dict.fromkeys(_TERM.findall(reference)), _VARIABLES, strict=False))
+        if not letters.keys() >= set(_TERM.findall(answer)):
+            return doubted(0, "It has terms that the reference does not.")
+        if "→" in reference:
+            sides = [
+                [sorted(_TERM.findall(side)) for side in re.split("[=→]", text)]
+                for text in (reference, answer)
+            ]
+            return right() if sides[0] == sides[1] else wrong("Its two sides differ from the reference's.")
+        reference, answer = (_TERM.sub(lambda term: letters[term[0]], text) for text in (reference, answer))
+        return Algebra().compare(reference, answer, "")
