@@ -58,6 +58,9 @@ class Algebra(Notation):
         if (quantity := _QUANTITY.fullmatch(symbols)) and not re.search(r"= ?1/2 ?\w[^m]\^", symbols):
             is_known = tree.variables <= given | set("xyzn") and not quantity[1].startswith(" ")
             return is_known and (is_asked_for or bool(tree.variables & (given | set("xyzn"))))
+        if re.fullmatch(r"[A-Za-z]{2,} ?= ?-?[\d.]+", symbols):
+            # `pH = 7` is a number with its name.
+            return False
         if tree.kind in ("and", "or"):
             return all(part.kind in ("brackets", *RELATIONS) for part in tree.parts)
         if not tree.is_scalar or _ORDER.fullmatch(symbols):

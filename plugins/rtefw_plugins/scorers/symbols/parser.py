@@ -48,6 +48,7 @@ _SPELLINGS = {
     r"\\infty|\binf(?:inity)?\b": "∞",
     r" squared\b": "^2",
     r" cubed\b": "^3",
+    r"(?<=\d)[eE](\d+)\b": r"*10^\1",
     r"(?<=\b[a-z]) (?:is )?(?:less|smaller) than ": "<",
     r"(?<=\b[a-z]) (?:is )?(?:more|greater|bigger) than ": ">",
     r"(?<=[<>])or equal to ": "=",

@@ -26,9 +26,9 @@ _FILLERS = word_set(
     """a an the it its it's they their them this that there i we you is are was were be has have of at in
     on to by for with as so then thus hence therefore get gets got give gives equal equals think would
     will must take takes run runs need needs called made make makes found find lie lies become becomes
-    do does final yes ok all every each both answer answers result solution solutions root roots value point formula
-    equation expression symbol letter genotype group type time use el la le les es est der die das ist
-    sind 答 案 是 为 的 得 解 所 以 它 型"""
+    do does final yes ok all every each both answer answers result solution solutions root roots value
+    point formula equation expression symbol letter genotype group type time use el la le les es est der
+    die das ist sind 答 案 是 为 的 得 解 所 以 它 型"""
 )
 _HEDGES = frozenset([*NEGATION_WORDS, *CONTRACTIONS]) | word_set(
     """or and but except either maybe perhaps instead than wrong false ni pas ou et non nicht kein oder und
