@@ -11,10 +11,11 @@ from rtefw.errors import RtefwError
 from rtefw.grading.exact_match import exact_grades
 from rtefw.grading.policy import MIN_CONFIDENCE, Policy, no_proposal
 from rtefw.grading.records import Answer, Grade, Mark, Question, answer_text
-from rtefw.grading.rubric import rubric_of
+from rtefw.grading.rubric import installed_scorers, rubric_of
 from rtefw.grading.scorers import ModelScorers
 from rtefw.grading.scoring import ANSWERS_AT_ONCE, check_gives_credit, score
 from rtefw.grading.sheet import Sheet
+from rtefw.plugin import Scorer
 
 
 class Grader:
@@ -23,6 +24,8 @@ class Grader:
     A grade depends only on the question, the answer's text and the marked answers to that question.
     So a large class may be graded in parts, each with all the marked answers.
     """
+
+    _sent_scorers: tuple[Scorer, ...] | None = None
 
     def __init__(
         self, model: str | os.PathLike[str] | Model = "default", *, min_confidence: float = MIN_CONFIDENCE
@@ -36,7 +39,13 @@ class Grader:
     @property
     def scorers(self) -> ModelScorers:
         """What scores one item: `grader.scorers.score(item, question, answers)` gives a `Credit` for each."""
-        return ModelScorers(self.model)
+        return ModelScorers(
+            self.model, installed_scorers() if self._sent_scorers is None else self._sent_scorers
+        )
+
+    def __getstate__(self) -> dict[str, object]:
+        """Another process has not registered this one's plugin files, so the scorers go with the grader."""
+        return vars(self) | {"_sent_scorers": self.scorers.plugins}
 
     def grade(self, answers: Iterable[Answer]) -> list[Grade]:
         """A grade for each answer. The teacher's marks are kept, and teach the rest."""
@@ -83,11 +92,12 @@ class Grader:
         return dict(zip(questions, self._sheets(questions.values()), strict=True))
 
     def _sheets(self, questions: Iterable[Sequence[Answer]]) -> Iterator[Sheet]:
+        scorers = self.scorers
         for batch in _batches(questions):
             started, plain = [], []
             for answers in batch:
                 question = answers[0].question
-                rubric = rubric_of(question)
+                rubric = rubric_of(question, scorers.plugins)
                 counts = dict(Counter(sorted(answer_text(question, answer.text) for answer in answers)))
                 fixed = exact_grades(question, rubric, counts)
                 texts = [text for text in counts if text not in fixed]
@@ -106,7 +116,7 @@ class Grader:
                     own = next(by_model)
                     scores = [replace(own, parts=policy.parts(own.credit))]
                 else:
-                    scores = self.scorers.score_rubric(policy.question, policy.rubric, texts)
+                    scores = scorers.score_rubric(policy.question, policy.rubric, texts)
                 fixed |= {text: no_proposal(reason) for text, reason in scores[0].unreadable.items()}
                 yield Sheet(counts, fixed, scores, policy, self.model.preparation.analyzer)
 

@@ -117,7 +117,7 @@ def _is_same_word(first: str, second: str) -> bool:
 
 def _sentences(answer: str) -> list[str]:
     """One that runs on without a stop is cut into pieces, of which a passage may have two."""
-    pieces, half = [], _MOST_WORDS // 2
+    pieces, half = list[str](), _MOST_WORDS // 2
     for sentence in filter(None, _SENTENCE_END.split(answer)):
         words = sentence.split()
         pieces += (

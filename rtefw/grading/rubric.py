@@ -33,30 +33,35 @@ class Rubric:
     """Whether it is one item of the kind `text` that is worth all the points."""
 
 
-def rubric_of(question: Question) -> Rubric:
+def rubric_of(question: Question, scorers: tuple[Scorer, ...] | None = None) -> Rubric:
     """The question's items and kinds. It needs no model, and raises `RtefwError` for a faulty item."""
-    return _rubric(question, installed_scorers())
+    return _rubric(question, installed_scorers() if scorers is None else scorers)
 
 
 def installed_scorers() -> tuple[Scorer, ...]:
-    entries = registry.installed().entries("scorer")
-    return tuple(_instance(entries[name].component) for name in sorted(entries))
+    plugins = registry.installed()
+    return tuple(
+        _instance(plugins.find(name, "scorer").component) for name in sorted(plugins.entries("scorer"))
+    )
 
 
-def kind_of(item: RubricItem, question: str) -> str:
+@lru_cache(4096)
+def kind_of(item: RubricItem, question: str, scorers: tuple[Scorer, ...]) -> str:
     """The item's own kind, or else that of the scorer that is surest of it."""
     if item.kind:
         return item.kind
-    return _recognized(item, question, installed_scorers())
+    sureness = {TEXT: _LEAST_RECOGNITION} | {each.name: _sureness(each, item, question) for each in scorers}
+    return max(sureness, key=sureness.__getitem__)
 
 
-def scorer_of(kind: str) -> Scorer:
-    """The scorer of any kind but `text`, with the libraries that it needs."""
-    plugins = registry.installed()
-    if kind not in (kinds := plugins.entries("scorer")):
-        unknown = f"there is no kind '{kind}'. {suggest(kind, [TEXT, *kinds])}"
-        raise RtefwError("\n".join([unknown, *plugins.failures]))
-    return _ready(plugins.find(kind, "scorer").component)
+@lru_cache(256)
+def scorer_of(kind: str, scorers: tuple[Scorer, ...]) -> Scorer:
+    """The scorer of any kind but `text`, once it is known to have the libraries that it needs."""
+    if kind not in (by_name := {scorer.name: scorer for scorer in scorers}):
+        unknown = f"there is no kind '{kind}'. {suggest(kind, [TEXT, *by_name])}"
+        raise RtefwError("\n".join([unknown, *registry.installed().failures]))
+    library_versions(by_name[kind].parts())
+    return by_name[kind]
 
 
 @contextmanager
@@ -101,7 +106,7 @@ def _rubric(question: Question, scorers: tuple[Scorer, ...]) -> Rubric:
     items, kinds = _named(parts or items), []
     for item in items:
         with placed(question, item):
-            kinds.append(_checked_kind(item, asked))
+            kinds.append(_checked_kind(item, asked, scorers))
     is_plain = kinds == [TEXT] and items[0].points == question.points
     step = question.step or _default_step(question, is_plain)
     return Rubric(tuple(items), tuple(kinds), bool(parts), step, is_plain)
@@ -142,19 +147,13 @@ def _named(items: Sequence[RubricItem]) -> list[RubricItem]:
     return list(named.values())
 
 
-def _checked_kind(item: RubricItem, question: str) -> str:
-    if (kind := kind_of(item, question)) != TEXT:
-        with calling(scorer := scorer_of(kind), "check"):
+def _checked_kind(item: RubricItem, question: str, scorers: tuple[Scorer, ...]) -> str:
+    if (kind := kind_of(item, question, scorers)) != TEXT:
+        with calling(scorer := scorer_of(kind, scorers), "check"):
             scorer.check(item, question)
     elif item.tolerance:
         raise RtefwError("it has a tolerance, but is not read as a number. Give its kind, or no tolerance.")
     return kind
-
-
-@lru_cache(4096)
-def _recognized(item: RubricItem, question: str, scorers: tuple[Scorer, ...]) -> str:
-    sureness = {TEXT: _LEAST_RECOGNITION} | {each.name: _sureness(each, item, question) for each in scorers}
-    return max(sureness, key=sureness.__getitem__)
 
 
 @lru_cache(4096)
@@ -171,9 +170,3 @@ def _instance(plugin: type[Scorer]) -> Scorer:
         return plugin()
     except TypeError as error:
         raise RtefwError(f"The scorer '{plugin.name}' needs a default for every option.") from error
-
-
-@cache
-def _ready(plugin: type[Scorer]) -> Scorer:
-    library_versions(_instance(plugin).parts())
-    return _instance(plugin)

@@ -10,7 +10,7 @@ from rtefw.grading.policy import SETTLED
 from rtefw.grading.records import Question
 from rtefw.grading.rubric import Rubric, calling, kind_of, placed, scorer_of
 from rtefw.grading.scoring import Scores, after_wrong_answers
-from rtefw.plugin import Credit, RubricItem
+from rtefw.plugin import Credit, RubricItem, Scorer
 from rtefw.plugin.cleaning import clean
 from rtefw.plugin.scorers import TEXT
 
@@ -20,16 +20,17 @@ class ModelScorers:
     """The installed scorers, with a model for the kind `text`. `Grader.scorers` gives one."""
 
     model: Model
+    plugins: tuple[Scorer, ...]
 
     def kind_of(self, item: RubricItem, question: str) -> str:
-        return kind_of(item, question)
+        return kind_of(item, question, self.plugins)
 
     def score(self, item: RubricItem, question: str, answers: Sequence[str]) -> Sequence[Credit]:
         if not answers:
             return []
-        if (kind := kind_of(item, question)) == TEXT:
+        if (kind := self.kind_of(item, question)) == TEXT:
             return text_items.whole_answers(self.model, item, question, answers)
-        with calling(scorer := scorer_of(kind), "score"):
+        with calling(scorer := scorer_of(kind, self.plugins), "score"):
             credits = list(scorer.score(item, question, answers, self))
             _check_credits(credits, len(answers))
         return credits

@@ -48,7 +48,7 @@ class Scores:
 
     @classmethod
     def of(cls, texts: list[str], credits: Sequence[Credit], features: Floats | None = None) -> Self:
-        """From a scorer's judgement of each text."""
+        """From a scorer's judgement of each text. One that is unreadable has a row too."""
         levels, parts, evidence = np.zeros((len(texts), len(SHARES))), [], []
         for row, credit in enumerate(credits):
             for share, probability in credit.probabilities.items():
@@ -58,12 +58,16 @@ class Scores:
             parts.append(
                 {share: chance / part for share, chance in shares if 0 < share < 1 and chance} or _HALF
             )
-            remarks = Remarks(points=tuple(credit.parts), doubts=(credit.doubt,) if credit.doubt else ())
+            doubt = credit.doubt or credit.unreadable
+            remarks = Remarks(points=tuple(credit.parts), doubts=(doubt,) if doubt else ())
             level, labels = policy.level_of(credit.share), [whole, part, 0, none, 0]
             evidence.append(Evidence(level, labels, remarks, "", credit.reason, tuple(credit.evidence)))
         five = np.array([each.label_probabilities for each in evidence]).reshape(-1, len(FIVE_LABELS))
         features = np.zeros((len(texts), 1)) if features is None else features
-        return cls(texts, five, levels, features, evidence, {}, parts)
+        unreadable = {
+            text: each.unreadable for text, each in zip(texts, credits, strict=True) if each.unreadable
+        }
+        return cls(texts, five, levels, features, evidence, unreadable, parts)
 
     def without(self, unreadable: dict[str, str]) -> Self:
         """These scores without the rows of some texts, each given with the reason."""

@@ -21,7 +21,6 @@ from rtefw.plugin import Credit, Floats, Remarks, RubricItem
 # From `python benchmarks/rubrics.py fit light default`, in the order of `Judged.measures`.
 _WEIGHTS, _INTERCEPT = np.array([1.5, 1.78, 0.87, -0.68]), -1.58
 _LEAST_PROBABILITY = 0.01
-_UNREAD = {0.0: 0.5, 1.0: 0.5}
 
 
 class Judged(NamedTuple):
@@ -41,7 +40,7 @@ class Judged(NamedTuple):
 
 
 def score(model: Model, items: Sequence[RubricItem], question: str, texts: list[str]) -> list[Scores]:
-    """The scores of a rubric's text items. Every text has a row, even one that is listed as unreadable."""
+    """The scores of a rubric's text items."""
     if len(items) < 2:
         return [Scores.of(texts, whole_answers(model, item, question, texts)) for item in items]
     scores = []
@@ -49,22 +48,17 @@ def score(model: Model, items: Sequence[RubricItem], question: str, texts: list[
         remarks = judged.output.remarks
         rows = zip(texts, judged.passages, chance_met(judged.measures).tolist(), remarks, strict=True)
         own = Scores.of(texts, [_credit(item, *row) for row in rows], judged.output.features)
-        unreadable = {
-            text: each.unreadable for text, each in zip(texts, remarks, strict=True) if each.unreadable
-        }
-        scores.append(
-            replace(own, unreadable=unreadable, passages=[passage.text for passage in judged.passages])
-        )
+        scores.append(replace(own, passages=[passage.text for passage in judged.passages]))
     return scores
 
 
 def whole_answers(model: Model, item: RubricItem, question: str, answers: Sequence[str]) -> list[Credit]:
-    """The model's judgement of each answer as a whole. One that it cannot read is as likely right as not."""
+    """The model's judgement of each answer as a whole."""
     credits = {text: Credit.of(1, reasons.REFERENCE, evidence=[text]) for text in item.references}
     credits[""] = Credit.of(0, reasons.BLANK)
     asked = Question("", question, item.references)
     [scores] = scoring.score(model, [(asked, sorted(set(answers) - set(credits)))])
-    credits |= {text: Credit(_UNREAD, doubt=reason) for text, reason in scores.unreadable.items()}
+    credits |= {text: _unread(reason) for text, reason in scores.unreadable.items()}
     for text, credit, evidence in zip(scores.texts, scores.credit.tolist(), scores.evidence, strict=True):
         level = int(np.argmax(credit))
         credits[text] = Credit(
@@ -97,8 +91,12 @@ def _credit(item: RubricItem, text: str, passage: Passage, chance: float, remark
     if text in item.references:
         return Credit.of(1, reasons.REFERENCE, evidence=[text])
     if remarks.unreadable:
-        return Credit(_UNREAD, doubt=remarks.unreadable)
+        return _unread(remarks.unreadable)
     doubt = " ".join(remarks.doubts) if chance > 0.5 else ""
     chance *= 1 - FORFEIT * remarks.forfeits
     reason = reasons.SAID if chance > 0.5 else reasons.NOT_SAID
     return Credit({0.0: 1 - chance, 1.0: chance}, reason, passage.clauses, doubt=doubt)
+
+
+def _unread(reason: str) -> Credit:
+    return Credit({0.0: 0.5, 1.0: 0.5}, doubt=reason, unreadable=reason)

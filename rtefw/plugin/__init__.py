@@ -39,10 +39,11 @@ from rtefw.plugin.roles import (
     Similarity,
     Training,
 )
-from rtefw.plugin.scorers import Credit, RubricItem, Scorer, Scorers
+from rtefw.plugin.scorers import TEXT, Credit, RubricItem, Scorer, Scorers
 from rtefw.plugin.words import WordReader
 
 __all__ = [
+    "TEXT",
     "TRAIN",
     "Analysis",
     "Analyzer",

@@ -43,6 +43,8 @@ class Credit:
     """The members of a list, or the like, each with whether it was met."""
     doubt: str = ""
     """A sentence that says why a teacher should see the answer, however sure the share is."""
+    unreadable: str = ""
+    """A sentence that says why the answer cannot be judged. If every item says so, nothing is proposed."""
 
     @classmethod
     def of(

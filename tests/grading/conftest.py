@@ -23,6 +23,12 @@ class Verbatim(Learner):
 
 
 @pytest.fixture
+def only_text(monkeypatch):
+    """No scorer is installed, so that every question goes to the model."""
+    monkeypatch.setattr("rtefw.grading.grader.installed_scorers", tuple)
+
+
+@pytest.fixture
 def scripted():
     """Makes a grader whose model says what a test tells it to. `grader.batches` has the texts it saw."""
 

@@ -15,6 +15,8 @@ from rtefw.grading.reasons import hedged_verdicts
 from rtefw.plugin import Point, Remarks
 from rtefw.plugin.pair import MOST_CHARACTERS
 
+pytestmark = pytest.mark.usefixtures("only_text")
+
 ICE = Question("ice", "What happens to the ice?", ("The ice melts.",), points=4)
 SURE = (0.9, 0.04, 0.02, 0.02, 0.02)
 

@@ -1,5 +1,6 @@
 """Rubrics: kinds, the sum of the items, and what marks teach about them."""
 
+import copy
 import itertools
 import math
 import random
@@ -227,3 +228,9 @@ def test_groups_are_by_the_items_met(scripted):
     assert sheet.groups({}, {"red? one": {"red": 0, "green": 0}})[-1] == ["red? one"]
     with pytest.raises(RtefwError, match=r"no item 'rde'\. Did you mean 'red'"):
         sheet.grades({}, {"red one": {"rde": 1}})
+
+
+def test_a_grader_takes_its_scorers_to_another_process(scripted, monkeypatch):
+    sent = copy.copy(scripted())  # Like pickling, this goes through `__getstate__`.
+    monkeypatch.setattr(registry, "installed", lambda: registry.Registry([]))
+    assert grades_of(sent, Question("q", "", ("key:red",)), "red")[0].items[0].kind == "keyword"

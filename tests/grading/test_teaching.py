@@ -12,6 +12,8 @@ from rtefw.engine.target import LABELS
 from rtefw.grading import probit
 from rtefw.plugin import Remarks
 
+pytestmark = pytest.mark.usefixtures("only_text")
+
 QUESTION = Question("q", "Which gas is it, and what does it do?", ("Ethene dissolves in the water.",))
 WORDS = ["cold", "jar", "quickly", "green", "light", "under", "bubble", "smell", "glass", "rises", "warm"]
 
