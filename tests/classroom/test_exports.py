@@ -299,7 +299,21 @@ def test_several_right_options_count_in_any_order(key):
     )
     read = small_class(rows, key)
     assert len(read.questions) == 1
+    assert "; kind: choice" in notes(read)
     assert [grade.points for grade in Grader("light").grade(read.answers)] == [1, 1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        ("Which is a gas?: CO; Co", "CO", "Co"),
+        ("A. Tin rusts. B. Iron rusts. What is true?: The first; The second", "The second", "The first"),
+    ],
+)
+def test_options_that_differ_in_case_or_follow_lettered_statements(text, right, wrong):
+    read = small_class(moodle_rows([text, right, right], [text, wrong, right]), None)
+    grades = Grader("light").grade(read.answers)
+    assert [(grade.points, grade.review) for grade in grades] == [(1, False), (0, False)]
 
 
 def test_the_reference_of_a_multiple_choice_question_must_be_an_option():

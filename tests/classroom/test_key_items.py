@@ -131,3 +131,20 @@ def test_outputs_show_items_and_feedback_and_can_be_read_back():
     assert read_rows("moodle.csv")[0]["Feedback: quiz"] == "q1: 1 of 3 (Is 1 &lt; 2?)"
     with pytest.raises(RtefwError, match=r"out.csv, line 2: .* does not fit the items"):
         read_class("out.csv", saved(key.replace(",fall,", ",drop,"), "edited.csv"))
+
+
+def test_kinds_and_splits_are_printed_and_a_split_can_be_stopped():
+    key = HEADER + "q1,The ice melts (1 mark) and then the water boils (2 marks),3\n"
+    printed = notes(small_class(ANSWERS, key))
+    assert "split into 2 items:\n      +1 'The ice melts'" in printed
+    assert "To stop one, write text in a column named kind." in printed
+    assert "split" not in notes(small_class(ANSWERS, key.replace(",3\n", ",3,,,text\n")))
+    assert "; kind: number within 2%" in notes(small_class(ANSWERS, HEADER + "q1,9.8 m/s,,,,,±2%\n"))
+
+
+def test_students_dates_in_a_workbook_are_graded_where_a_date_is_asked_for():
+    rows = [["name", "q1", "q2"], ["A", datetime(1969, 7, 20), datetime(2026, 1, 2)]]
+    answers = workbook(rows, {"B2": "d-mmm-yy", "C2": "d-mmm"})
+    read = read_class(answers, saved('id,reference\nq1,"July 20, 1969"\nq2,1/2\n', "key.csv"))
+    grades = Grader("light").grade(read.answers)
+    assert [(grade.points, grade.needs_mark) for grade in grades] == [(1, False), (0, True)]

@@ -253,3 +253,11 @@ def test_a_faulty_or_costly_rubric_is_refused(client, fields, status, message):
     reply = client().post("/grade", json=ICE | {"answer": "It melts."} | fields)
     assert reply.status_code == status
     assert message in reply.text
+
+
+def test_a_kind_with_a_tolerance_and_the_cost_of_a_list(client):
+    asked = {"references": ["9.8 m/s"], "answer": "9.9 m/s", "kind": "number", "feedback": "Measure again."}
+    replies = [client().post("/grade", json=asked | {"tolerance": given}).json() for given in ("2%", "0.05")]
+    assert [(reply["points"], reply["feedback"]) for reply in replies] == [(1, ""), (0, "Measure again.")]
+    listed = {"references": ["tin, iron, gold, lead, zinc, copper"], "answer": "tin", "kind": "list"}
+    assert client().post("/grade/batch", json={"answers": [listed] * 1000}).status_code == 413

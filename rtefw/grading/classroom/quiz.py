@@ -1,7 +1,7 @@
 """The questions of a class: an export's items, joined with what the key says of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -18,6 +18,7 @@ from rtefw.grading.records import Question
 from rtefw.grading.rubric import rubric_of
 from rtefw.plugin import Item, parse_number
 from rtefw.plugin.exports import chosen_options, split_options
+from rtefw.plugin.scorers import TEXT
 
 Answered = Counter[frozenset[Item]]
 """How many students answered each set of questions."""
@@ -124,11 +125,12 @@ def _quiz(matches: dict[Item, Match], notes: list[str]) -> Quiz:
     lines = []
     for entry, items in items_of.items():
         item, worth = items[0], _worth(items[0])
-        is_choice = all(other.choice is not None for other in items)
-        question = (_with_wrong_choices(entry, items) if is_choice else entry).question(item.text, worth)
+        if all(other.choice is not None for other in items) and not entry.items:
+            question = _multiple_choice(entry, items, worth)
+        else:
+            question = entry.question(item.text, worth)
         questions |= dict.fromkeys(items, question)
-        line = _describe(question, item, matches[item], worth) + ", multiple choice" * is_choice
-        lines.append(line + _describe_rubric(question))
+        lines.append(_describe(question, item, matches[item], worth) + _describe_rubric(question))
     if any(rubric_of(question).is_split for question in questions.values()):
         notes = [_ABOUT_SPLITS, *notes]
     if any(found.by == "position" for found in matches.values()):
@@ -136,7 +138,7 @@ def _quiz(matches: dict[Item, Match], notes: list[str]) -> Quiz:
     return Quiz(questions, [*_shortened(lines), *notes])
 
 
-def _with_wrong_choices(entry: KeyQuestion, items: Collection[Item]) -> KeyQuestion:
+def _multiple_choice(entry: KeyQuestion, items: Sequence[Item], worth: float | None) -> Question:
     """Only the right option earns points, however alike the others are worded."""
     options = {option for item in items for option in split_options(item.text)[1]}
     by_wording = {normalised(option): option for option in sorted(options)}
@@ -153,7 +155,12 @@ def _with_wrong_choices(entry: KeyQuestion, items: Collection[Item]) -> KeyQuest
             )
         right.append("; ".join(sorted(chosen)))
     wrong = {item.choice for item in items if item.choice} - set(right)
-    return replace(entry, references=right, wrong_answers=sorted(wrong))
+    whole = replace(entry.whole, kind=entry.whole.kind or "choice")
+    entry = replace(entry, references=right, wrong_answers=sorted(wrong), whole=whole)
+    # The scorer refuses a question whose wording seems to list other options, as in "A. Tin rusts. B. ..."
+    with suppress(RtefwError):
+        return entry.question(items[0].text, worth)
+    return replace(entry, whole=replace(whole, kind=TEXT)).question(items[0].text, worth)
 
 
 def _worth(item: Item) -> float | None:

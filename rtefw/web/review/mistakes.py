@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rtefw.grading.sheet import Sheet
 from rtefw.grading.wording import NgramVectors, wordings
 from rtefw.plugin import Integers
+from rtefw.plugin.scorers import TEXT
 
 _MOST_LISTED = 5
 # Looser than the groups that are marked as one: the same mistake comes in many wordings.
@@ -29,8 +30,11 @@ class Mistakes:
     @classmethod
     def of(cls, sheet: Sheet) -> Self:
         texts = sorted(filter(None, sheet.texts), key=lambda text: -sheet.counts[text])[:_MOST_COMPARED]
-        ngrams = NgramVectors.of(wordings(texts, sheet.question, sheet.analyzer))
         students = np.array([sheet.counts[text] for text in texts], int)
+        if TEXT not in sheet.rubric.kinds:
+            # `32 km/h` is worded like `60 km/h`, but is another mistake.
+            return cls(texts, students, np.eye(len(texts), dtype=bool))
+        ngrams = NgramVectors.of(wordings(texts, sheet.question, sheet.analyzer))
         return cls(texts, students, ngrams.closeness(ngrams) >= _LEAST_CLOSENESS)
 
     def among(self, wrong: Collection[str]) -> list[list[str]]:

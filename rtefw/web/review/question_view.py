@@ -11,7 +11,7 @@ from rtefw.grading.classroom.marks import QuestionMarks, stored_text
 from rtefw.grading.reasons import hedged_verdicts
 from rtefw.grading.records import Answer, Grade, Mark, Question, answer_text
 from rtefw.grading.sheet import Sheet
-from rtefw.plugin import Point
+from rtefw.plugin import Point, Remarks
 from rtefw.plugin.cleaning import clean
 from rtefw.web.review.highlights import Span, highlight
 from rtefw.web.review.mistakes import Mistakes
@@ -101,7 +101,7 @@ class QuestionView:
         }
 
     def _describe(self, line: Line, grades: Sequence[Grade], marks: QuestionMarks) -> Json:
-        grade, remarks = line.grade(grades), grades[line.rows[0]].remarks
+        grade, remarks = line.grade(grades), self._remarks[line.text]
         typed = (self.answers[row].text for row in line.rows)
         return {
             "spans": self._spans[line.text],
@@ -163,9 +163,15 @@ class QuestionView:
         return Mistakes.of(self.sheet)
 
     @cached_property
+    def _remarks(self) -> dict[str, Remarks]:
+        """They are those before any mark, so that a row keeps its height."""
+        return {
+            text: grade.remarks for text, grade in zip(self.sheet.texts, self.sheet.grades({}), strict=True)
+        }
+
+    @cached_property
     def _spans(self) -> dict[str, list[Span]]:
-        graded = zip(self.sheet.texts, self.sheet.grades({}), strict=True)
-        return {text: highlight(text, grade.remarks) for text, grade in graded}
+        return {text: highlight(text, remarks) for text, remarks in self._remarks.items()}
 
 
 def _points(grade: Grade) -> float | None:

@@ -12,6 +12,8 @@ export const figure = (number) => String(Number(number.toFixed(2)));
 
 export const counted = (number, noun) => `${figure(number)} ${noun}${Math.abs(number) === 1 ? "" : "s"}`;
 
+export const inQuotes = (texts) => texts.map((text) => `“${text}”`).join(" ");
+
 export const textOf = (answer) => answer.spans.map(([text]) => text).join("");
 
 export function announce(message) {

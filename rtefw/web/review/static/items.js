@@ -1,6 +1,6 @@
 // The rubric items under an answer. Each is a button that turns it from met to missed, or back.
 
-import { element, figure } from "./dom.js";
+import { element, figure, inQuotes } from "./dom.js";
 import { mark, ownPoints, state } from "./store.js";
 
 /** The items that can be marked on their own. A question's only item is marked with its points. */
@@ -40,7 +40,7 @@ export class ItemLine {
     const verdicts = points > 0 ? ["Missed", "Partly met", "Met"] : ["No penalty", "Penalty", "Penalty"];
     this.verdict.textContent = share === null ? "Not read" : verdicts[(share > 0) + (share === 1)];
     this.points.textContent = `${figure(share * points)} of ${figure(points)}`;
-    this.words.textContent = share ? (graded?.evidence ?? []).map((words) => `“${words}”`).join(" ") : "";
+    this.words.textContent = share ? inQuotes(graded?.evidence ?? []) : "";
     this.button.title = this.words.textContent;
     this.button.ariaPressed = share > 0 && share < 1 ? "mixed" : String(share === 1);
     this.button.classList.toggle("penalty", points < 0);

@@ -1,6 +1,6 @@
 // A line of the list that can be marked: one answer, or the head of a group of them.
 
-import { byId, counted, element, figure } from "./dom.js";
+import { byId, counted, element, figure, inQuotes } from "./dom.js";
 import { ItemLine, hasItemMarks, markableItems, shownMarks } from "./items.js";
 import { changesIn, isMarked, mark, ownPoints, state } from "./store.js";
 
@@ -187,13 +187,17 @@ export class AnswerRow extends Row {
     details.style.minHeight = this.part("details").open ? `${details.offsetHeight}px` : "";
     details.replaceChildren(
       element("p", {}, answer.reason),
-      ...(this.items.length ? answer.items : []).map(({ name, reason }) => element("p", {}, element("b", {}, name), ` ${reason}`)),
+      ...(this.items.length ? answer.items : []).map(itemReason),
       ...(answer.feedback ? [element("p", {}, `Feedback: ${answer.feedback}`)] : []),
       element("p", {}, `Written by ${students.join(", ")}`),
       ...answer.typed.map((text) => element("p", { className: "typed" }, `As typed: ${text}`)),
     );
     this.showPoints(answer.points, answer.marked);
   }
+}
+
+function itemReason({ name, reason, evidence }) {
+  return element("p", {}, element("b", {}, name), ` ${reason} ${inQuotes(evidence)}`);
 }
 
 function remark(kind, text) {
