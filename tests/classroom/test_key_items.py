@@ -123,7 +123,7 @@ def test_outputs_show_items_and_feedback_and_can_be_read_back():
         again = read_class(name, "key.csv").answers
         assert [(answer.mark, answer.item_marks) for answer in again] == [(None, {"fall": 0}), (None, {})]
     row = read_rows("out.csv")[0]
-    assert row["items"] == 'Met: rise (1 of 1) "The water evaporates away." | Missed: fall (0 of 2)'
+    assert row["items"] == 'Met: rise (1 of 1) "water evaporates" | Missed: fall (0 of 2)'
     assert row["feedback"] == "Is 1 < 2?"
     record = json.loads(Path("out.jsonl").read_text().splitlines()[0])
     assert [(item["name"], item["share"]) for item in record["items"]] == [("rise", 1), ("fall", 0)]
