@@ -226,3 +226,8 @@ def test_where_tags_are_the_answer_they_are_shown_and_marked_apart(rubric_quiz, 
     tab.mark("Hello", 0.25)
     saved = {text: answer["saved"] for text, answer in tab.load().items()}
     assert saved == {"<h1>Hello</h1>": None, "<b>Hello</b>": None, "Hello": 0.25}
+
+
+def test_words_are_highlighted_inside_a_chinese_sentence():
+    spans = highlight("水会蒸发成气体", Remarks(matched=("蒸发",)))
+    assert spans == [("水会", "plain"), ("蒸发", "matched"), ("成气体", "plain")]

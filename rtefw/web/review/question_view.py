@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, astuple, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -165,13 +165,20 @@ class QuestionView:
     @cached_property
     def _remarks(self) -> dict[str, Remarks]:
         """They are those before any mark, so that a row keeps its height."""
-        return {
-            text: grade.remarks for text, grade in zip(self.sheet.texts, self.sheet.grades({}), strict=True)
-        }
+        return dict(zip(self.sheet.texts, map(_with_evidence, self.sheet.grades({})), strict=True))
 
     @cached_property
     def _spans(self) -> dict[str, list[Span]]:
         return {text: highlight(text, remarks) for text, remarks in self._remarks.items()}
+
+
+def _with_evidence(grade: Grade) -> Remarks:
+    """An item's words are underlined as a phrase, so that its "the" does not light up every other."""
+    if not grade.items:
+        return grade.remarks
+    matched = tuple(words for item in grade.items if item.out_of > 0 for words in item.evidence)
+    opposed = tuple(words for item in grade.items if item.out_of < 0 for words in item.evidence)
+    return replace(grade.remarks, matched=matched, opposed=opposed)
 
 
 def _points(grade: Grade) -> float | None:
