@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import command, read_rows
+from support import command, read_rows, write_rows
 
 pytest.importorskip("fastapi")
 
@@ -231,3 +231,9 @@ def test_where_tags_are_the_answer_they_are_shown_and_marked_apart(rubric_quiz, 
 def test_words_are_highlighted_inside_a_chinese_sentence():
     spans = highlight("水会蒸发成气体", Remarks(matched=("蒸发",)))
     assert spans == [("水会", "plain"), ("蒸发", "matched"), ("成气体", "plain")]
+
+
+def test_wrong_numbers_are_one_mistake_only_if_they_are_the_same(quiz, open_tab):
+    quiz(["32 km/h", "32 km/h.", "60 km/h", "61 km/h"])
+    write_rows("key.csv", [{"question_id": "bulb", "reference_answer": "15 km/h"}])
+    assert [mistake["students"] for mistake in open_tab().view["mistakes"]] == [2]

@@ -1,5 +1,6 @@
 """The wrong answers that several students share."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Self
@@ -10,13 +11,13 @@ from numpy.typing import NDArray
 from rtefw.grading.sheet import Sheet
 from rtefw.grading.wording import NgramVectors, wordings
 from rtefw.plugin import Integers
-from rtefw.plugin.scorers import TEXT
 
 _MOST_LISTED = 5
 # Looser than the groups that are marked as one: the same mistake comes in many wordings.
 _LEAST_CLOSENESS = 0.5
 # Every pair is compared, so only this many of the commonest texts are.
 _MOST_COMPARED = 1000
+_FIGURES_AND_SIGNS = re.compile(r"\d+|[-+*/^<>=]")
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,13 @@ class Mistakes:
     def of(cls, sheet: Sheet) -> Self:
         texts = sorted(filter(None, sheet.texts), key=lambda text: -sheet.counts[text])[:_MOST_COMPARED]
         students = np.array([sheet.counts[text] for text in texts], int)
-        if TEXT not in sheet.rubric.kinds:
-            # `32 km/h` is worded like `60 km/h`, but is another mistake.
-            return cls(texts, students, np.eye(len(texts), dtype=bool))
         ngrams = NgramVectors.of(wordings(texts, sheet.question, sheet.analyzer))
-        return cls(texts, students, ngrams.closeness(ngrams) >= _LEAST_CLOSENESS)
+        are_close = ngrams.closeness(ngrams) >= _LEAST_CLOSENESS
+        if not sheet.rubric.is_plain:
+            # `32 km/h` is worded like `60 km/h`, but is another mistake.
+            figures = np.array([hash(tuple(_FIGURES_AND_SIGNS.findall(text))) for text in texts], np.int64)
+            are_close &= np.equal.outer(figures, figures)
+        return cls(texts, students, are_close)
 
     def among(self, wrong: Collection[str]) -> list[list[str]]:
         """Clusters of wrong texts, chosen greedily by their number of students. Each has its centre first."""
