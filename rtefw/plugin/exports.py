@@ -3,7 +3,7 @@
 import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
 
@@ -20,10 +20,17 @@ ATTEMPT, QUIZ_ATTEMPT = "attempt", "quiz_attempt"
 
 # The colon before the options follows the question's own punctuation, if that has any.
 _BEFORE_OPTIONS = (re.compile(r"(?<=[\s?.:!？。：]): "), re.compile(": "))
+_MATCHING = re.compile(r"([^{}]*)\{([^{}]{1,2000})\} -> \{([^{}]{1,2000})\}")
 
 
 def split_options(text: str) -> tuple[str, list[str]]:
-    """The question and the options in `Which metal?: Tin; Iron`, as Moodle words multiple choice."""
+    """The question and the options in `Which metal?: Tin; Iron`, as Moodle words multiple choice.
+
+    The options of a matching question, `Match: {Iron; Tin} -> {Fe; Sn}`, are its possible pairs.
+    """
+    if matching := _MATCHING.fullmatch(text):
+        pairs = product(chosen_options(matching[2]), chosen_options(matching[3]))
+        return matching[1].strip(), [f"{stem} -> {option}" for stem, option in pairs]
     for colon in _BEFORE_OPTIONS:
         if found := list(colon.finditer(text)):
             options = chosen_options(text[found[-1].end() :])
@@ -50,6 +57,8 @@ class Item(NamedTuple):
     """Its column, where nothing else tells two questions with one wording apart."""
     choice: str | None = None
     """For a multiple-choice question, what this student chose. `Response.as_choice` sets it."""
+    is_detail: bool = False
+    """Whether the column seems to tell of the student. It is then a question only if the key lists it."""
 
 
 class Response(NamedTuple):
@@ -74,12 +83,14 @@ class Submission(NamedTuple):
     identity: Mapping[IdentityField, str]
     responses: Sequence[Response]
     """A blank answer is a response. A question that the student was never given is not."""
-    order: float | str | None = None
-    """What puts a student's attempts in order: a number, or the time as the file writes it."""
+    order: float | None = None
+    """Higher for a later attempt. It decides where `time` does not."""
     excuse: str = ""
     """Why the row should not be graded, such as `not finished`."""
     quiz_attempt: float | None = None
     """Where a submission is one answer: the number of the attempt at the whole quiz that it is part of."""
+    time: str = ""
+    """When it was handed in, as the file writes it."""
 
 
 class ExportReader(Reader):

@@ -324,7 +324,8 @@ def test_a_question_with_a_list_in_it_may_be_no_multiple_choice():
         "Fichiers joints : devoir.docx (85 Ko)",
         "附件：答案.pdf (512 字节)",
         "As I drew here: [image.png] it is open",
-        "The circuit is open. [my drawing]",
+        "Attachments: Scan (1).pdf (85.2 KB)",
+        "[my drawing]",
         "https://example.org/users/9/files/5/preview",
         "https://drive.example.org/open?id=1a2b",
         "my answer (1).pdf",
@@ -344,6 +345,9 @@ def test_a_mark_for_what_cannot_be_read_is_for_that_student_alone(text):
     [
         "[1, 2, 3]",
         "[H+] rises",
+        "It is open. [I think]",
+        "[apple, banana]",
+        "6.02E+23",
         "x = a[index]",
         "Mass: 2.5 (3 kg)",
         "It is saved as a .pdf",
@@ -372,6 +376,8 @@ def test_a_header_may_have_two_rows(top):
     "rows",
     [
         "name,q1,q2\nA,dark,hot\nQ2,NAME,Q1\nhot,B,dark\n",
+        "student,qid,answer\nA,q1,dark\nA,q2,hot\nName,answer,qid\nB,dark,q1\nB,hot,q2\n",
+        "Time,Name,q1,q2\n2026-03-09 09:00,A,dark,hot\nZeit,Dein Name,q2,q1\n19.03.2026 09:00,B,hot,dark\n",
         "name,q1,q2\nA,dark,hot\nClass 7B\nname,q1,q2\nB,dark,hot\n",
         "name,q1,q2\nA,dark,hot\nname,Why is it hot?,Why is it dark?\nB,hot,dark\n",
         "name,qid,answer\nA,q1,dark\nA,q2,hot\nname,answer,qid\nB,dark,q1\nB,hot,q2\n",
@@ -389,7 +395,7 @@ def test_a_second_header_that_shares_no_heading_is_refused():
 
 
 def test_an_answer_that_repeats_a_heading_starts_no_table():
-    rows = "name,Why is it dark?,q2\nA,x,y\nB,Why is it dark?,name\nC,x,y\n"
+    rows = "name,Why is it dark?,q2\nA,x,y\nB,Why is it dark?,email\nC,x,y\n"
     assert len(small_class(rows).answers) == 6
 
 
@@ -417,3 +423,49 @@ def test_a_question_in_two_branches_is_in_the_key_to_fill_in_once():
     with pytest.raises(RtefwError, match="one to fill in"):
         small_class(rows, None)
     assert [row["question"] for row in read_rows("quiz-key.csv")] == ["Why?"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_picture"),
+    [
+        ("See my drawing [diagram]", True),
+        ("[my diagram] shows it", True),
+        ("[NaOH] rises", False),
+        ("a[index]", False),
+    ],
+)
+def test_moodle_may_have_put_brackets_in_the_place_of_a_picture(text, is_picture):
+    [answer] = small_class(moodle_rows(["Why is it dark?", text, "-"])).answers
+    assert bool(why_unreadable(answer.text)) == is_picture
+
+
+def test_a_matching_question_is_one_question_with_one_right_answer():
+    rows = moodle_rows(
+        ["Match: {Iron; Gold} -> {Fe; Au}", "Iron -> Au; Gold -> Fe", "Iron -> Fe; Gold -> Au"],
+        ["Match: {Gold; Iron} -> {Au; Fe}", "Iron -> Fe; Gold -> Au", "Gold -> Au; Iron -> Fe"],
+    )
+    read = small_class(rows, None)
+    assert len(read.questions) == 1
+    assert [grade.points for grade in Grader("light").grade(read.answers)] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Name,Submitted,q1\nAnn,2026-03-09 09:00,42\n",
+        "Name,Email,Class,Start,End,Duration,Q1\nAnn,a@x.org,,2026-03-09 09:00,2026-03-09 09:10,10,42\n",
+    ],
+)
+def test_a_plain_table_with_times_is_no_systems_export(rows):
+    assert triples(small_class(rows)) == [("Ann", "q1", "42")]
+
+
+def test_a_first_row_without_a_name_may_be_a_student():
+    assert triples(small_class("name,Q1\n,a gap\nAnn,x\n"))[0] == ("Anonymous 1", "q1", "a gap")
+
+
+def test_a_question_may_be_headed_like_a_name():
+    key = "question,reference\nIris,The coloured ring.\nPupil,The hole.\n"
+    assert small_class("Name,Iris,Pupil\nAnn,x,y\n", key).size == 2
+    with pytest.raises(RtefwError, match="'Pupil' seems to name the students"):
+        small_class("Email,Iris,Pupil\na@x.org,x,y\n", key)

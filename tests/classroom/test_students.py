@@ -133,6 +133,9 @@ def test_a_namesake_without_an_id_takes_no_answer_from_one_who_has_it():
         'Durchschnitt,"1,5",1',
         "平均分,1.5,",
         "---,---,---",
+        "Class avg,1,1",
+        "KEY,open,hot",
+        "Class 7A,,",
         "Answer key,open,hot",
         "Musterlösung,offen,heiß",
     ],
@@ -143,7 +146,7 @@ def test_a_row_of_sums_or_model_answers_is_named_and_is_no_student(row):
     assert "1 row left out" in notes(read)
 
 
-@pytest.mark.parametrize("row", ["Max,,2,1", "Sum,,a gap,", "Mean,m@x.org,2,1"])
+@pytest.mark.parametrize("row", ["Max,,2,1", "Mark,,42,", "Sum,,a gap,", "Mean,m@x.org,2,1"])
 def test_a_student_may_have_the_name_of_a_sum(row):
     assert (
         len({answer.student for answer in small_class(f"name,email,q1,q2\n{row}\nAnn,,x,y\n").answers}) == 2
@@ -168,6 +171,8 @@ def times(old, new, others=()):
         ("09/03/2026 9.00.00", "09/03/2026 13.05.00", []),
         ("2026/03/09 9:08:00 AM GMT+1", "2026/04/02 1:05:00 PM GMT+2", []),
         ("2026/03/09 9:08:00 a. m. GMT+1", "2026/03/09 1:05:00 p. m. GMT+1", []),
+        ("2026/03/09 9:08:00 da manhã GMT", "2026/03/09 1:05:00 da tarde GMT", []),
+        ("2026/03/09 9:08:00 AM OEZ", "2026/03/09 1:05:00 PM OEZ", []),
         ("2026/3/9 上午 9:08:00", "2026/3/9 下午 1:05:00", []),
         ("2026-03-09 09:00", "2026-04-02 08:00", []),
     ],
@@ -227,3 +232,26 @@ def test_each_students_latest_attempt_counts_in_any_order_of_rows(seed):
     read = small_class([["Timestamp", "Email", "q1"], *rows])
     latest = {email: text for _, email, text in sorted(attempts)}
     assert {answer.student: answer.text for answer in read.answers} == latest
+
+
+def test_attempts_under_one_email_that_differ_in_an_unknown_column_are_refused():
+    rows = "Timestamp,Email,Oppilas,q1\n2026-03-09 09:00,p@x.org,Ann,x\n2026-03-09 09:10,p@x.org,Ben,y\n"
+    with pytest.raises(RtefwError, match=r"line 3: the rows of 'p@x\.org' differ under 'Oppilas'"):
+        small_class(rows)
+    assert small_class(rows, attempts="last").size == 1
+    assert small_class(rows.replace("Oppilas", "First and last name")).size == 2
+
+
+MICROSOFT = "ID,Start time,Completion time,Email,Name,Your name,q1\n"
+
+
+def test_siblings_with_one_microsoft_account_stay_apart():
+    rows = "".join(
+        f"{n},,2026-03-09 09:0{n},p@x.org,Parent,{name},x\n" for n, name in [(1, "Ann"), (2, "Ben")]
+    )
+    assert [answer.student for answer in small_class(MICROSOFT + rows).answers] == ["Ann", "Ben"]
+
+
+def test_a_later_export_pasted_below_counts_although_its_numbers_start_again():
+    old, new = "7,,2026-03-09 09:00,a@x.org,Ann,,old\n", "1,,2026-03-16 09:00,a@x.org,Ann,,new\n"
+    assert triples(small_class(MICROSOFT + old + MICROSOFT + new)) == [("Ann", "q1", "new")]

@@ -9,7 +9,7 @@ from rtefw_plugins.exports.columns import (
     attempt_column,
     identity,
     identity_columns,
-    order_of,
+    number_in,
     timestamp_columns,
 )
 from rtefw_plugins.exports.plain import LongTable
@@ -51,7 +51,7 @@ class CanvasClassic(ExportReader):
         students, attempt, time = _leading_columns(header, columns[0])
         for row in export:
             responses = (Response(item, row[column], row[column + 1]) for column, item in items.items())
-            yield _submission(row, students, responses, order_of(row, attempt, time))
+            yield _submission(row, students, responses, attempt, time)
 
 
 class CanvasNewQuizzes(ExportReader):
@@ -75,7 +75,7 @@ class CanvasNewQuizzes(ExportReader):
                 Response(Item(row[column], text), row[column + 2], row[column + 3])
                 for column, text in texts.items()
             )
-            yield _submission(row, students, responses, order_of(row, attempt, time))
+            yield _submission(row, students, responses, attempt, time)
 
 
 def _item_columns(header: Header) -> list[int]:
@@ -105,7 +105,7 @@ def _leading_columns(header: Header, first_question: int) -> tuple[Columns, int 
 
 
 def _submission(
-    row: ExportRow, students: Columns, responses: Iterable[Response], order: float | str | None
+    row: ExportRow, students: Columns, responses: Iterable[Response], attempt: int | None, time: int | None
 ) -> Submission:
     given = [response for response in responses if response.text or response.points]
-    return Submission(row, identity(row, students), given, order)
+    return Submission(row, identity(row, students), given, number_in(row, attempt), time=row[time])

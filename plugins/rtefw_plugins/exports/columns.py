@@ -8,14 +8,15 @@ import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 
-from rtefw.plugin import ExportRow, Header, IdentityField, parse_number
+from rtefw.plugin import ExportRow, Header, IdentityField, RtefwError, parse_number
 
 Columns = dict[IdentityField, int]
 
 is_email = re.compile(r"[^\s@]+@[^\s@]+").fullmatch
 
 _HEADINGS: dict[IdentityField, str] = {
-    "name": r"student|pupil|learner|(student'?s? ?|full ?|vollständiger )?name|schüler(in)?|vor und nachname"
+    "name": r"student|pupil|learner|(student'?s? ?|full ?|vollständiger )?name|schüler(in)?"
+    r"|(first (name )?(and|&) (last ?|sur)name|name (and|&) surname)|vor und nachname"
     r"|alumn[oa]|estudiante|nombre( completo| y apellidos?| del (alumno|estudiante))?"
     r"|élève|étudiante?|nom( complet| et prénom| de l['’]élève)?"
     r"|alun[oa]|estudante|alunno|studente|nome( completo| do aluno| e cognome)?|cognome e nome"
@@ -38,7 +39,7 @@ _HEADINGS: dict[IdentityField, str] = {
 _ASKED = (
     r"(please )?(what is |what[’']s |enter |type |write |wie (ist|lautet) |¿?cuál es |escribe |quel est "
     r"|qual [éè] )?(your |deine? |ihre? |[ts]u |ton |votre |(o )?[st]eu |(il )?tuo |请?(输入|填写)?[你您]的)?"
-    r"(?:{})[ ?:.*？：]*"
+    r"(?:{})[ ?:.*？：]*(\([^()]*\)[ ?:.*]*)?"
 )
 _PATTERNS = {field: re.compile(_ASKED.format(names), re.IGNORECASE) for field, names in _HEADINGS.items()}
 # What is typed where there is no id. Taken for one, it would make several students one.
@@ -111,6 +112,14 @@ def attempt_column(header: Header) -> int | None:
     return header.find(*_ATTEMPT)
 
 
-def order_of(row: ExportRow, number: int | None, time: int | None = None) -> float | str | None:
-    """A row's `Submission.order`, from the columns of the attempt's number and of its time."""
-    return parse_number(row[number], row.place) if row[number] else row[time] or None
+def number_in(row: ExportRow, column: int | None) -> float | None:
+    return parse_number(row[column], row.place) if row[column] else None
+
+
+def refuse_header(row: ExportRow, students: Columns) -> None:
+    """Stop at a header that shares too little with the one above to have been read as a header."""
+    if students and all(field_of(row[column]) for column in students.values()):
+        raise RtefwError(
+            f"{row.place}: this row looks like the header of another table. Give its columns the same "
+            "headings as above, or move that table to a file of its own."
+        )

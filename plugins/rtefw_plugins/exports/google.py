@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rtefw.plugin import Export, ExportReader, Header, Response, Submission
-from rtefw_plugins.exports.columns import identity, identity_columns, is_timestamp, order_of, with_email
+from rtefw_plugins.exports.columns import identity, identity_columns, is_timestamp, refuse_header, with_email
 from rtefw_plugins.exports.plain import LongTable, question_columns
 
 # For a sheet whose columns were moved. Otherwise the times are known by their cells, in the first column.
@@ -20,7 +20,9 @@ class GoogleSheet(ExportReader):
     may_branch = True
 
     def recognizes(self, header: Header) -> bool:
-        return _time_column(header) is not None and not LongTable().recognizes(header)
+        return (
+            len(header.names) > 1 and _time_column(header) is not None and not LongTable().recognizes(header)
+        )
 
     def submissions(self, export: Export) -> Iterator[Submission]:
         header = export.header
@@ -32,6 +34,7 @@ class GoogleSheet(ExportReader):
         remarks = [column + offset for column in scored for offset in (1, 2)]
         items = question_columns(header, {time, *students.values(), *totals, *remarks})
         for row in export:
+            refuse_header(row, students)
             responses = []
             for column, item in items.items():
                 points, _, worth = map(
@@ -39,7 +42,7 @@ class GoogleSheet(ExportReader):
                 )
                 awarded = "" if points == _UNMARKED else points
                 responses.append(Response(item._replace(worth=worth), row[column], awarded))
-            yield Submission(row, identity(row, students), responses, order_of(row, None, time))
+            yield Submission(row, identity(row, students), responses, time=row[time])
 
 
 class GoogleForms(GoogleSheet):

@@ -39,9 +39,10 @@ class MicrosoftForms(ExportReader):
         remarks = {
             column: found for column in range(len(header.names)) if (found := _remarks(header, column))
         }
+        completed = _COMPLETED if number == _NUMBER else header.find("Completion time")
         # In a quiz, whatever comes before the first question is Forms' own, such as the total.
         first = min(remarks, default=_COMPLETED + 1 if number == _NUMBER else 0)
-        taken = {*range(first), *account.values(), *asked.values()}.union(*remarks.values())
+        taken = {*range(first), *account.values(), *asked.values(), completed}.union(*remarks.values())
         items = question_columns(header, taken)
         points = {column: found[0] for column, found in remarks.items()}
         for row in export:
@@ -52,7 +53,10 @@ class MicrosoftForms(ExportReader):
                 Response(item, row[column], row[points.get(column)]) for column, item in items.items()
             ]
             order = float(row[number]) if row[number].isdecimal() else None
-            yield Submission(row, identity(row, asked) | student, responses, order)
+            # Siblings may share an account, so a name that the form asks for goes before the account's.
+            typed = identity(row, asked)
+            student = typed | student | ({"name": typed["name"]} if "name" in typed else {})
+            yield Submission(row, student, responses, order, time=row[completed])
 
 
 def _has_own_columns(header: Header) -> bool:

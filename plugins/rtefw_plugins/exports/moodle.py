@@ -21,6 +21,8 @@ _ROLES = {
     "response": re.compile("response|antwort|respuesta|réponse|resposta|risposta|答案|回答|作答|答[题題]"),
     "right": re.compile(r".*(right|richtig|corre[ct]|certa|juste|bonne|esatta|正[确確]).*"),
 }
+# Moodle replaces a picture by its description in brackets. `a[index]` and `[NaOH]` are none.
+_DESCRIPTION = re.compile(r"(?<![\w\])])\[[^\[\],]{0,100}([a-zà-ÿ]{4}|[\u4e00-\u9fff])[^\[\],]{0,100}\]")
 _NOTHING = "-"
 _UNFINISHED = ("in progress", "overdue", "never submitted")
 _EXPORT_AGAIN = "In Moodle, open the quiz, choose Results, then Responses, {}, and download the table."
@@ -71,12 +73,12 @@ class Moodle(ExportReader):
             else:
                 is_unfinished = last[completed] == _NOTHING or last[state].lower() in _UNFINISHED
                 excuse = "not finished" if is_unfinished else ""
-            order = _cell(last, completed) or _cell(last, started) or None
-            yield Submission(last, identity(tries[0], students), responses, order, excuse)
+            time = _cell(last, completed) or _cell(last, started)
+            yield Submission(last, identity(tries[0], students), responses, excuse=excuse, time=time)
 
 
 def _started_column(header: Header) -> int | None:
-    """A column of times that is followed by another or, three columns on, by the grade.
+    """A column of times with the grade three columns on, or with more times next and responses later.
 
     English headings need no such search, and their columns may have been moved.
     """
@@ -84,9 +86,12 @@ def _started_column(header: Header) -> int | None:
         return None
     times, grades = timestamp_columns(header), header.matching(_GRADE)
     numbered = header.matching(_NUMBERED) | header.matching(_MARK_OF_QUESTION)
+    has_responses = any(
+        _ROLES["response"].fullmatch(match[1].casefold()) for match in header.matching(_NUMBERED).values()
+    )
     for column in times[:1]:
         is_placed = column >= 3 and numbered.keys().isdisjoint(range(column - 1, column + 3))
-        if is_placed and (column + 1 in times or column + 3 in grades):
+        if is_placed and (column + 3 in grades or (column + 1 in times and has_responses)):
             return column
     return None
 
@@ -171,7 +176,10 @@ def _response(tries: list[ExportRow], position: int, columns: _QuestionColumns) 
     last = tries[-1]
     text = next(filter(None, (_cell(row, columns.response) for row in reversed(tries))), "")
     item = Item("", _cell(last, columns.text), position, _cell(last, columns.right))
-    return Response(item, text).as_choice()
+    response = Response(item, text).as_choice()
+    if response.item.choice is None and _DESCRIPTION.search(text) and not _DESCRIPTION.fullmatch(text):
+        return Response(item, f"{text} [perhaps a picture]")
+    return response
 
 
 def _cell(row: ExportRow, column: int | None) -> str:

@@ -7,13 +7,11 @@ from itertools import zip_longest
 from rtefw.plugin import (
     Export,
     ExportReader,
-    ExportRow,
     Header,
     Item,
     Response,
     RtefwError,
     Submission,
-    parse_number,
     suggest,
 )
 from rtefw_plugins.exports.columns import (
@@ -22,7 +20,8 @@ from rtefw_plugins.exports.columns import (
     field_of,
     identity,
     identity_columns,
-    order_of,
+    number_in,
+    refuse_header,
     timestamp_columns,
     with_email,
 )
@@ -44,6 +43,8 @@ _ANSWER = (
     *("Antwort", "respuesta", "réponse", "resposta", "risposta", "答案", "回答"),
 )
 _NUMBERED = re.compile(rf"(?:{'|'.join(['q', *_QUESTION, *_ANSWER])})?[ _.#-]*(\d{{1,4}})", re.IGNORECASE)
+# A question, its id, or its worth, as in `(2 marks)`.
+_is_subheading = re.compile(r".*[?？]|q\d+|\(\d+ ?\w+\)|/ ?\d+", re.IGNORECASE | re.DOTALL).fullmatch
 
 
 class LongTable(ExportReader):
@@ -85,8 +86,9 @@ class LongTable(ExportReader):
                 row,
                 identity(row, students),
                 [Response(item, row[answer], row[points])],
-                order_of(row, attempt, time),
-                quiz_attempt=parse_number(row[quiz_attempt], row.place) if row[quiz_attempt] else None,
+                number_in(row, attempt),
+                quiz_attempt=number_in(row, quiz_attempt),
+                time="" if row[attempt] else row[time],
             )
 
 
@@ -115,15 +117,16 @@ class WideTable(ExportReader):
             if row.values == subheadings:
                 yield Submission(row, {}, [], excuse="a second row of headings")
                 continue
-            _refuse_header(row, students)
+            refuse_header(row, students)
             responses = [Response(item, row[column]) for column, item in items.items()]
-            yield Submission(row, identity(row, students), responses, order_of(row, attempt, time))
+            made = "" if row[attempt] else row[time]
+            yield Submission(row, identity(row, students), responses, number_in(row, attempt), time=made)
 
 
 def question_columns(
     header: Header, taken: Collection[int | None], subheadings: Sequence[str] = ()
 ) -> dict[int, Item]:
-    """An item for each column that has a heading, and is neither `taken` nor one of the student's ids."""
+    """An item for each column that has a heading, and is not `taken`."""
     items = {}
     for column, (heading, subheading) in enumerate(zip_longest(header.names, subheadings, fillvalue="")):
         # A bare number below a heading gives the question's points, and does not name it.
@@ -131,12 +134,13 @@ def question_columns(
         number = next(filter(None, map(_NUMBERED.fullmatch, labels)), None)
         text = max((label for label in labels if not _NUMBERED.fullmatch(label)), key=len, default="")
         # `Class` gives the student's section, but the key may show it to be a question too.
-        if field_of(heading) != "section" and (column in taken or field_of(heading)):
+        field = field_of(heading)
+        if column in taken and field != "section":
             continue
         if number:
             items[column] = Item(number[0], text, int(number[1]))
         elif text:
-            items[column] = Item(text=text, column=column)
+            items[column] = Item(text=text, column=column, is_detail=field is not None)
     if not any(item.position for item in items.values()) and (only := header.find(*_ANSWER)) in items:
         items[only] = Item(header.names[only], position=1)
     return items
@@ -153,22 +157,12 @@ def _students(header: Header) -> Columns:
 
 
 def _subheadings(header: Header, students: Columns) -> list[str]:
-    """The row below the header, if it names no student where the next rows do."""
-
-    def names_student(row: list[str]) -> bool:
-        cells = ((row[column], header.names[column]) for column in students.values() if column < len(row))
-        return any(cell not in ("", heading) for cell, heading in cells)
-
-    first, *others = header.sample or [[]]
-    return first if not names_student(first) and any(map(names_student, others)) else []
-
-
-def _refuse_header(row: ExportRow, students: Columns) -> None:
-    if all(field_of(row[column]) for column in students.values()):
-        raise RtefwError(
-            f"{row.place}: this row looks like the header of another table. Give its column of students the "
-            "same heading as above, or move that table to a file of its own."
-        )
+    """The row below the header, if it repeats the names' heading, or has no name and heads questions."""
+    first = header.sample[0] if header.sample else []
+    names = {first[column]: header.names[column] for column in students.values() if column < len(first)}
+    if any(name not in ("", heading) for name, heading in names.items()):
+        return []
+    return first if any(names) or any(map(_is_subheading, first)) else []
 
 
 def _is_title(header: Header) -> bool:

@@ -161,21 +161,27 @@ def _under_headers(grid: Grid, is_header: IsHeader, unread: Unread) -> Iterator[
         return
 
     def starts_table(cells: Cells, below: Iterable[Cells]) -> bool:
-        # An answer may be any heading, such as `name`, but the first cell is seldom an answer.
-        return cells.values[0].casefold() in headings and is_header(_header(cells, below))
+        # An answer may be any one heading, such as `name`, and a number may be any heading of Canvas's.
+        repeated = headings.intersection(map(str.casefold, cells.values))
+        is_like = repeated and (cells.values[0].casefold() in repeated or len(repeated) > 1)
+        return bool(is_like) and is_header(_header(cells, below))
 
-    headings, has_rows = set(map(str.casefold, header.names)) - {""}, False
+    headings, has_rows = _worded_headings(header), False
     for cells, below in rows:
         if cells.values == header.names:
             continue
         if has_rows and starts_table(cells, below):
             header, has_rows = _header(cells, below), False
-            headings = set(map(str.casefold, header.names)) - {""}
+            headings = _worded_headings(header)
         elif len(cells.values) == 1 and below and starts_table(below[0], islice(below, 1, None)):
             unread.titles.append(cells)
         else:
             has_rows = True
             yield header, cells
+
+
+def _worded_headings(header: Header) -> set[str]:
+    return {name.casefold() for name in header.names if any(map(str.isalpha, name))}
 
 
 def _with_rows_below(grid: Grid) -> Iterator[tuple[Cells, deque[Cells]]]:

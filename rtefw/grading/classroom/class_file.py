@@ -13,13 +13,15 @@ from rtefw.files.table.export import Unread
 from rtefw.grading.classroom.export_file import ExportFile, open_export
 from rtefw.grading.classroom.given_marks import given_marks, grade_columns, grade_notes, mark_columns
 from rtefw.grading.classroom.key import AnswerKey, read_key
-from rtefw.grading.classroom.notes import counted, listed
+from rtefw.grading.classroom.matching import is_question
+from rtefw.grading.classroom.notes import counted, listed, quoted
 from rtefw.grading.classroom.quiz import Quiz, quiz_with_key, quiz_without_key
+from rtefw.grading.classroom.read_back import check_no_mark_is_lost
 from rtefw.grading.classroom.roster import Roster, read_roster
 from rtefw.grading.classroom.summary import Summary
 from rtefw.grading.records import Answer, Question
 from rtefw.grading.unreadable import CHANGED_TAG, check_computed, is_date, why_unreadable
-from rtefw.plugin import Response, Submission
+from rtefw.plugin import Item, Response, Submission
 from rtefw.plugin.exports import ATTEMPT, QUIZ_ATTEMPT
 
 _BLANKS = ("zero", "unseen")
@@ -81,6 +83,8 @@ class ClassFile:
                 f"A gradebook could not tell apart the students who share {listed(shared)}. "
                 "Give each their own email or id in the answers."
             )
+        if self.roster.anonymous:
+            return f"A gradebook could not find {listed(self.roster.anonymous)}. Fill in who they are."
         if self.quiz.missing:
             return (
                 f"The totals would lack {listed(self.quiz.missing)}, which the key does not have. Add a "
@@ -167,6 +171,7 @@ def read_class(
     with progress.task(f"Reading {path.name}"):
         export = open_export(path, reader, sheet, encoding)
         unchanged = revision(path)
+        check_no_mark_is_lost(export, headings)
         roster = read_roster(export, attempts or _attempts_in_grades(export))
         if not roster.items:
             raise RtefwError(" ".join([f"{path}: there are no answers to grade.", *roster.notes]))
@@ -174,6 +179,7 @@ def read_class(
             quiz = _quiz_without_marks(export, roster, read_key(Path(key), encoding), headings)
         else:
             quiz = quiz_without_key(roster.items, path, key_folder, roster.answered)
+        _check_attempts_are_one_students(export, roster, quiz)
         inputs = [path, Path(key)] if key else [path]
         return _summarised(
             ClassFile(export, inputs, unchanged, roster, quiz, headings, export_points, blanks)
@@ -190,9 +196,30 @@ def _quiz_without_marks(export: ExportFile, roster: Roster, key: AnswerKey, head
     """To a reader, a column of the teacher's marks looks like one more question."""
     header, wide = export.header, export.reader.whole_attempts
     quiz = quiz_with_key(roster.items, export.table.path, key, in_order=wide)
+    for entry in key.questions:
+        if wide and entry.references and entry.id not in quiz.ids and entry.text and header.has(entry.text):
+            raise RtefwError(
+                f"{header.place}: the column {quoted(entry.text)} seems to name the students, but the key "
+                "has it as a question. Word that question otherwise in both files."
+            )
     marked = {header.names[column] for column in mark_columns(header, headings, quiz.ids, wide=wide).values()}
     items = [item for item in roster.items if item.text not in marked]
     return quiz_with_key(items, export.table.path, key, in_order=wide) if marked else quiz
+
+
+def _check_attempts_are_one_students(export: ExportFile, roster: Roster, quiz: Quiz) -> None:
+    """Where no column is known to hold names, one that is not graded may, as for siblings with one email."""
+    seen: dict[tuple[str, Item], str] = {}
+    for row, submission in enumerate(export.submissions() if roster.unconfirmed else ()):
+        if student := roster.unconfirmed.get(row):
+            for item, text, _ in submission.responses:
+                is_ungraded = item not in quiz.questions and is_question(item) and item.column
+                if is_ungraded and text and seen.setdefault((student, item), text) != text:
+                    raise RtefwError(
+                        f"{submission.row.place}: the rows of {quoted(student)} differ under "
+                        f"{quoted(item.text)}. If that column has the students' names, head it `student`. "
+                        "If the rows are one student's attempts, add --attempts last."
+                    )
 
 
 def _as_typed(cell: str, question: Question, place: str) -> str:
@@ -213,7 +240,8 @@ def _summarised(class_file: ClassFile) -> ClassFile:
         if summary.answers <= _MOST_ANSWERS_HELD:
             held.append(answer)
     export, roster, quiz = class_file.export, class_file.roster, class_file.quiz
-    if class_file.export_points and not summary.marks:
+    # Canvas writes 0 for every answer until someone marks it.
+    if class_file.export_points and not summary.has_points:
         raise RtefwError(
             f"{class_file.path}: there are no points for single answers. Leave out --export-points."
         )

@@ -14,6 +14,7 @@ from rtefw.grading.classroom.notes import listed
 from rtefw.plugin import Export, ExportReader, Header, Reader, Submission, registry
 from rtefw.plugin.resources.source import describe_missing
 
+TOTALS_SHEET = "Totals"
 _ROWS_SHOWN_FROM = 5
 _HEADINGS_SHOWN = 6
 
@@ -37,9 +38,9 @@ class ExportFile:
 
     def notes(self, unread: Unread) -> Iterator[str]:
         yield from encoding_notes(self.table)
-        # Grades that are read back have a sheet of totals, on which `grade_notes` remarks.
+        # Grades that are read back have a sheet of totals, which `check_no_mark_is_lost` looks at.
         if sheets := [
-            name for name in self.other_sheets if name != "Totals" or not self.header.has(PROPOSED)
+            name for name in self.other_sheets if name != TOTALS_SHEET or not self.header.has(PROPOSED)
         ]:
             yield f"NOT READ: the sheets {listed(sheets)}. To grade one, name it with --sheet."
         if unread.titles:
@@ -55,6 +56,11 @@ def open_export(
     readers = _readers(reader_name)
     table = open_table(path, sheet=sheet, encoding=encoding)
     candidates = candidate_headers(table)
+    if not table.is_workbook:
+        # Under a wrong delimiter, a short row can pass for one cell that a more specific reader knows.
+        candidates = [(grid, rows) for grid, rows in candidates if _first_known(rows, readers)][
+            :1
+        ] or candidates
     for specificity in sorted({reader.specificity for reader in readers}, reverse=True):
         rivals = [reader for reader in readers if reader.specificity == specificity]
         found = [(grid, header) for grid, headers in candidates if (header := _first_known(headers, rivals))]

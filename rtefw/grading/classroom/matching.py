@@ -52,7 +52,7 @@ def is_question(item: Item) -> bool:
     """Every column is one, unless it is worth nothing or is headed as a detail, such as `Class` or `Date`."""
     if item.worth:
         return bool(item.worth.strip("0.,"))
-    return bool(item.id or item.position) or not labels.is_detail(item.text)
+    return bool(item.id or item.position) or not (item.is_detail or labels.is_detail(item.text))
 
 
 def _by_text(items: Sequence[Item], key: Sequence[KeyQuestion], path: Path) -> Iterator[tuple[Item, Match]]:

@@ -1,5 +1,6 @@
 """Who took the quiz, and which of an export's submissions count."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,9 +10,11 @@ from rtefw.grading.classroom.attempts import RULES, order_attempts
 from rtefw.grading.classroom.export_file import ExportFile
 from rtefw.grading.classroom.notes import counted, listed
 from rtefw.grading.classroom.students import identify_students
-from rtefw.grading.classroom.submission_index import index_submissions
+from rtefw.grading.classroom.submission_index import ANONYMOUS, index_submissions
 from rtefw.plugin import Item
 from rtefw.plugin.exports import ATTEMPT, QUIZ_ATTEMPT
+
+_NAMES = ("name", "first_name", "last_name")
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,8 @@ class Roster:
     """For a submission's place in the file, the number of its attempt, where that may not be 1."""
     attempt_field: str | None
     """The heading for that number, if all attempts are graded."""
+    unconfirmed: dict[int, str]
+    """The submissions that are taken for one student's attempts on an id alone, each with that student."""
     items: list[Item]
     """The questions of the submissions that count."""
     answered: Counter[frozenset[Item]]
@@ -29,6 +34,8 @@ class Roster:
     size: int
     identity_fields: set[str]
     shared_ids: list[str]
+    anonymous: list[str]
+    """The students of rows that say nothing of who they are."""
     notes: list[str]
 
 
@@ -61,10 +68,12 @@ def read_roster(export: ExportFile, rule: str | None) -> Roster:
         names,
         attempts.numbers,
         attempt_field if rule == "all" else None,
+        unconfirmed={} if rule or not index.fields.isdisjoint(_NAMES) else attempts.rows,
         items=list(dict.fromkeys(item for number in counting for item in question_sets[number].given)),
         answered=answered,
         size=len(students.names),
         identity_fields=index.fields,
         shared_ids=students.shared_ids,
+        anonymous=list(filter(re.compile(rf"{ANONYMOUS}\d+").fullmatch, students.names.values())),
         notes=notes,
     )

@@ -1,8 +1,9 @@
 """Which rows are one student's. Two rows are, only if nothing that they say of the student differs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -50,11 +51,11 @@ def identify_students(index: SubmissionIndex, *, whole_attempts: bool, expects_n
             labels.append(labels[original])
     enrolled = np.unique(of_row[of_row != LEFT_OUT]).tolist()
     identities, labels = [identities[number] for number in enrolled], [labels[number] for number in enrolled]
-    bearers = Counter(identity.name for identity in identities)
+    repeated = _repeated(identity.name for identity in identities)
     namesakes = {
         label: None
         for identity, label in zip(identities, labels, strict=True)
-        if bearers[identity.name] > 1 and not identity.id
+        if identity.name in repeated and not identity.id
     }
     names = dict(zip(enrolled, _distinct_names(labels, identities), strict=True))
     return Students(of_row, names, shared_ids, list(namesakes))
@@ -63,13 +64,12 @@ def identify_students(index: SubmissionIndex, *, whole_attempts: bool, expects_n
 def _merge_identities(identities: Sequence[Identity]) -> list[int]:
     """Those with one id, or with one name and no id, are one student's if only empty cells set them apart."""
     student_of = list(range(len(identities)))
-    first: dict[str, int] = {}
-    later = defaultdict(list)
+    repeated = _repeated(identity.id or identity.name for identity in identities)
+    groups = defaultdict(list)
     for number, identity in enumerate(identities):
-        # The space keeps a name apart from an id with the same letters.
-        if (earlier := first.setdefault(identity.id or f" {identity.name}", number)) != number:
-            later[earlier].append(number)
-    for earlier, numbers in later.items():
+        if (identity.id or identity.name) in repeated:
+            groups[identity.id, "" if identity.id else identity.name].append(number)
+    for earlier, *numbers in groups.values():
         fields = zip(*(identities[number] for number in (earlier, *numbers)), strict=True)
         if all(len(set(values) - {""}) <= 1 for values in fields):
             for number in numbers:
@@ -99,7 +99,7 @@ def _carry_ids_down(of_row: Integers, index: SubmissionIndex, identities: Sequen
     separate: set[str] = set()
     answered: set[object] = set()
     for row in np.flatnonzero(of_row != LEFT_OUT).tolist():
-        identity, attempt = identities[index.identity[row]], (index.task[row], _number(index, row))
+        identity, attempt = identities[index.identity[row]], (index.task[row], index.order[row])
         if identity.id:
             latest[identity.name] = of_row[row]
         elif identity.name in latest and identity.name not in separate:
@@ -125,7 +125,7 @@ def _separate_namesakes(
             continue
         seen: Counter[float | None] = Counter()
         for row in rows:
-            number = _number(index, row) if is_numbered else None
+            number = index.order[row] if is_numbered else None
             if seen[number]:
                 unused = len(identities) + len(new_students)
                 of_row[row] = new_students.setdefault((student, seen[number]), unused)
@@ -133,24 +133,23 @@ def _separate_namesakes(
     return [student for student, _ in new_students]
 
 
-def _number(index: SubmissionIndex, row: int) -> float | None:
-    """The number of the row's attempt. A time does not show that two rows are one student's."""
-    order = index.order[row]
-    return None if isinstance(order, str) else order
+def _repeated(texts: Iterable[str]) -> set[str]:
+    """Found by sorting, which takes far less memory than counting a million names."""
+    return {text for text, following in pairwise(sorted(texts)) if text == following}
 
 
 def _distinct_names(labels: list[str], identities: Sequence[Identity]) -> list[str]:
     """Namesakes are told apart by their ids, or else by (2), (3) and so on."""
-    bearers = Counter(map(str.casefold, labels))
-    if len(bearers) == len(labels):
+    if not (repeated := _repeated(map(str.casefold, labels))):
         return labels
+    typed = set(map(str.casefold, labels))
     used: Counter[str] = Counter()
     names = []
     for label, identity in zip(labels, identities, strict=True):
-        has_telling_id = bearers[label.casefold()] > 1 and identity.id not in ("", label.casefold())
+        has_telling_id = label.casefold() in repeated and identity.id not in ("", label.casefold())
         name = f"{label} ({identity.id})" if has_telling_id else label
         used[folded := name.casefold()] += 1
-        while used[folded] > 1 and f"{folded} ({used[folded]})" in bearers:
+        while used[folded] > 1 and f"{folded} ({used[folded]})" in typed:
             used[folded] += 1
         names.append(name if used[folded] == 1 else f"{name} ({used[folded]})")
     return names

@@ -18,6 +18,7 @@ from rtefw.grading.unreadable import check_computed, is_scientific
 from rtefw.plugin import IdentityField, Integers, Item, Submission
 
 IDS: tuple[IdentityField, ...] = ("canvas_id", "email", "username", "id_number")
+ANONYMOUS = "Anonymous "
 LEFT_OUT = -1
 # A spreadsheet's numbers are doubles, which round any longer id.
 _LARGEST_EXACT_NUMBER = 2**53
@@ -63,7 +64,8 @@ class SubmissionIndex:
     """The number of what the row is an attempt at: the whole quiz, or one question."""
     content: "array[int]" = field(default_factory=partial(array, "q"))
     """A hash of the row's answers."""
-    order: list[float | str | None] = field(default_factory=list)
+    order: list[float | None] = field(default_factory=list)
+    time: list[str] = field(default_factory=list)
     quiz_attempt: dict[int, float] = field(default_factory=dict)
 
     def repeated_rows(self, students: Integers) -> list[list[int]]:
@@ -85,7 +87,7 @@ def index_submissions(export: ExportFile) -> SubmissionIndex:
         if excuse := _excuse(submission, label):
             index.left_out[excuse].append(label or " ".join(submission.row.values))
         else:
-            identity = _identity(submission) if label else Identity(label := f"Anonymous {row + 1}")
+            identity = _identity(submission) if label else Identity(label := f"{ANONYMOUS}{row + 1}")
             number = index.identities.setdefault(identity, len(index.identities))
             if number == len(index.labels):
                 index.labels.append(label)
@@ -101,6 +103,7 @@ def index_submissions(export: ExportFile) -> SubmissionIndex:
         index.task.append(tasks.setdefault(task, len(tasks)))
         index.content.append(hash(tuple(responses if reader.whole_attempts else submission.row.values)))
         index.order.append(submission.order)
+        index.time.append(submission.time)
     return index
 
 
@@ -115,6 +118,8 @@ def _excuse(submission: Submission, label: str) -> str:
         return "model answers"
     if not others and labels.is_total(first) and all(map(_is_figure, texts)):
         return "sums or points"
+    if not others and not any(texts) and labels.is_section(first):
+        return "the name of a class"
     if not any(map(str.isalnum, label)) and not any(map(str.isalnum, "".join(texts))):
         return "no student and no answer"
     return "" if texts else "given no question"
@@ -145,7 +150,8 @@ def _identity(submission: Submission) -> Identity:
 
 
 def _folded(text: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    folded = "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return text if folded == text else folded  # The same string is not held twice.
 
 
 def _check_intact(cell: str, place: str) -> None:

@@ -11,6 +11,7 @@ from rtefw.grading.unreadable import why_unreadable
 class Summary:
     def __init__(self) -> None:
         self.answers = self.marks = 0
+        self.has_points = False
         self._given: Counter[str] = Counter()
         self._answered: set[str] = set()
         self._out_of_range: dict[str, None] = {}
@@ -24,6 +25,7 @@ class Summary:
             self._answered.add(question.id)
         if answer.mark:
             self.marks += 1
+            self.has_points |= answer.mark.points != 0
             if not 0 <= answer.mark.points <= question.points:
                 self._out_of_range[_place(answer)] = None
         elif (reason := why_unreadable(answer.text)) and answer.text not in question.references:
