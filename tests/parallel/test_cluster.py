@@ -43,9 +43,19 @@ OTHER_VERSION = """
 from distributed import versions
 versions.get_package_info = lambda names, real=versions.get_package_info: real(names) | {{"{}": "0.0"}}
 """
-OTHER_CODE = "from rtefw.engine.parallel import versions; versions._digest_code = lambda name: '0.0'"
+OTHER_CODE = "from rtefw.engine.features import code; code._digest_package = lambda name: '0.0'"
 DIFFERENCES = {name: OTHER_VERSION.format(name.lower()) for name in ("Python", "rtefw", "numpy")}
 DIFFERENCES["the code of rtefw"] = OTHER_CODE
+RECORDS_MESSAGES = """
+from distributed.comm import tcp
+
+async def from_frames(frames, *arguments, real=tcp.from_frames, **options):
+    with open("messages", "ab") as file:
+        file.writelines(frames)
+    return await real(frames, *arguments, **options)
+
+tcp.from_frames = from_frames
+"""
 DIES_AT_ITS_SECOND_BATCH = """
 import os, rtefw
 
@@ -117,10 +127,14 @@ def tasks_done(cluster):
 
 
 def holds_work(cluster):
+    from distributed import Client
+
     def holds(dask_worker):
         return bool(dask_worker.data) or any(name.startswith("Client") for name in dask_worker.plugins)
 
-    return any(run_on_workers(cluster, holds))
+    with Client(cluster.address, set_as_default=False) as client:
+        on_scheduler = client.run_on_scheduler(lambda dask_scheduler: bool(dask_scheduler.task_metadata))
+    return on_scheduler or any(run_on_workers(cluster, holds))
 
 
 @contextmanager
@@ -222,9 +236,8 @@ def test_a_notebooks_plugin_goes_with_its_variables_and_only_the_data_that_it_re
     listed = {"name": "listed", "words": "words.txt", "unread": "unread.txt"}
     recipe = small_recipe(features=[listed], export_features="csv")
     assert outputs(rtefw.run(recipe, scheduler=cluster.address).folder) == outputs(rtefw.run(recipe).folder)
-    assert {it.name for home in cluster.workers for it in home.glob("cache/received/*/*.txt")} == {
-        "words.txt"
-    }
+    received = [file for home in cluster.workers for file in home.glob("cache/received/*/*.txt")]
+    assert {file.name for file in received} == {"words.txt"}
 
 
 @pytest.mark.parametrize("model", ["network", "someone/on-the-hub"])
@@ -259,7 +272,7 @@ def test_errors_arrive_as_themselves_and_leave_no_text_in_a_log(cluster):
     with pytest.raises(RtefwError, match=r"^private words: no\.$"):
         on(cluster, refuse, ["private words"])
     with pytest.raises(ZeroDivisionError) as caught:
-        on(cluster, lambda it: it / 0)
+        on(cluster, lambda number: number / 0)
     assert "in <lambda>" in caught.value.__notes__[0]
     assert not any("private" in (home / "log").read_text() for home in cluster.workers)
 
@@ -297,6 +310,32 @@ def test_a_worker_that_joins_later_gets_work_and_is_checked(cluster):
             assert address in results
         with extra_worker(cluster, DIFFERENCES["numpy"]), pytest.raises(RtefwError, match=r"numpy is 0\.0"):
             list(results)
+
+
+def test_a_worker_that_joins_later_and_differs_gets_no_text(cluster):
+    def work(text, reference="private reference"):
+        time.sleep(0.05)
+
+    with workers([], None, cluster.address):
+        results = in_parallel(work, ["private answer"] * 2000)
+        next(results)
+        with extra_worker(cluster, DIFFERENCES["numpy"] + RECORDS_MESSAGES):
+            with pytest.raises(RtefwError, match=r"numpy is 0\.0"):
+                list(results)
+            received = ([*cluster.workers][-1] / "messages").read_bytes()
+    assert b"SessionPlugin" in received
+    assert b"private" not in received
+
+
+def test_work_goes_on_when_every_worker_is_replaced(new_cluster):
+    with new_cluster() as changing:
+        [first] = changing.add_workers(1)
+        with workers([], None, changing.address):
+            results = in_parallel(time.sleep, [0, 0.5, 0, 0])
+            next(results)
+            changing.remove_worker(first)
+            changing.add_workers(1)
+            assert list(results) == [None] * 3
 
 
 def test_a_worker_without_rtefw_that_joins_later_does_not_stop_the_work(cluster):

@@ -1,9 +1,9 @@
-"""Digests of plugins for cache keys: they change when a plugin's options, code, libraries or data do."""
+"""Digests of code: of a plugin, for its cache keys, and of a package, to compare it between processes."""
 
 import ast
 import sys
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
@@ -22,6 +22,10 @@ _RTEFW = Path(__file__).parents[2]
 _AROUND_EXTRACTORS = ("plugin", "engine/features")
 _AROUND_LEARNERS = ("plugin", "engine", "experiment")
 _IMPORT_FUNCTIONS = ("import_module", "__import__")
+# The recipes lie inside rtefw in a wheel, and beside it in a checkout. Hidden files differ between machines.
+_NOT_COMPARED = ("rtefw/recipes/", "/.")
+
+EDITED = "changed on disk since it was loaded"
 
 
 def digest_plugin(plugin: Plugin) -> str:
@@ -55,6 +59,32 @@ def digest_code(plugin: type[Plugin]) -> str:
         files |= _files_in(_RTEFW / folder)
     if any(map(registry.changed_since_start, files)):
         return uuid.uuid4().hex
+    return _digest_files(files)
+
+
+def digest_packages(packages: Iterable[str]) -> dict[str, str | None]:
+    """Code can be edited without a new version number, which is all that Dask compares."""
+    return {f"the code of {package}": _digest_package(package) for package in sorted(packages)}
+
+
+def is_edited(package: str) -> bool:
+    """Whether a new process might import other code than this one has."""
+    return any(map(registry.changed_since_start, _compared_files(package)))
+
+
+@cache
+def _digest_package(package: str) -> str | None:
+    if is_edited(package):
+        return EDITED
+    return _digest_files(files)[:12] if (files := _compared_files(package)) else None
+
+
+def _compared_files(package: str) -> _Files:
+    files = (entry for root in _roots(package) for entry in _files_in(root).items())
+    return {file: name for file, name in files if not any(part in name for part in _NOT_COMPARED)}
+
+
+def _digest_files(files: _Files) -> str:
     return digest_value(sorted((name, digest_file(file)) for file, name in files.items()))
 
 

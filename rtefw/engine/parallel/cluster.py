@@ -2,6 +2,9 @@
 
 joblib's Dask backend is not used: it scatters the arguments, which are then lost with their worker, and it
 waits for ever on a cluster that has no workers.
+
+No text reaches a worker until its versions have been checked. Tasks are restricted to the checked workers,
+and the work that they share waits in the scheduler's metadata, from which a worker's first task fetches it.
 """
 
 import asyncio
@@ -24,11 +27,11 @@ from distributed import Client, KilledWorker, SchedulerPlugin
 from distributed.utils import LoopRunner
 from distributed.versions import VersionMismatchWarning
 
+from rtefw.engine.features.code import EDITED, digest_packages
 from rtefw.engine.parallel.pickling import Pickler
 from rtefw.engine.parallel.threads import needs
 from rtefw.engine.parallel.transfer import MissingSource, send_source
-from rtefw.engine.parallel.versions import code_digests, describe_differences
-from rtefw.engine.parallel.worker import SessionPlugin, WorkPlugin, call_files
+from rtefw.engine.parallel.worker import SessionPlugin, call_files
 from rtefw.engine.requirements import library_versions
 from rtefw.errors import RtefwError
 from rtefw.plugin import Plugin, Reader
@@ -71,7 +74,8 @@ class ClusterPool:
         self._client: Any = None
         self._threads: dict[str, int] = {}
         """The number of threads of each running worker."""
-        self._futures: dict[str, Any] = {}
+        self._futures: dict[Any, set[str]] = {}
+        """Each unfinished task, and the workers that may run it."""
         self._checked_workers: set[str] = set()
         self._locks: defaultdict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
 
@@ -109,9 +113,8 @@ class ClusterPool:
         remaining = iter(items)
         if not (first := list(islice(remaining, 1))):
             return
-        client, uses_torch = self._client.id, needs(self._plugins, "torch")
-        plugin = WorkPlugin(client, self._pickler.dumps(work), threads=threads, uses_torch=uses_torch)
-        name, monitor = f"{client}-{uuid.uuid4().hex}", self._start(self._monitor())
+        pickled_work = self._pickler.dumps(work)
+        name, monitor = uuid.uuid4().hex, self._start(self._monitor())
         pending = {monitor}
 
         def submit(step: Callable[[], Awaitable[Any]]) -> Callable[[], Any]:
@@ -126,14 +129,14 @@ class ClusterPool:
             return future.result()
 
         try:
-            submit(partial(self._install, name, plugin))()
+            submit(partial(self._publish, name, pickled_work, threads))()
             pickled = map(self._pickler.dumps, chain(first, remaining))
             yield from results_in_order(
                 submit,
                 (partial(self._compute, name, item) for item in pickled),
                 lambda: 2 * (sum(self._threads.values()) if threads else len(self._threads)),
             )
-            submit(partial(self._uninstall, name))()
+            submit(partial(self._client.set_metadata, [self._client.id, name], None))()
         finally:
             for future in pending:
                 future.cancel()
@@ -141,41 +144,35 @@ class ClusterPool:
     def _start(self, coroutine: Coroutine[Any, Any, Any]) -> Future[Any]:
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop)
 
-    async def _install(self, name: str, plugin: WorkPlugin) -> None:
+    async def _publish(self, name: str, work: bytes, threads: bool) -> None:
         await self._wait_for_workers()
         self._checked_workers.clear()  # This work may need more packages than the last.
-        await self._check_workers()
+        await self._usable_workers()
         client = self._client
         await client.register_plugin(_cleanup_plugin(client.id), name=client.id)
-        await client.register_plugin(SessionPlugin(), name=client.id)
-        await client.register_plugin(plugin, name=name)
-
-    async def _uninstall(self, name: str) -> None:
-        with suppress(OSError):  # A worker that has just died needs no telling.
-            await self._client.unregister_worker_plugin(name)
+        await client.register_plugin(SessionPlugin(client.id, needs(self._plugins, "torch")), name=client.id)
+        await client.set_metadata([client.id, name], (work, threads))
 
     async def _compute(self, name: str, item: bytes) -> Any:
         """The result for one item. A task that misses a source is run again once its worker has that."""
-        preferred: dict[str, Any] = {}
+        client, allowed = self._client, await self._usable_workers()
         while True:
-            future = self._client.submit(_task_function(), name, item, pure=False, **preferred)
-            self._futures[future.key] = future
+            future = client.submit(_task_function(), client.id, name, item, pure=False, workers=allowed)
+            self._futures[future] = allowed
             try:
-                worker, outcome = await self._client.gather(future)
+                worker, outcome = await client.gather(future)
             finally:
-                self._futures.pop(future.key).release()
-            async with self._locks["check"]:
-                if worker not in self._checked_workers:
-                    await self._check_workers()
-            if worker not in self._checked_workers or not outcome:
-                raise ConnectionError(f"{worker} has left, or has lost the work")
+                del self._futures[future]
+                future.release()
+            if not outcome:
+                raise ConnectionError(f"{worker} has lost the work")
             result, error = pickle.loads(outcome)
             if error is None:
                 return result
             if not isinstance(error, MissingSource):
                 raise error
             await self._supply(worker, error)
-            preferred = {"workers": [worker], "allow_other_workers": True}
+            allowed = {worker}
 
     async def _supply(self, worker: str, missing: MissingSource) -> None:
         async def call(*arguments: object) -> Any:
@@ -189,11 +186,21 @@ class ClusterPool:
         async with self._locks[worker.rpartition(":")[0], source]:
             await send_source(missing, call)
 
-    async def _check_workers(self) -> None:
+    async def _usable_workers(self) -> set[str]:
+        """The running workers, once any that are new have been checked."""
+        async with self._locks["check"]:
+            if new := self._threads.keys() - self._checked_workers:
+                await self._check_workers(new)
+        # Dask would take an empty set to mean any worker.
+        if not (usable := self._threads.keys() & self._checked_workers):
+            raise ConnectionError("the workers have left")
+        return usable
+
+    async def _check_workers(self, workers: set[str]) -> None:
         """Refuse a cluster with a worker that could give other results than this process."""
         libraries = list(library_versions(self._plugins))
         report = await self._client.get_versions(packages=libraries)
-        new = sorted(report["workers"].keys() - self._checked_workers)
+        new = sorted(workers & report["workers"].keys())
         for worker in new:
             _require_same(
                 worker,
@@ -201,7 +208,7 @@ class ClusterPool:
                 _versions(report["workers"][worker], libraries),
             )
         packages = set(self._pickler.packages)
-        digests = await self._client.run(code_digests, packages, workers=new, on_error="return")
+        digests = await self._client.run(digest_packages, packages, workers=new, on_error="return")
         for worker, theirs in digests.items():
             if isinstance(theirs, OSError):  # It has died since.
                 continue
@@ -210,7 +217,7 @@ class ClusterPool:
                     f"The worker {worker} cannot run rtefw ({type(theirs).__name__}: {theirs}). "
                     "Install the same Python, Dask and rtefw on the workers as here, and restart them."
                 )
-            _require_same(worker, code_digests(packages), theirs)
+            _require_same(worker, digest_packages(packages), theirs)
             self._checked_workers.add(worker)
 
     async def _retry(self, step: Callable[[], Awaitable[Any]]) -> Any:
@@ -230,13 +237,15 @@ class ClusterPool:
         ) from cause
 
     async def _monitor(self) -> NoReturn:
-        """Raise once the cluster is of no use. Until then, take the tasks away from paused workers."""
+        """Raise once the cluster is of no use. Until then, cancel stuck tasks, so that they are retried."""
         while True:
             await self._wait_for_workers()
-            for worker, keys in (await self._ask_scheduler("processing")).items():
-                # A worker pauses when it is short of memory, and Dask may leave tasks waiting there for ever.
-                if worker not in self._threads:
-                    await self._client.cancel([self._futures[key] for key in keys if key in self._futures])
+            # A worker pauses when it is short of memory, and Dask may leave tasks waiting there for ever.
+            tasks = await self._ask_scheduler("processing")
+            paused = {key for worker in tasks.keys() - self._threads.keys() for key in tasks[worker]}
+            for future, allowed in list(self._futures.items()):
+                if future.key in paused or allowed.isdisjoint(self._threads):
+                    await self._client.cancel(future)
             await asyncio.sleep(_SECONDS_BETWEEN_POLLS)
 
     async def _wait_for_workers(self) -> None:
@@ -250,6 +259,7 @@ class ClusterPool:
                 )
             await asyncio.sleep(_SECONDS_BETWEEN_POLLS)
         self._threads = threads
+        self._checked_workers &= threads.keys()  # Another worker may come to the same address.
 
     async def _ask_scheduler(self, question: str) -> Any:
         with suppress(OSError):
@@ -270,7 +280,13 @@ def _versions(report: dict[str, Any], libraries: list[str]) -> dict[str, str | N
 
 
 def _require_same(worker: str, here: dict[str, str | None], there: dict[str, str | None]) -> None:
-    if differences := describe_differences(here, there):
+    # The builds of torch for CPUs and for GPUs differ only after the plus.
+    differences = [
+        f"{name} is {there.get(name) or 'missing'} there and {ours or 'missing'} here"
+        for name, ours in here.items()
+        if ours == EDITED or str(ours).partition("+")[0] != str(there.get(name)).partition("+")[0]
+    ]
+    if differences:
         raise RtefwError(
             f"The worker {worker} could give other results: {'; '.join(differences)}.\n"
             "Install the same on the workers as here, and restart them."
@@ -280,29 +296,28 @@ def _require_same(worker: str, here: dict[str, str | None], there: dict[str, str
 # The scheduler unpickles the next two. Defined inside functions, they travel as code, so it needs no rtefw.
 
 
-def _task_function() -> Callable[[str, bytes], tuple[str, bytes]]:
-    def rtefw(name: str, item: bytes) -> tuple[str, bytes]:
+def _task_function() -> Callable[[str, str, bytes], tuple[str, bytes]]:
+    def rtefw(client: str, name: str, item: bytes) -> tuple[str, bytes]:
         from distributed import get_worker
 
         worker = get_worker()
         # The plugin is gone if the client has just left. Raising would put the item in the worker's log.
-        plugin = worker.plugins.get(name)
-        return worker.address, plugin.run(item) if plugin else b""
+        plugin = worker.plugins.get(client)
+        return worker.address, plugin.run(name, item) if plugin else b""
 
     return rtefw
 
 
 def _cleanup_plugin(client_id: str) -> Any:
     class Cleanup(SchedulerPlugin):  # type: ignore[misc]
-        """Removes a client's plugins, and the texts that they hold, when that client leaves or dies."""
+        """Removes a client's plugins and work, with their texts, when that client leaves or dies."""
 
         idempotent = True
 
         def remove_client(self, scheduler: Any, client: str) -> None:
             if client == client_id:
                 scheduler.remove_plugin(client)
-                for name in scheduler.worker_plugins:
-                    if name.startswith(client):
-                        scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, name)
+                scheduler.task_metadata.pop(client, None)
+                scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, client)
 
     return Cleanup()

@@ -17,9 +17,9 @@ from threading import Thread, current_thread, main_thread
 from typing import Any
 
 from rtefw import progress
+from rtefw.engine.features.code import is_edited
 from rtefw.engine.parallel.pickling import Pickler, Session
 from rtefw.engine.parallel.threads import needs
-from rtefw.engine.parallel.versions import is_edited
 from rtefw.plugin import Plugin, registry
 from rtefw.plugin.parallel import Item, Result, results_in_order, using_pool
 

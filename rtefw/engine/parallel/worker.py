@@ -5,11 +5,13 @@ import pickle
 import traceback
 from contextlib import nullcontext
 from contextvars import copy_context
+from functools import lru_cache
 from threading import Lock
 from typing import Any
 
 import cloudpickle
 from distributed import WorkerPlugin, get_worker
+from distributed.utils import sync
 
 from rtefw.engine.parallel.pickling import Session
 from rtefw.engine.parallel.transfer import MissingSource, WorkerFiles
@@ -25,32 +27,32 @@ class SessionPlugin(WorkerPlugin):  # type: ignore[misc]
 
     idempotent = True
 
+    def __init__(self, client: str, uses_torch: bool) -> None:
+        self._client, self._uses_torch = client, uses_torch
+
     def setup(self, worker: Any) -> None:
-        self.session, self.files = Session(), WorkerFiles()
+        @lru_cache(maxsize=1)
+        def fetch_work(name: str) -> tuple[bytes, bool]:
+            return sync(worker.loop, worker.scheduler.get_metadata, keys=[self._client, name], default=None)
 
+        self._fetch_work, self._session, self.files = fetch_work, Session(), WorkerFiles()
 
-class WorkPlugin(WorkerPlugin):  # type: ignore[misc]
-    """Holds the work of one `map`. Dask gives it once to every worker, also to those that join later."""
-
-    def __init__(self, client: str, pickled_work: bytes, *, threads: bool, uses_torch: bool) -> None:
-        self._client, self._work, self._threads, self._uses_torch = client, pickled_work, threads, uses_torch
-
-    def run(self, item: bytes) -> bytes:
+    def run(self, name: str, item: bytes) -> bytes:
         """The pickled pair of the result and the error. Nothing is raised, since Dask would log the item."""
         try:
-            with nullcontext() if self._threads else _lock:
-                return cloudpickle.dumps((copy_context().run(self._run, get_worker(), item), None))
+            work, threads = self._fetch_work(name)
+            with nullcontext() if threads else _lock:
+                return cloudpickle.dumps((copy_context().run(self._run, work, item, threads), None))
         except (Exception, SystemExit, MissingSource) as error:
             return cloudpickle.dumps((None, _error_for_client(error)))
 
-    def _run(self, worker: Any, item: bytes) -> Any:
-        plugin = worker.plugins[self._client]
-        finder.set(plugin.files)
-        if self._uses_torch and not self._threads:
+    def _run(self, work: bytes, item: bytes, threads: bool) -> Any:
+        finder.set(self.files)
+        if self._uses_torch and not threads:
             import torch
 
-            torch.set_num_threads(worker.state.nthreads)
-        return plugin.session.run(self._work, item)
+            torch.set_num_threads(get_worker().state.nthreads)
+        return self._session.run(work, item)
 
 
 async def call_files(client: str, method: Any, *arguments: object, dask_worker: Any) -> Any:
