@@ -259,3 +259,17 @@ def test_a_zip_that_is_no_workbook_is_refused():
         archive.writestr("notes.txt", "hello")
     with pytest.raises(RtefwError, match=r"t\.xlsx: .*not in the format xlsx, xls or ods.*Save it as xlsx"):
         open_table(Path("t.xlsx"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b"schemas.openxmlformats.org/spreadsheetml/2006/main", b"purl.oclc.org/ooxml/spreadsheetml/main"),
+        (b'<fill><patternFill patternType="gray125"/></fill>', b"<fill/>"),
+        (b'<family val="2"/>', b'<family val="34"/>'),
+    ],
+)
+def test_strict_open_xml_and_unusual_styles_are_read(old, new):
+    path = rewritten(write_cells(("text", "@"), (0.5, "0%")), lambda _, xml: xml.replace(old, new))
+    assert new in b"".join(map((archive := zipfile.ZipFile(path)).read, archive.namelist()))
+    assert first_row(path) == ["text", "50%"]

@@ -1,7 +1,8 @@
 """The cells of xlsx, xls and ods files, as their sheets show them.
 
-xlrd reads xls. The other two are XML, read here row by row: calamine gives neither number formats nor
-formulas, and takes 2.6 GB for a stray cell at XFD5001; openpyxl takes three times as long.
+xlrd reads xls. The other two are XML, read here row by row. calamine gives neither number formats nor
+formulas, and takes 2.6 GB for a stray cell at XFD5001. openpyxl reads neither ods nor Strict Open XML, and
+refuses a whole workbook over a style that it does not expect, such as an empty `<fill/>`.
 """
 
 import io
@@ -203,11 +204,7 @@ def _xlsx_rows(archive: ZipFile, part: str, book: _XlsxBook, merges: list[Merge]
             values: list[str] = []
             for cell in element:
                 column = _column(address.rstrip("0123456789")) if (address := cell.get("r")) else column + 1
-                if not (text := _xlsx_cell(cell, book)):
-                    continue
-                if column == len(values):
-                    values.append(text)
-                else:
+                if text := _xlsx_cell(cell, book):
                     put_cell(values, column, text)
             if values:
                 yield number, values
