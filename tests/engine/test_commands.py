@@ -10,7 +10,18 @@ from support import command
 from rtefw.engine.recipe.yaml_text import shipped_recipes
 from rtefw.plugin import registry
 
-HEAVY = {"torch", "numba", "sklearn", "scipy", "pandas", "spacy", "stanza", "transformers", "joblib", "pooch"}
+HEAVY = {
+    "torch",
+    "numba",
+    "sklearn",
+    "scipy",
+    "pandas",
+    "spacy",
+    "stanza",
+    "transformers",
+    "joblib",
+    "requests",
+}
 
 
 @pytest.mark.parametrize(
