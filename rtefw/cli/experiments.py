@@ -16,21 +16,17 @@ if TYPE_CHECKING:
 
 Recipe = Annotated[str, Argument(metavar="RECIPE", help="A YAML file, or a name from `rtefw recipes`.")]
 Out = Annotated[Path | None, Option(metavar="DIR", help="Where to write. By default, a new folder in runs/.")]
-Settings = Annotated[
-    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a key of the recipe.")
-]
-With = Annotated[list[str] | None, Option("--with", metavar="PLUGIN", help="Add a feature or a group.")]
-Without = Annotated[
-    list[str] | None, Option("--without", metavar="PLUGIN", help="Drop a feature or a group.")
-]
+Settings = Annotated[list[str], Option("--set", metavar="KEY=VALUE", help="Change a key of the recipe.")]
+With = Annotated[list[str], Option("--with", metavar="PLUGIN", help="Add a feature or a group.")]
+Without = Annotated[list[str], Option("--without", metavar="PLUGIN", help="Drop a feature or a group.")]
 
 
 def run(
     recipe: Recipe,
     out: Out = None,
-    settings: Settings = None,
-    with_: With = None,
-    without: Without = None,
+    settings: Settings = [],
+    with_: With = [],
+    without: Without = [],
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     _plugin_files: PluginFiles = None,
@@ -40,13 +36,7 @@ def run(
 
     with showing_progress():
         result = rtefw.run(
-            recipe,
-            out=out,
-            settings=settings or (),
-            with_=with_ or (),
-            without=without or (),
-            jobs=jobs,
-            scheduler=scheduler,
+            recipe, out=out, settings=settings, with_=with_, without=without, jobs=jobs, scheduler=scheduler
         )
     _print(results_table(result.metrics))
     if result.metrics["note"]:
@@ -58,13 +48,11 @@ def ablate(
     recipe: Recipe,
     out: Out = None,
     mode: Annotated[
-        list[str] | None,
+        list[str],
         Option(metavar="MODE", help="leave-one-out, groups or add-one-in. By default, the first two."),
-    ] = None,
-    only: Annotated[
-        list[str] | None, Option(metavar="PLUGIN", help="Make rows for these features or groups.")
-    ] = None,
-    base: Annotated[list[str] | None, Option(metavar="PLUGIN", help="What add-one-in starts from.")] = None,
+    ] = [],
+    only: Annotated[list[str], Option(metavar="PLUGIN", help="Make rows for these features or groups.")] = [],
+    base: Annotated[list[str], Option(metavar="PLUGIN", help="What add-one-in starts from.")] = [],
     on: Annotated[
         str | None,
         Option(metavar="DATA", help="Score on `training` data by cross-validation (default) or on `test`."),
@@ -76,9 +64,9 @@ def ablate(
     metric: Annotated[
         str | None, Option(metavar="NAME", help="The metric to show. The CSV has them all.")
     ] = None,
-    settings: Settings = None,
-    with_: With = None,
-    without: Without = None,
+    settings: Settings = [],
+    with_: With = [],
+    without: Without = [],
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     _plugin_files: PluginFiles = None,
@@ -87,19 +75,10 @@ def ablate(
     from rtefw.experiment.report.tables import ablation_method
 
     flags = {"modes": mode, "only": only, "base": base, "on": on, "search": search, "metric": metric}
-    changes = [
-        *(settings or ()),
-        *(f"ablation.{key}={json.dumps(value)}" for key, value in flags.items() if value),
-    ]
+    changes = settings + [f"ablation.{key}={json.dumps(value)}" for key, value in flags.items() if value]
     with showing_progress():
         result = rtefw.ablate(
-            recipe,
-            out=out,
-            settings=changes,
-            with_=with_ or (),
-            without=without or (),
-            jobs=jobs,
-            scheduler=scheduler,
+            recipe, out=out, settings=changes, with_=with_, without=without, jobs=jobs, scheduler=scheduler
         )
     for table in result.tables():
         _print(table)

@@ -28,7 +28,7 @@ def serve(
     _plugin_files: PluginFiles = None,
 ) -> None:
     """Grade answers and score word pairs over HTTP."""
-    from rtefw.engine.words.loading import DEFAULT_MODEL
+    from rtefw.engine.words.scorer import DEFAULT_MODEL
     from rtefw.web.listener import listening
     from rtefw.web.service.app import service
     from rtefw.web.service.models import load_listed, scorer_now, scorer_on_first_use, warmed

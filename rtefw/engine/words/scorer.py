@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from math import isnan
 from pathlib import Path
@@ -11,15 +12,18 @@ import numpy as np
 from rtefw import progress
 from rtefw.engine.features.extraction import column_names
 from rtefw.engine.model.model import Model
+from rtefw.engine.model.storage import load, shipped_models
+from rtefw.engine.requirements import library_versions, locate_all
 from rtefw.engine.words import table
-from rtefw.engine.words.loading import DEFAULT_MODEL, THESAURUS_MODEL, load_word_model, thesaurus_measure
 from rtefw.engine.words.scoring import PAIRS_AT_ONCE, features, similarities, top_score
-from rtefw.errors import RtefwError
-from rtefw.plugin import Floats, Plugin, Similarity
+from rtefw.errors import RtefwError, suggest
+from rtefw.plugin import Floats, Plugin, Similarity, registry
 from rtefw.plugin.cleaning import clean
 
 _MIN_SHORTLIST = 100
 _CANDIDATES_PER_NEIGHBOR = 4
+DEFAULT_MODEL = "wordsim-best"
+THESAURUS_MODEL = "cilin"
 
 
 class WordScorer:
@@ -29,7 +33,7 @@ class WordScorer:
     """
 
     def __init__(self, model: str | os.PathLike[str] | Model = DEFAULT_MODEL) -> None:
-        self.model = load_word_model(model)
+        self.model = _load_word_model(model)
 
     def similarity(self, first: str, second: str) -> float:
         return float(similarities(self.model, _strings([first]), _strings([second]))[0])
@@ -79,7 +83,7 @@ class WordScorer:
 
 def _explanation(model: Model, first: str, second: str) -> Iterator[str]:
     """Lines on the two words' senses, on each feature, and on how the learner weighs those."""
-    measure = thesaurus_measure(model)
+    measure = _thesaurus_measure(model)
     # If a feature is itself a measure on the thesaurus, its own section shows the senses.
     if measure and not any(set(measure.groups) & set(plugin.groups) for plugin in model.plugins()):
         yield from _section("In the thesaurus", measure.explain(first, second))
@@ -108,7 +112,7 @@ def _neighbor_candidates(model: Model, word: str, count: int) -> list[str]:
 
     If a backend is slow, only a shortlist: the words with the highest sum of the fast backends' scores.
     """
-    measure = thesaurus_measure(model)
+    measure = _thesaurus_measure(model)
     backends = [measure] if measure else model.extractors.values()
     vocabularies = (backend.vocabulary() for backend in backends if isinstance(backend, Similarity))
     words = [other for other in dict.fromkeys(chain.from_iterable(vocabularies)) if other != word]
@@ -139,3 +143,42 @@ def _strings(words: Iterable[str]) -> list[str]:
         if not isinstance(word, str):
             raise RtefwError(f"item {index}: {word!r} is not a word. Give strings.")
     return listed
+
+
+def _load_word_model(model: str | os.PathLike[str] | Model) -> Model:
+    """A shipped model, a saved one, or a backend that needs no training, with its data downloaded."""
+    loaded = model if isinstance(model, Model) else _find(model)
+    if loaded.target.task not in ("words", "similarity"):
+        raise RtefwError(
+            f"{model}: this model was trained for the task '{loaded.target.task}'. "
+            "Give one from a recipe with `task: words`."
+        )
+    library_versions(loaded.plugins())
+    locate_all(source for plugin in loaded.plugins() for source in plugin.sources())
+    return loaded
+
+
+def _thesaurus_measure(model: Model) -> Similarity | None:
+    """The measure of the shipped `cilin` model, set to the thesaurus that `model` reads, if it reads one."""
+    [measure] = load(THESAURUS_MODEL).extractors.values()
+    assert isinstance(measure, Similarity)
+    for plugin in model.plugins():
+        if measure.options().keys() <= plugin.options().keys():
+            return replace(measure, **{key: plugin.options()[key] for key in measure.options()})
+    return None
+
+
+def _find(model: str | os.PathLike[str]) -> Model:
+    if not isinstance(model, str) or model in shipped_models():
+        return load(model)
+    backends = registry.installed().entries(Similarity.role)
+    if model in backends:
+        backend = registry.installed().find(model, Similarity.role).component()
+        if backend.learns_from:
+            raise RtefwError(f"'{model}' must be trained. Run a recipe with it, and give the run's folder.")
+        # The thesaurus model has one feature, which its learner returns unchanged, so any backend fits in.
+        return replace(load(THESAURUS_MODEL), extractors={model: backend})
+    if not Path(model).exists() and len(Path(model).parts) < 2:
+        names = [*shipped_models(), *backends]
+        raise RtefwError(f"no model, backend or folder is named '{model}'. {suggest(model, names)}")
+    return load(model)

@@ -71,7 +71,7 @@ class NumberScorer:
         # g is the gold, p the prediction and z its standard score; gp below is the mean of g * p.
         # Centred, so that no digits are lost when a squared mean is taken from a mean square.
         g, p = (values - (np.median(values) if len(values) else 0) for values in (gold, predicted))
-        z = np.concatenate(list(map(_standardised, by_system)))
+        z = np.concatenate(list(map(standard_scores, by_system)))
         terms = [np.ones(len(g)), g, p, z, g * g, z * z, g * p, g * z, (gold - predicted) ** 2]
         self._sums = np.array([np.bincount(self._groups, term, groups.max() + 1) for term in terms])
 
@@ -96,10 +96,10 @@ class NumberScorer:
         return products / np.sqrt(gold_squares * squares)
 
 
-def _standardised(values: Floats) -> Floats:
-    if len(np.unique(values)) < 2:
-        return np.zeros(len(values))
-    return (values - values.mean()) / values.std()
+def standard_scores(values: Floats) -> Floats:
+    """NaN stays NaN, and a constant becomes 0."""
+    known = values[~np.isnan(values)]
+    return (values - known.mean()) / known.std() if len(np.unique(known)) > 1 else 0 * values
 
 
 def _mid_ranks(values: Floats) -> Floats:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from rtefw.engine.model.model import Model
 from rtefw.engine.recipe.schema import Recipe
+from rtefw.experiment.evaluation.metrics import standard_scores
 from rtefw.experiment.evaluation.outcome import Outcome
 from rtefw.experiment.evaluation.summary import Figures
 from rtefw.experiment.report import tables
@@ -66,7 +66,7 @@ def _example_pairs(outcome: Outcome) -> Table:
     elif outcome.target.task == "score":
         title, severity = "Largest errors", abs(gold - predicted)
     else:
-        title, severity = "Largest disagreements", abs(_standardized(gold) - _standardized(predicted))
+        title, severity = "Largest disagreements", abs(standard_scores(gold) - standard_scores(predicted))
         figures |= outcome.baselines
     rows = [
         row for row in np.argsort(-severity, kind="stable")[:_ERRORS_SHOWN] if not np.isnan(severity[row])
@@ -99,11 +99,6 @@ def _ending(question: str) -> str:
     return "… " + question[-_QUESTION_CHARACTERS:].split(" ", 1)[-1]
 
 
-def _standardized(values: np.ndarray) -> np.ndarray:
-    known = values[~np.isnan(values)]
-    return (values - known.mean()) / (known.std() or 1) if len(known) else values
-
-
 def _points(outcome: Outcome) -> list[tuple[float, float]]:
     if outcome.target.has_labels:
         return []
@@ -122,11 +117,6 @@ def _learning_curves(rows: Sequence[Figures], metric: str) -> list[Exhibit]:
 
 
 def _render(template: str, **context: object) -> str:
-    return _environment().get_template(template).render(**context)
-
-
-@cache
-def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -135,4 +125,4 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.globals |= {"Axis": Axis, "tables": tables}
-    return environment
+    return environment.get_template(template).render(**context)
