@@ -1,7 +1,7 @@
 import pytest
 
 from rtefw.engine.features import extraction
-from rtefw.engine.words import table
+from rtefw.engine.words import scoring
 from rtefw.grading.classroom import batches
 from rtefw.plugin import registry
 
@@ -9,7 +9,7 @@ from rtefw.plugin import registry
 @pytest.fixture(autouse=True)
 def _small_chunks(monkeypatch):
     monkeypatch.setattr(batches, "ANSWERS_AT_ONCE", 5)
-    monkeypatch.setattr(table, "PAIRS_AT_ONCE", 30)
+    monkeypatch.setattr(scoring, "PAIRS_AT_ONCE", 30)
     monkeypatch.setattr(extraction, "_PAIRS_PER_BATCH", 8)
 
 

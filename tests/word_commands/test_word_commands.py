@@ -9,7 +9,7 @@ from support import command, read_rows
 from rtefw import RtefwError, WordScorer
 from rtefw.cli import main
 from rtefw.engine import requirements
-from rtefw.engine.words import table
+from rtefw.engine.words import scoring
 from rtefw.engine.words.scoring import similarities
 
 pytestmark = pytest.mark.usefixtures("small_cilin")
@@ -127,8 +127,8 @@ def test_an_interrupted_table_resumes_and_a_damaged_part_is_scored_again(monkeyp
             raise KeyboardInterrupt
         return similarities(model, first, second)
 
-    monkeypatch.setattr(table, "similarities", interrupted_once)
-    monkeypatch.setattr(table, "PAIRS_AT_ONCE", 2)
+    monkeypatch.setattr(scoring, "similarities", interrupted_once)
+    monkeypatch.setattr(scoring, "PAIRS_AT_ONCE", 2)
     with pytest.raises(KeyboardInterrupt):
         scorer.score_table("pairs.txt", "parts.csv")
     assert not Path("parts.csv").exists()

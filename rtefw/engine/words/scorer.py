@@ -14,16 +14,15 @@ from rtefw.engine.features.extraction import column_names
 from rtefw.engine.model.model import Model
 from rtefw.engine.model.storage import load, shipped_models
 from rtefw.engine.requirements import library_versions, locate_all
-from rtefw.engine.words import table
-from rtefw.engine.words.scoring import PAIRS_AT_ONCE, features, similarities, top_score
+from rtefw.engine.words.scoring import PAIRS_AT_ONCE, features, score_table, similarities, top_score
 from rtefw.errors import RtefwError, suggest
 from rtefw.plugin import Floats, Plugin, Similarity, registry
 from rtefw.plugin.cleaning import clean
 
-_MIN_SHORTLIST = 100
-_CANDIDATES_PER_NEIGHBOR = 4
 DEFAULT_MODEL = "wordsim-best"
 THESAURUS_MODEL = "cilin"
+_MIN_SHORTLIST = 100
+_CANDIDATES_PER_NEIGHBOR = 4
 
 
 class WordScorer:
@@ -60,7 +59,7 @@ class WordScorer:
         scheduler: str | None = None,
     ) -> Floats:
         """The scores of a table's pairs, which are also written to `out` as CSV."""
-        return table.score_table(self.model, Path(pairs), Path(out), jobs=jobs, scheduler=scheduler)
+        return score_table(self.model, Path(pairs), Path(out), jobs=jobs, scheduler=scheduler)
 
     def knows(self, word: str) -> bool:
         return self.similarity(word, word) == 1

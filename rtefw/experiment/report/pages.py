@@ -23,6 +23,15 @@ _MOST_PAIRS_LISTED = 100
 _QUESTION_CHARACTERS = 160
 _MOST_POINTS = 1_500
 
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.globals |= {"Axis": Axis, "tables": tables}
+
 
 def run_page(
     recipe: Recipe,
@@ -35,8 +44,7 @@ def run_page(
         {"result": result, "pairs": _example_pairs(outcome), "points": _points(outcome)}
         for result, outcome in zip(metrics["results"], outcomes, strict=True)
     ]
-    return _render(
-        "run.html",
+    return _TEMPLATES.get_template("run.html").render(
         recipe=recipe,
         metrics=metrics,
         sections=sections,
@@ -48,7 +56,7 @@ def run_page(
 
 def ablation_page(name: str, recipe: Recipe, rows: Sequence[Figures]) -> str:
     families = tables.ablation_families(rows, recipe.ablation_metric)
-    return _render("ablation.html", name=name, recipe=recipe, families=families)
+    return _TEMPLATES.get_template("ablation.html").render(name=name, recipe=recipe, families=families)
 
 
 def _exhibits(model: Model) -> list[Exhibit]:
@@ -114,15 +122,3 @@ def _learning_curves(rows: Sequence[Figures], metric: str) -> list[Exhibit]:
             lines[row.get("ways")][f"{row['corpus']}, {row['split']}"].append((row["share"], row["value"]))
     axes = "Share of the training data", tables.METRIC_NAMES[metric]
     return [Curves(f"{ways}-way" if ways else "", *axes, points) for ways, points in lines.items()]
-
-
-def _render(template: str, **context: object) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals |= {"Axis": Axis, "tables": tables}
-    return environment.get_template(template).render(**context)
