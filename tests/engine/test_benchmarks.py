@@ -14,7 +14,9 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The benchmarks 
 def test_the_command_times_what_it_can_and_says_why_not_the_rest(monkeypatch, tmp_path):
     monkeypatch.setenv("RTEFW_DATA", str(tmp_path))
     command = [sys.executable, Path(__file__).parents[2] / "benchmarks", "help", "grade/light"]
-    rows = [it.split(" | ") for it in subprocess.check_output(command, text=True).splitlines() if "| " in it]
+    rows = [
+        line.split(" | ") for line in subprocess.check_output(command, text=True).splitlines() if "| " in line
+    ]
     [_, skipped, _, timed] = rows
     assert "rtefw resources fetch mohler" in skipped[1]
     assert timed[0] == "| `rtefw --help`"
@@ -41,5 +43,5 @@ def test_an_empty_cache_keeps_the_downloads():
     for name in ("resources", "computed"):
         (cache_folder() / name).mkdir(parents=True)
     with own_cache() as first, own_cache(copy_of=first):
-        assert [it.name for it in cache_folder().iterdir()] == ["resources"]
+        assert [folder.name for folder in cache_folder().iterdir()] == ["resources"]
     assert len(list(cache_folder().iterdir())) == 2

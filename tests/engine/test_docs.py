@@ -19,7 +19,10 @@ def test_links_lead_to_a_page_and_a_heading(page):
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         text = (page.parent / (file or page.name)).read_text(encoding="utf-8", errors="replace")
         headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
-        assert anchor in ["", *(re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings)]
+        assert anchor in [
+            "",
+            *(re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in headings),
+        ]
 
 
 def test_the_example_recipes_are_valid():

@@ -18,8 +18,8 @@ def folder():
 
 @pytest.mark.parametrize(
     ("task", "learner"),
-    [("entailment", it) for it in ("svm", "logistic", "random-forest")]
-    + [("score", it) for it in ("ridge", "random-forest")],
+    [("entailment", name) for name in ("svm", "logistic", "random-forest")]
+    + [("score", name) for name in ("ridge", "random-forest")],
 )
 def test_a_loaded_model_predicts_what_the_run_predicted(task, learner):
     corpus = {"reader": {"name": "table", "gold": "score" if task == "score" else "label"}}
@@ -27,7 +27,7 @@ def test_a_loaded_model_predicts_what_the_run_predicted(task, learner):
     Path("answers.csv").unlink()
     model = rtefw.load(done.folder)
     written = read_rows(done.folder / "predictions.csv")
-    rows = [{row["id"]: row for row in answer_rows()}[it["id"]] for it in written]
+    rows = [{row["id"]: row for row in answer_rows()}[prediction["id"]] for prediction in written]
     judged = model.judge([row["answer"] for row in rows], [row["reference"] for row in rows])
     if task == "score":
         assert judged.predicted.round(6).tolist() == [float(row["predicted"]) for row in written]

@@ -34,7 +34,7 @@ def test_the_baseline_for_scores_knows_the_mean_of_a_seen_question():
     rows = [row | {"score": int(row["question_id"][1:])} for row in answer_rows()]
     corpus = {"reader": {"name": "table", "gold": "score"}, "validate": "by-question"}
     run = rtefw.run(small_recipe(rows, corpus, task="score", learner="ridge", folds=6))
-    errors = {it["split"]: it["baselines"]["training mean"]["rmse"] for it in run.results}
+    errors = {result["split"]: result["baselines"]["training mean"]["rmse"] for result in run.results}
     # Each question is given the mean of the other five.
     assert errors == pytest.approx({"test": 0, "cv-by-question": np.std(range(6)) * 6 / 5}, abs=1e-6)
     assert run.models["mine"].predictor.scale == (0, 5)

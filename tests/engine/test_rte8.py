@@ -15,13 +15,13 @@ def test_the_counts_and_the_majority_baseline_are_the_published_ones(real):
     done = rtefw.run("rte8", settings={"features": "word-overlap", "learner": "logistic", "ways": 5})
     found = [
         (
-            it["corpus"],
-            it["split"],
-            it["count"],
-            round(it["baselines"]["majority"]["weighted_f1"], 3),
-            len(it["macro_f1_without"]),
+            result["corpus"],
+            result["split"],
+            result["count"],
+            round(result["baselines"]["majority"]["weighted_f1"], 3),
+            len(result["macro_f1_without"]),
         )
-        for it in done.results
+        for result in done.results
     ]
     assert found == [
         ("beetle", "unseen-answers", 439, 0.229, 0),

@@ -34,7 +34,7 @@ def test_quickstart_trains_tests_and_writes_a_run_folder():
         "models",
     }
     results = json.loads((folder / "metrics.json").read_text())["results"]
-    assert [(it["ways"], it["count"]) for it in results] == [
+    assert [(result["ways"], result["count"]) for result in results] == [
         (ways, count) for ways in (2, 3, 5) for count in (52, 60)
     ]
     rows = read_rows(folder / "predictions.csv")
@@ -91,16 +91,21 @@ def test_row_order_changes_no_figure_when_rows_have_no_ids():
 
 def test_data_without_a_test_split_is_cross_validated_by_question():
     done = rtefw.run(small_recipe(without_splits(answer_rows())))
-    assert [(it["split"], it["count"]) for it in done.results] == [("cv-by-question", 60)]
+    assert [(result["split"], result["count"]) for result in done.results] == [("cv-by-question", 60)]
     assert sorted(row["id"] for row in read_rows(done.folder / "predictions.csv")) == sorted(
-        it["id"] for it in answer_rows()
+        row["id"] for row in answer_rows()
     )
 
 
 def test_scores_get_regression_figures_and_in_sample_ones_are_labelled():
     corpus = SCORES | {"validate": ["by-answer", "leave-one-out", "in-sample"]}
     done = rtefw.run(small_recipe(corpus=corpus, task="score", learner="ridge", baselines=["dice"]))
-    assert [it["split"] for it in done.results] == ["cv-by-answer", "leave-one-out", "in-sample", "test"]
+    assert [result["split"] for result in done.results] == [
+        "cv-by-answer",
+        "leave-one-out",
+        "in-sample",
+        "test",
+    ]
     for result in done.results:
         assert result["pearson"] > 0.8
         assert result["rmse"] < result["baselines"]["training mean"]["rmse"]
@@ -124,7 +129,9 @@ def test_a_corpus_can_be_tested_by_anothers_model_without_the_pairs_they_share()
     recipe = small_recipe(training, {"drop_test_pairs": True}, export_features="csv")
     recipe["data"]["other"] = {"reader": "table", "source": "other.csv", "trained_on": "mine"}
     done = rtefw.run(recipe)
-    assert [(it["corpus"], it["split"], it["count"]) for it in done.results] == [("other", "test", 9)]
+    assert [(result["corpus"], result["split"], result["count"]) for result in done.results] == [
+        ("other", "test", 9)
+    ]
     assert len(read_rows(done.folder / "features/mine-train.csv")) == 51
 
 
@@ -320,6 +327,6 @@ def test_the_feature_matrix_is_the_same_as_csv_and_as_libsvm():
     matrix, classes = load_svmlight_file(str(folder / "mine-test-3way.libsvm"))
     assert matrix.toarray().tolist() == [[float(row[name]) for name in columns] for row in rows]
     labels = (folder / "mine-test-3way.labels").read_text().split()
-    assert [labels[int(it)] for it in classes] == [
+    assert [labels[int(number)] for number in classes] == [
         row["gold"].replace("irrelevant", "incorrect") for row in rows
     ]

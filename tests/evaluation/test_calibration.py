@@ -26,7 +26,7 @@ def test_the_bins_and_the_error_are_scikit_learns():
     accuracy, mean = calibration_curve(is_right, confidence, n_bins=10)
     sizes = np.histogram(confidence, 10, (0, 1))[0][4:]
     result = summary_of(confidence, is_right)
-    bins = [[it["confidence"], it["accuracy"], it["count"]] for it in result["calibration"]["bins"]]
+    bins = [[bin_["confidence"], bin_["accuracy"], bin_["count"]] for bin_ in result["calibration"]["bins"]]
     assert np.allclose(bins, np.column_stack([mean, accuracy, sizes]), atol=1e-6)
     assert result["ece"] == pytest.approx(np.average(abs(accuracy - mean), weights=sizes), abs=1e-6)
 
@@ -39,9 +39,11 @@ def test_the_interval_covers_a_known_error():
 
 def test_a_calibrated_system_scores_what_chance_predicts():
     results = [summary_of(*simulated(seed)) for seed in range(40)]
-    assert all(it["intervals"]["ece"][0] <= it["ece"] <= it["intervals"]["ece"][1] for it in results)
+    assert all(
+        result["intervals"]["ece"][0] <= result["ece"] <= result["intervals"]["ece"][1] for result in results
+    )
     by_chance = results[0]["calibration"]["ece_by_chance"]
-    assert np.mean([it["ece"] for it in results]) == pytest.approx(by_chance, rel=0.15)
+    assert np.mean([result["ece"] for result in results]) == pytest.approx(by_chance, rel=0.15)
 
 
 def test_agreement_takes_the_surest_first_and_never_parts_a_tie():

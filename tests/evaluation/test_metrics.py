@@ -74,8 +74,8 @@ def random_pairs(seed):
     generator = np.random.default_rng(seed)
     golds, groups = generator.choice(list("aaabbc"), 200), generator.integers(0, 17, 200)
     return [
-        Pair(text="", references=("",), gold=gold, group=f"q{it}")
-        for gold, it in zip(golds, groups, strict=True)
+        Pair(text="", references=("",), gold=gold, group=f"q{group}")
+        for gold, group in zip(golds, groups, strict=True)
     ]
 
 

@@ -57,7 +57,7 @@ def test_a_gain_on_one_question_is_not_significant_however_many_answers_it_has()
 def test_the_mean_over_test_sets_has_its_own_row():
     groups = np.arange(100) // 10
     before = [outcome(groups > 1, groups, "near"), outcome(groups > 3, groups, "far")]
-    after = [replace(it, predicted=it.gold) for it in before]
+    after = [replace(earlier, predicted=earlier.gold) for earlier in before]
     near, far, mean = (row for row in contrast(before, after, seed=0) if row["metric"] == "accuracy")
     assert (near["delta"], far["delta"], mean["delta"], mean["corpus"]) == (0.2, 0.4, 0.3, "(mean)")
     assert mean["p_value"] == pytest.approx(2 / 2**6, abs=0.006)

@@ -162,7 +162,7 @@ def test_the_work_of_a_killed_process_is_done_here(caplog):
 
     with workers([], 2, is_long=True):
         assert list(in_parallel(square, range(30))) == [number**2 for number in range(30)]
-    assert [it.message[:24] for it in caplog.records] == ["Going on in one process."]
+    assert [record.message[:24] for record in caplog.records] == ["Going on in one process."]
 
 
 @pytest.mark.skipif(not Path("/proc/self").exists(), reason="needs /proc")
@@ -276,7 +276,7 @@ def test_jobs_bounds_the_threads_of_libraries_and_a_network_is_not_copied(skip_w
     for jobs in (1, 3):
         with workers(plugins, jobs, is_long=True):
             assert set(in_parallel(lambda _: torch.get_num_threads(), range(4))) == {jobs}
-            assert {it["num_threads"] for it in threadpool_info() if it["user_api"] == "blas"} == {1}
+            assert {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"} == {1}
     assert torch.get_num_threads() == before
     assert not started
 

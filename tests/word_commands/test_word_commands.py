@@ -59,8 +59,8 @@ def test_a_table_is_scored_in_order_and_text_never_becomes_a_formula():
     assert "Scoring the pairs in pairs.txt" in done.stderr
     assert Path("out/scores.csv").read_bytes().startswith(codecs.BOM_UTF8)
     rows = read_rows("out/scores.csv")
-    assert [(it["word1"], it["word2"]) for it in rows] == [*PAIRS, ("'=钱", "钱")]
-    assert [it["score"] for it in rows[1:3]] == ["", "1.0"]
+    assert [(row["word1"], row["word2"]) for row in rows] == [*PAIRS, ("'=钱", "钱")]
+    assert [row["score"] for row in rows[1:3]] == ["", "1.0"]
     assert 0 < float(rows[3]["score"]) < float(rows[0]["score"]) < 1
 
 
@@ -108,7 +108,7 @@ def test_a_refused_table_changes_no_file(pairs, out, message):
         Path(name).write_bytes(content)
     with pytest.raises(RtefwError, match=message):
         WordScorer("cilin").score_table(pairs, out)
-    assert {it.name: it.read_bytes() for it in Path().iterdir() if it.is_file()} == before
+    assert {file.name: file.read_bytes() for file in Path().iterdir() if file.is_file()} == before
 
 
 def test_a_backend_serves_english_by_its_name(real):

@@ -18,7 +18,9 @@ def test_the_quickstart_runs_ablates_and_compares_without_any_data():
     assert list(held_out["baselines"]) == ["cilin-depth", "embedding-cosine"]
     assert all(held_out["pearson"] > part["pearson"] for part in held_out["baselines"].values())
     page = (run.folder / "report.html").read_text(encoding="utf-8")
-    assert all(it in page for it in ("demonstration", "Coverage", "All pairs", "Policy", "Reward", "<circle"))
+    assert all(
+        text in page for text in ("demonstration", "Coverage", "All pairs", "Policy", "Reward", "<circle")
+    )
 
     assert {row["added"] for row in rtefw.ablate("quickstart-words").rows} == {"", *held_out["baselines"]}
     again = rtefw.run(run.folder / "recipe.yaml")
@@ -63,7 +65,7 @@ def downloaded(hub_model):
     """Skips unless the encoders among some plugins are on this machine."""
 
     def check(plugins):
-        for plugin in (it for it in plugins if it.name == "encoder-cosine"):
+        for plugin in (plugin for plugin in plugins if plugin.name == "encoder-cosine"):
             hub_model(plugin.model)
 
     return check

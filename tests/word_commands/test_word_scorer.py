@@ -24,7 +24,9 @@ def trained(demo):
         ]
         listed = set(Path(thesaurus).read_text("utf-8").split())
         lines = (demo / "demo-word-pairs.tsv").read_text("utf-8").splitlines()
-        Path("rated.tsv").write_text("\n".join(it for it in lines if {*it.split()[:2]} <= listed), "utf-8")
+        Path("rated.tsv").write_text(
+            "\n".join(line for line in lines if {*line.split()[:2]} <= listed), "utf-8"
+        )
         data = {"rated": {"reader": "word-pairs", "source": "rated.tsv", "validate": "in-sample"}}
         return rtefw.run({"task": "words", "data": data, "features": features, "learner": learner})
 
@@ -33,8 +35,8 @@ def trained(demo):
 
 def scored_again(run):
     rows = read_rows(run.folder / "predictions.csv")
-    scores = WordScorer(run.folder).score([it["word1"] for it in rows], [it["word2"] for it in rows])
-    return scores, np.array([float(it["predicted"]) for it in rows])
+    scores = WordScorer(run.folder).score([row["word1"] for row in rows], [row["word2"] for row in rows])
+    return scores, np.array([float(row["predicted"]) for row in rows])
 
 
 @pytest.mark.parametrize("learner", ["similarity-blend", "ridge"])
