@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from functools import partial
+from itertools import pairwise
 
 from rtefw_plugins.checks.case import Case
 from rtefw_plugins.checks.check import Doubt, quoted
@@ -120,7 +121,7 @@ def _addition(case: Case) -> str:
     elif len(answer.tokens) - len(reference.tokens) <= _FEW_WORDS:
         is_copy = is_subsequence(reference.tokens, answer.tokens)
     else:
-        is_copy = reference.bigrams <= answer.bigrams
+        is_copy = not reference.bigrams.difference(pairwise(answer.tokens))
     if not is_copy:
         return ""
     opposites = frozenset().union(*reference.antonyms.values()) - reference.weights.keys()

@@ -1,6 +1,7 @@
 """Answers that say nothing, or nothing of their own."""
 
 from collections import Counter
+from itertools import pairwise
 
 from rtefw_plugins.checks.case import MOST, Case, Key
 from rtefw_plugins.checks.check import Doubt
@@ -73,7 +74,7 @@ def _echoes(case: Case) -> bool:
     answer, question = case.answer, case.key.question
     own = answer.weights.keys() - question.weights.keys()
     adds_nothing = case.key.reference_stems.isdisjoint(own)
-    if question.bigrams and question.bigrams <= answer.bigrams:
+    if question.bigrams and not question.bigrams.difference(pairwise(answer.tokens)):
         # A sentence with a gap to fill is rightly given back with the gap filled.
         has_gap = "?" not in case.key.question_text or question.tokens[-1] == "="
         return adds_nothing or not has_gap

@@ -80,7 +80,7 @@ def _has_list(case: Case) -> bool:
     if is_bare and len(words) > _LONGEST_TELEGRAM and not key.listed and "," not in case.text:
         return not key.stems.isdisjoint(case.answer.weights)
     terms = {word for word in words if word in key.tokens and len(word) > 1} - _JOINING
-    runs = [_novelty(dict.fromkeys(run), key) for run in _runs(words, terms)]
+    runs = [_novelty(dict.fromkeys(run), key) for run in _runs(words, terms) if len(run) > 1]
     if is_bare or case.has_exact_words:
         return sum(map(sum, runs)) >= _MANY_NOVEL or any(len(run) > 1 and any(run) for run in runs)
     # A paraphrase has novel bigrams too, but not many in a row.

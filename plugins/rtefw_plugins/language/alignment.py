@@ -57,7 +57,8 @@ def opposed_terms(answer: Passage, reference: Passage) -> dict[str, str]:
 
 def _polarity_differs(reference: Passage, wanted: str, answer: Passage, given: str) -> bool:
     """Whether one of the two stems is negated and the other is not."""
-    return reference.polarities[wanted].isdisjoint(answer.polarities[given])
+    may_differ = reference.negations > 0 or answer.negations > 0
+    return may_differ and reference.polarities[wanted] * answer.polarities[given] < 0
 
 
 @dataclass(frozen=True)

@@ -50,12 +50,11 @@ class Passage:
         return {term.stem: weight(term.stem) for term in self.terms}
 
     @cached_property
-    def polarities(self) -> dict[str, set[bool]]:
-        """For each stem, whether it stands negated, plain or both."""
-        found: dict[str, set[bool]] = {}
-        for term in self.terms:
-            found.setdefault(term.stem, set()).add(term.negated)
-        return found
+    def polarities(self) -> dict[str, int]:
+        """For each stem, 1 if it stands plain, -1 if negated, and 0 if both."""
+        plain = {term.stem for term in self.terms if not term.negated}
+        negated = {term.stem for term in self.terms if term.negated}
+        return {stem: (stem in plain) - (stem in negated) for stem in self.weights}
 
     @cached_property
     def antonyms(self) -> dict[str, frozenset[str]]:

@@ -18,6 +18,7 @@ from rtefw_plugins.language.passage import (
     Term,
     joined,
 )
+from rtefw_plugins.language.word_cache import word_cache
 from rtefw_plugins.language.word_sets import word_set
 
 # Nouns after which `a` is a label. The light features depend on them, so a change alters what saved models
@@ -79,9 +80,15 @@ def _terms(phrase: Document) -> Iterator[Term]:
             token == "and" and not AUXILIARIES.isdisjoint(tokens[index + 1 : index + 4])
         ):
             negated = False
-        elif token not in FUNCTION_WORDS or _is_label(tokens, index):
-            word = token[:LONGEST_WORD]
-            yield Term(lexicon.stem(word), word, negated)
+        elif token not in FUNCTION_WORDS or (token == "a" and _is_label(tokens, index)):
+            term = _plain_term(token[:LONGEST_WORD])
+            yield Term(term.stem, term.word, negated=True) if negated else term
+
+
+@word_cache
+def _plain_term(word: str) -> Term:
+    """Shared by all the uses of a word, as a term for each keeps the garbage collector busy."""
+    return Term(lexicon.stem(word), word)
 
 
 def _is_interjection(tokens: tuple[str, ...], index: int) -> bool:
@@ -90,9 +97,7 @@ def _is_interjection(tokens: tuple[str, ...], index: int) -> bool:
 
 
 def _is_label(tokens: tuple[str, ...], index: int) -> bool:
-    """Whether this is the `a` of `bulb a` or `a and c`, and no article."""
-    if tokens[index] != "a":
-        return False
+    """Whether an `a` is that of `bulb a` or `a and c`, and no article."""
     if index + 1 == len(tokens) or (index and tokens[index - 1] in _LABELLED):
         return True
     following = tokens[index + 1]

@@ -37,8 +37,8 @@ class NegationScope(LightFeature):
     columns = ("denied", "affirmed", "answer-negates")
 
     def measure(self, pair: Comparison) -> Sequence[float]:
-        denied = [stem for stem in pair.negated if False in pair.reference.polarities[stem]]
-        affirmed = [stem for stem in pair.negated if True in pair.reference.polarities[stem]]
+        denied = [stem for stem in pair.negated if pair.reference.polarities[stem] > 0]
+        affirmed = [stem for stem in pair.negated if pair.reference.polarities[stem] < 0]
         matched = pair.matches
         return weight_ratio(denied, matched), weight_ratio(affirmed, matched), bool(pair.answer.negations)
 
