@@ -86,3 +86,10 @@ def test_the_rated_sets_are_downloaded_unless_they_are_supplied(monkeypatch, wri
 @pytest.mark.parametrize(("stem", "size"), [("zh-pku500", 500), ("zh-cos960", 960), ("zh-multisimlex", 1888)])
 def test_real_sets(stem, size, rated):
     assert len(rated(stem)[2]) == size
+
+
+def test_a_given_encoding_is_used_without_a_guess(tmp_path, caplog):
+    file = tmp_path / "pairs.csv"
+    file.write_bytes("café,thé,3\n".encode("mac-roman"))
+    assert list(WordPairs(encoding="mac-roman").words(file)) == [("café", "thé")]
+    assert not caplog.records

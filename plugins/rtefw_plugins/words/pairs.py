@@ -96,6 +96,7 @@ class WordPairs(WordReader):
     name = "word-pairs"
 
     scores: bool = option(True, "Whether to read the scores. Without them, other columns may hold anything.")
+    encoding: str | None = option(None, "The encoding of text that is not Unicode. Unset: it is guessed.")
 
     def read(self, path: Path) -> Iterator[Pair]:
         for first, second, rating, place, id_ in self._rows(path):
@@ -108,12 +109,12 @@ class WordPairs(WordReader):
     def _rows(self, path: Path) -> Iterator[_Row]:
         if path.is_dir():
             raise RtefwError(f"{path}: this is a folder. Give the path of one table of word pairs.")
-        rows = read_cells(path)
+        rows = read_cells(path, encoding=self.encoding)
         unsplit = list(islice(rows, _ROWS_WITH_HEADER))
         if not (top := list(map(_split_at_spaces, unsplit))):
             raise RtefwError(f"{path}: the file is empty. Write two words on each line.")
         if _CONCEPTICON_COLUMNS[0] in top[0].values:
-            yield from _multisimlex(path)
+            yield from _multisimlex(path, self.encoding)
             return
         start, (first, second, score) = _layout(top, self.scores)
         if (
@@ -182,10 +183,10 @@ def _score_column(names: list[str], words: tuple[int, int], place: str) -> int:
     return found[0] if found else len(names)
 
 
-def _multisimlex(path: Path) -> Iterator[_Row]:
+def _multisimlex(path: Path, encoding: str | None) -> Iterator[_Row]:
     """Concepticon has a row for each word, which lists the pairs that it is in as `pair:side`."""
     sides: dict[str, dict[str, tuple[str, str, str]]] = defaultdict(dict)
-    for row in read_table(path, _CONCEPTICON_COLUMNS):
+    for row in read_table(path, _CONCEPTICON_COLUMNS, encoding=encoding):
         lists = [row[column].split() for column in _CONCEPTICON_COLUMNS]
         if len(set(map(len, lists))) > 1:
             raise RtefwError(
