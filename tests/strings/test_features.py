@@ -93,9 +93,9 @@ def test_wide_windows_are_spaced_out_alike_in_any_batch(monkeypatch):
 
 @settings(derandomize=True, max_examples=200, deadline=None, database=None)
 @given(st.text("ab电", max_size=30), st.text("abc电", max_size=40))
-def test_the_automaton_for_long_texts_finds_what_difflib_does(first, second):
+def test_doubling_for_long_texts_finds_what_difflib_does(first, second):
     expected = SequenceMatcher(None, first, second, autojunk=False).find_longest_match().size
-    assert characters._run_by_automaton(first, second) == expected
+    assert characters._run_by_doubling(first, second) == expected
 
 
 def test_ngram_sizes_are_an_option():

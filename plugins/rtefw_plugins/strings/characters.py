@@ -5,15 +5,15 @@ from itertools import islice
 
 import numpy as np
 
-from rtefw.plugin import Batch, Document, Extractor, Floats, PairMetric
-from rtefw_plugins.strings.counts import reciprocal
+from rtefw.plugin import Batch, Document, Floats, PairMetric
+from rtefw_plugins.strings.counts import StringFeature, reciprocal
 
 # Windows are cut about this many characters at a time, so that long texts need little memory.
 _CHARACTERS_AT_ONCE = 2**22
 # A window costs the square of its width, so wide ones are spaced out.
 _WIDTH_UNIT = 500
-# Below this length, `str`'s own search beats the suffix automaton, although its time is quadratic.
-_AUTOMATON_FROM = 1_500
+# Below this length, `str`'s own search beats doubling, although its time is quadratic.
+_DOUBLING_FROM = 1_500
 
 
 class LongestCommonSubstring(PairMetric):
@@ -28,19 +28,21 @@ class LongestCommonSubstring(PairMetric):
     def compare(self, t: Document, h: Document) -> float:
         shorter, longer = (t.text, h.text) if len(t.text) < len(h.text) else (h.text, t.text)
         # difflib takes 8 times as long on short answers, and quadratic time on long ones.
-        longest_run = _run_by_search if len(shorter) < _AUTOMATON_FROM else _run_by_automaton
+        longest_run = _run_by_search if len(shorter) < _DOUBLING_FROM else _run_by_doubling
         return longest_run(shorter, longer) / len(shorter) if shorter else 0.0
 
 
-class Levenshtein(Extractor):
+class _ByRapidfuzz(StringFeature):
+    requires = ("rapidfuzz",)
+
+
+class Levenshtein(_ByRapidfuzz):
     """Reciprocal of the edit distance in characters.
 
     1 / distance, and 2 at distance zero.
     """
 
     name = "levenshtein"
-    groups = ("strings",)
-    requires = ("rapidfuzz",)
 
     def extract(self, batch: Batch) -> Floats:
         from rapidfuzz import distance, process
@@ -48,15 +50,13 @@ class Levenshtein(Extractor):
         return reciprocal(process.cpdist(*batch.shared(_texts), scorer=distance.Levenshtein.distance))
 
 
-class JaroWinkler(Extractor):
+class JaroWinkler(_ByRapidfuzz):
     """Jaro-Winkler similarity of the two texts.
 
     It is 0 where either text is empty.
     """
 
     name = "jaro-winkler"
-    groups = ("strings",)
-    requires = ("rapidfuzz",)
 
     def extract(self, batch: Batch) -> Floats:
         from rapidfuzz import distance, process
@@ -71,7 +71,7 @@ def _texts(batch: Batch) -> list[list[str]]:
     return [[document.text for document in side] for side in batch.documents]
 
 
-class MinSubstring(Extractor):
+class MinSubstring(_ByRapidfuzz):
     """Lowest Jaro-Winkler similarity between H and a window of T as long as H.
 
     A window starts at every character or, where H has 500n characters, at every n²-th, which keeps the time
@@ -79,14 +79,12 @@ class MinSubstring(Extractor):
     """
 
     name = "min-substring"
-    groups = ("strings",)
-    requires = ("rapidfuzz",)
 
     def extract(self, batch: Batch) -> Floats:
         return batch.shared(_extremes)[:, 0]
 
 
-class MaxSubstring(Extractor):
+class MaxSubstring(_ByRapidfuzz):
     """Highest Jaro-Winkler similarity between H and a window of T as long as H.
 
     A window starts at every character or, where H has 500n characters, at every n²-th, which keeps the time
@@ -94,8 +92,6 @@ class MaxSubstring(Extractor):
     """
 
     name = "max-substring"
-    groups = ("strings",)
-    requires = ("rapidfuzz",)
 
     def extract(self, batch: Batch) -> Floats:
         return batch.shared(_extremes)[:, 1]
@@ -152,42 +148,18 @@ def _run_by_search(shorter: str, longer: str) -> int:
     return best
 
 
-def _run_by_automaton(shorter: str, longer: str) -> int:
-    transitions, links, lengths = _suffix_automaton(shorter)
-    state = run = best = 0
-    for character in longer:
-        while state and character not in transitions[state]:
-            state = links[state]
-            run = lengths[state]
-        if character in transitions[state]:
-            state, run = transitions[state][character], run + 1
-            best = max(best, run)
+def _run_by_doubling(shorter: str, longer: str) -> int:
+    """In n log² n time, by numbering the distinct substrings of one length (Karp, Miller and Rosenberg)."""
+    if set(shorter).isdisjoint(longer):
+        return 0
+    # No common substring can span the separator, -1.
+    numbers = np.unique([*map(ord, shorter), -1, *map(ord, longer)], return_inverse=True)[1]
+    best = step = 1
+    while step:
+        # Two substrings of length `best`, `step` apart, identify one of length `best + step`.
+        extended = np.unique(numbers[:-step] * len(numbers) + numbers[step:], return_inverse=True)[1]
+        if np.isin(extended[: len(shorter)], extended[len(shorter) + 1 :]).any():
+            numbers, best, step = extended, best + step, 2 * step
+        else:
+            step //= 2
     return best
-
-
-def _suffix_automaton(text: str) -> tuple[list[dict[str, int]], list[int], list[int]]:
-    """Each state's transitions, suffix link and longest string, in linear time (Blumer et al. 1985)."""
-    transitions: list[dict[str, int]] = [{}]
-    links, lengths, last = [-1], [0], 0
-
-    def add_state(outgoing: dict[str, int], link: int, length: int) -> int:
-        transitions.append(outgoing)
-        links.append(link)
-        lengths.append(length)
-        return len(transitions) - 1
-
-    for character in text:
-        state, last = last, add_state({}, 0, lengths[last] + 1)
-        while state >= 0 and character not in transitions[state]:
-            transitions[state][character] = last
-            state = links[state]
-        if state < 0:
-            continue
-        links[last] = following = transitions[state][character]
-        if lengths[following] > lengths[state] + 1:
-            clone = add_state(dict(transitions[following]), links[following], lengths[state] + 1)
-            links[following] = links[last] = clone
-            while state >= 0 and transitions[state].get(character) == following:
-                transitions[state][character] = clone
-                state = links[state]
-    return transitions, links, lengths

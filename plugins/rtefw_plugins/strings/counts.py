@@ -8,7 +8,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,28 +19,30 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
-class WordOverlap(Extractor):
+class StringFeature(Extractor):
+    groups: ClassVar[tuple[str, ...]] = ("strings",)
+
+
+class WordOverlap(StringFeature):
     """Share of H's words that T has.
 
     |W(T) ∩ W(H)| / |W(H)|
     """
 
     name = "word-overlap"
-    groups = ("strings",)
 
     def extract(self, batch: Batch) -> Floats:
         words = batch.shared(_count_words)
         return ratio(words.shared, words.distinct_in_h)
 
 
-class NgramOverlap(Extractor):
+class NgramOverlap(StringFeature):
     """Share of H's word bigrams, and of its trigrams, that T has.
 
     |N(T) ∩ N(H)| / |N(H)| for the sets N of n-grams, and 0 where H is too short to have any.
     """
 
     name = "ngram-overlap"
-    groups = ("strings",)
 
     sizes: tuple[int, ...] = option(
         (2, 3), "The lengths of the n-grams, a column for each.", min_length=1, ge=1
@@ -55,14 +57,13 @@ class NgramOverlap(Extractor):
         return np.column_stack([ratio(ngrams.shared, ngrams.distinct_in_h) for ngrams in counts])
 
 
-class Cosine(Extractor):
+class Cosine(StringFeature):
     """Cosine of the word-count vectors.
 
     t·h / (|t| |h|)
     """
 
     name = "cosine"
-    groups = ("strings",)
 
     def extract(self, batch: Batch) -> Floats:
         words = batch.shared(_count_words)
@@ -70,67 +71,62 @@ class Cosine(Extractor):
         return ratio((t * h).sum(axis=1), np.sqrt((t * t).sum(axis=1) * (h * h).sum(axis=1)))
 
 
-class MatchCount(Extractor):
+class MatchCount(StringFeature):
     """Number of words that T and H share.
 
     |W(T) ∩ W(H)|
     """
 
     name = "match-count"
-    groups = ("strings",)
 
     def extract(self, batch: Batch) -> Floats:
         return batch.shared(_count_words).shared
 
 
-class Dice(Extractor):
+class Dice(StringFeature):
     """Dice's coefficient of the two sets of words.
 
     2 |W(T) ∩ W(H)| / (|W(T)| + |W(H)|)
     """
 
     name = "dice"
-    groups = ("strings",)
 
     def extract(self, batch: Batch) -> Floats:
         words = batch.shared(_count_words)
         return ratio(2 * words.shared, words.distinct_in_t + words.distinct_in_h)
 
 
-class Euclidean(Extractor):
+class Euclidean(StringFeature):
     """Reciprocal of the Euclidean distance between the word-count vectors.
 
     1 / sqrt(Σ (tᵢ - hᵢ)²), and 2 at distance zero.
     """
 
     name = "euclidean"
-    groups = ("strings",)
 
     def extract(self, batch: Batch) -> Floats:
         return reciprocal(np.sqrt(batch.shared(_differences).power(2).sum(axis=1)))
 
 
-class Manhattan(Extractor):
+class Manhattan(StringFeature):
     """Reciprocal of the Manhattan distance between the word-count vectors.
 
     1 / Σ |tᵢ - hᵢ|, and 2 at distance zero.
     """
 
     name = "manhattan"
-    groups = ("strings",)
 
     def extract(self, batch: Batch) -> Floats:
         return reciprocal(batch.shared(_differences).sum(axis=1))
 
 
-class Chebyshev(Extractor):
+class Chebyshev(StringFeature):
     """Largest difference between the word-count vectors.
 
     max |tᵢ - hᵢ|
     """
 
     name = "chebyshev"
-    groups = ("strings",)
 
     def extract(self, batch: Batch) -> Floats:
         return batch.shared(_differences).max(axis=1).toarray().ravel()
@@ -141,7 +137,7 @@ def _differences(batch: Batch) -> "csr_array":
     return abs(words.t - words.h)
 
 
-class LengthRatio(Extractor):
+class LengthRatio(StringFeature):
     """Length of T over that of H, in words.
 
     len T / len H
@@ -155,7 +151,7 @@ class LengthRatio(Extractor):
         return ratio(t, h)
 
 
-class LengthDifference(Extractor):
+class LengthDifference(StringFeature):
     """Reciprocal of the difference in length, in words.
 
     1 / |len T - len H|, and 2 when they are equal.
