@@ -34,7 +34,8 @@ _LABELS = (
 # Constant terms of the kernels. That for answers lets the regression learn how hard each question is, and
 # that for questions lets it learn once what holds for all of them, such as the grade of "I don't know".
 _ANSWER_BIAS, _QUESTION_BIAS = 0.5, 0.1
-_ANSWERS_AT_ONCE = 500
+# Larger blocks of the kernel matrix outgrow the processor's cache.
+_ANSWERS_AT_ONCE = 200
 
 
 class _PeerExtractor(Extractor):
