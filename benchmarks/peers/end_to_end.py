@@ -22,7 +22,7 @@ from rtefw.experiment.dataset import load_datasets
 from rtefw.files.spreadsheet import write_rows
 from rtefw.plugin import Source, cache_folder, read_table
 from rtefw_plugins.learners.svm import C_VALUES, GAMMA_VALUES
-from rtefw_plugins.readers.semeval_layout import question_files
+from rtefw_plugins.readers.semeval import question_files
 
 # This release cannot read its feature files with pandas 3.
 SKLL = ("skll==5.1.0", "pandas<3")

@@ -8,8 +8,8 @@ from sklearn.metrics import log_loss
 from sklearn.preprocessing import StandardScaler
 
 from rtefw.plugin import Training
-from rtefw_plugins.learners.calibration import best_temperature, softmax
 from rtefw_plugins.learners.linear import Logistic, Ridge
+from rtefw_plugins.learners.numerics import best_temperature, softmax
 from rtefw_plugins.learners.trees import Boosting
 
 

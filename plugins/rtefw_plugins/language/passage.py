@@ -77,10 +77,6 @@ class Passage:
         """The number of its negations, not counting the `no` of `no, it sinks`."""
         return self.negations - ("no" in self.weights)
 
-    @property
-    def quantities(self) -> list[Quantity]:
-        return [term.quantity for term in self.terms if term.quantity]
-
     @cached_property
     def numbers(self) -> set[str]:
         """The stems of its quantities."""

@@ -1,14 +1,13 @@
 """Linear models on standardised features, with a penalty chosen by cross-validation, and the identity."""
 
-from collections.abc import Callable
+from abc import abstractmethod
 from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
 from rtefw.plugin import Estimate, Floats, Learner, RtefwError, State, Training, in_parallel, option
-from rtefw_plugins.learners.calibration import log_loss, softmax
-from rtefw_plugins.learners.scaling import scale, to_unit_variance
+from rtefw_plugins.learners.numerics import log_loss, scale, softmax, to_unit_variance
 
 _PENALTIES = (1000.0, 100.0, 10.0, 1.0, 0.1, 0.01)
 
@@ -18,7 +17,11 @@ class _Linear(Learner):
         None, "Weight of the L2 penalty. By default, the best of 0.01 to 1000.", gt=0
     )
 
-    def _least_loss(self, training: Training, loss: Callable[[Estimate, np.ndarray], float]) -> Self:
+    @abstractmethod
+    def _loss(self, features: Floats, gold: np.ndarray) -> float:
+        """Of the fitted model, summed over the rows."""
+
+    def tune(self, training: Training) -> Self:
         if self.penalty is not None:
             return self
 
@@ -26,8 +29,8 @@ class _Linear(Learner):
             total = 0.0
             for rows, held in training.splits():
                 part = replace(training, features=training.features[rows], target=training.target[rows])
-                estimate = candidate.with_state(candidate.fit(part)).predict(training.features[held])
-                total += loss(estimate, training.target[held])
+                fitted = candidate.with_state(candidate.fit(part))
+                total += fitted._loss(training.features[held], training.target[held])
             return total
 
         candidates = [replace(self, penalty=penalty) for penalty in _PENALTIES]
@@ -49,12 +52,8 @@ class Logistic(_Linear):
     predicts = ("labels",)
     requires = ("scikit-learn",)
 
-    def tune(self, training: Training) -> Self:
-        def loss(estimate: Estimate, gold: np.ndarray) -> float:
-            assert estimate.probabilities is not None
-            return log_loss(estimate.probabilities, gold)
-
-        return self._least_loss(training, loss)
+    def _loss(self, features: Floats, gold: np.ndarray) -> float:
+        return log_loss(softmax(self._weighted_sum(features)), gold)
 
     def fit(self, training: Training) -> State:
         from sklearn.linear_model import LogisticRegression
@@ -88,8 +87,8 @@ class Ridge(_Linear):
     predicts = ("scores",)
     requires = ("scikit-learn",)
 
-    def tune(self, training: Training) -> Self:
-        return self._least_loss(training, lambda estimate, gold: ((estimate.values - gold) ** 2).sum())
+    def _loss(self, features: Floats, gold: np.ndarray) -> float:
+        return ((self.predict(features).values - gold) ** 2).sum()
 
     def fit(self, training: Training) -> State:
         from sklearn import linear_model

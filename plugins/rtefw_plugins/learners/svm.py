@@ -14,7 +14,7 @@ from typing import Literal, Self
 import numpy as np
 
 from rtefw.plugin import Estimate, Floats, Integers, Learner, State, Training, in_parallel, option, progress
-from rtefw_plugins.learners.scaling import scale, to_unit_range
+from rtefw_plugins.learners.numerics import scale, to_unit_range
 
 C_VALUES = tuple(2.0**power for power in range(-5, 16, 2))
 GAMMA_VALUES = tuple(2.0**power for power in range(-15, 4, 2))

@@ -10,9 +10,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from rtefw.plugin import Estimate, Floats, Integers, Learner, State, Training, in_parallel, option
-from rtefw_plugins.learners.calibration import best_temperature, softmax
 from rtefw_plugins.learners.linear import Logistic, Ridge
-from rtefw_plugins.learners.scaling import scale
+from rtefw_plugins.learners.numerics import best_temperature, scale, softmax
 
 _MOST_ROUNDS = 1000
 # Without the linear model, accuracy is .01 lower on unseen domains and .02 lower on 500 training pairs.
@@ -152,9 +151,8 @@ def _with_every_class(training: Training, rows: Integers) -> tuple[Training, Int
     absent = np.setdiff1d(np.arange(training.classes), training.target[rows])
     typical = np.tile(np.median(training.features[rows], axis=0), (len(absent), 1))
     features, target = np.vstack([training.features, typical]), np.r_[training.target, absent]
-    return replace(training, features=features, target=target), np.r_[
-        rows, len(training.target) : len(target)
-    ]
+    added = np.arange(len(training.target), len(target))
+    return replace(training, features=features, target=target), np.r_[rows, added]
 
 
 def _boosting_state(training: Training, linear: State, booster: Any) -> State:

@@ -1,22 +1,22 @@
 """Features of an answer that need no model, no parser and no download."""
 
 from rtefw.plugin import Register, hookimpl
-from rtefw_plugins.light import conflicts, non_answer, overlap, particulars
+from rtefw_plugins.light import features
 
 
 @hookimpl
 def rtefw_register(register: Register) -> None:
     register(
-        overlap.TermOverlap,
-        overlap.QuestionDiscount,
-        overlap.ClauseCoverage,
-        overlap.Pronouns,
-        overlap.Wording,
-        conflicts.Antonyms,
-        conflicts.NegationScope,
-        conflicts.NetAgreement,
-        conflicts.NearCopy,
-        particulars.Numbers,
-        particulars.Symbols,
-        non_answer.NonAnswer,
+        features.TermOverlap,
+        features.QuestionDiscount,
+        features.ClauseCoverage,
+        features.Pronouns,
+        features.Wording,
+        features.Antonyms,
+        features.NegationScope,
+        features.NetAgreement,
+        features.NearCopy,
+        features.Numbers,
+        features.Symbols,
+        features.NonAnswer,
     )

@@ -64,7 +64,7 @@ class FineTunedNli(OnNliModel):
         import torch
 
         from rtefw_plugins.neural.classifier import Adapter
-        from rtefw_plugins.neural.training import Schedule, Trainer
+        from rtefw_plugins.neural.training import Trainer
 
         gold = self._gold([batch.pairs[span.start] for span in batch.spans])
         classifier, inputs = self._classifier, self._inputs(batch)
@@ -78,9 +78,9 @@ class FineTunedNli(OnNliModel):
         head = torch.zeros(len(starts), len(classifier.network.linears[classifier.network.head][0]))
         head[:, classifier.relations] = torch.tensor(starts, dtype=head.dtype)
         adapter = Adapter.untrained(classifier.network, first_layer, self.rank, head, self.seed)
-        schedule = Schedule(first_layer, self.epochs, self.rate, self.seed)
         key = digest_value([self.spec() | {"model": self._files.fingerprint}, self.version, rows, targets])
-        Trainer(classifier, adapter, rows, torch.from_numpy(targets), schedule).train(key)
+        wanted = torch.from_numpy(targets).to(classifier.device)
+        Trainer(classifier, adapter, rows, wanted, first_layer, self.epochs, self.rate, self.seed).train(key)
         tensors = {name: weight.detach().half().cpu().numpy() for name, weight in adapter.weights.items()}
         return {"tensors": tensors, "scale": scale}
 

@@ -21,29 +21,21 @@ _SECONDS_BETWEEN_CHECKPOINTS = 30
 _MOST_BYTES_KEPT = 2**31
 
 
-@dataclass(frozen=True)
-class Schedule:
+@dataclass
+class Trainer:
+    classifier: Classifier
+    adapter: Adapter
+    rows: Sequence[Encoded]
+    targets: Tensor
+    """For each row of tokens, its score, or for each label whether the gold allows it."""
     first_layer: int
     epochs: int
     rate: float
     seed: int
 
-
-class Trainer:
-    """`targets` has a row for each row of tokens: its score, or for each label whether the gold allows it."""
-
-    def __init__(
-        self,
-        classifier: Classifier,
-        adapter: Adapter,
-        rows: Sequence[Encoded],
-        targets: Tensor,
-        schedule: Schedule,
-    ) -> None:
-        self._classifier, self._adapter, self._schedule = classifier, adapter, schedule
-        self._rows, self._targets = rows, targets.to(classifier.device)
-        weights = [weight.requires_grad_() for weight in adapter.weights.values()]
-        self._optimiser = torch.optim.AdamW(weights, schedule.rate)
+    def __post_init__(self) -> None:
+        weights = [weight.requires_grad_() for weight in self.adapter.weights.values()]
+        self._optimiser = torch.optim.AdamW(weights, self.rate)
         self._frozen_states: dict[int, Tensor] = {}
         self._bytes_kept = 0
 
@@ -53,11 +45,11 @@ class Trainer:
         done, saved_at = self._restore(key), time.monotonic()
         if done == len(steps):
             return
-        with progress.task(f"Fine-tuning on {len(self._rows):,} pairs", len(steps)) as advance:
+        with progress.task(f"Fine-tuning on {len(self.rows):,} pairs", len(steps)) as advance:
             advance(done)
             for number, rows in enumerate(steps[done:], done + 1):
                 share = number / (len(steps) + 1)
-                self._step(rows, self._schedule.rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP)))
+                self._step(rows, self.rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP)))
                 if number == len(steps) or time.monotonic() - saved_at >= _SECONDS_BETWEEN_CHECKPOINTS:
                     self._save(key, number)
                     saved_at = time.monotonic()
@@ -65,10 +57,10 @@ class Trainer:
 
     def _steps(self) -> list[list[int]]:
         """The rows of each step: at random, but of similar length, so that little is spent on padding."""
-        generator = np.random.default_rng(self._schedule.seed)
-        lengths = np.array([len(row.ids) for row in self._rows])
+        generator = np.random.default_rng(self.seed)
+        lengths = np.array([len(row.ids) for row in self.rows])
         steps = []
-        for _ in range(self._schedule.epochs):
+        for _ in range(self.epochs):
             order = generator.permutation(len(lengths))
             pool = np.arange(len(order)) // (_ROWS_PER_STEP * _STEPS_SORTED_TOGETHER)
             order = order[np.lexsort((lengths[order], pool))]
@@ -77,14 +69,13 @@ class Trainer:
         return steps
 
     def _step(self, rows: list[int], rate: float) -> None:
-        classifier = self._classifier
-        tokens = classifier.tokens([self._rows[row] for row in rows])
-        with classifier.in_precision():
+        tokens = self.classifier.tokens([self.rows[row] for row in rows])
+        with self.classifier.in_precision():
             states = self._frozen(rows, tokens)
-            outputs = classifier.network.above(tokens, states, self._schedule.first_layer, self._adapter)
+            outputs = self.classifier.network.above(tokens, states, self.first_layer, self.adapter)
         self._optimiser.zero_grad()
-        _loss(outputs.float(), self._targets[rows]).backward()
-        torch.nn.utils.clip_grad_norm_(self._adapter.weights.values(), 1)
+        _loss(outputs.float(), self.targets[rows]).backward()
+        torch.nn.utils.clip_grad_norm_(self.adapter.weights.values(), 1)
         self._optimiser.param_groups[0]["lr"] = rate
         self._optimiser.step()
 
@@ -93,23 +84,17 @@ class Trainer:
         if all(row in self._frozen_states for row in rows):
             return pad_sequence([self._frozen_states[row] for row in rows], True).float()
         with torch.no_grad():
-            states = self._classifier.network.below(tokens, self._schedule.first_layer).half()
+            states = self.classifier.network.below(tokens, self.first_layer).half()
         if self._bytes_kept < _MOST_BYTES_KEPT:
             self._bytes_kept += states.nbytes
-            self._frozen_states |= {
-                row: states[at, : len(self._rows[row].ids)] for at, row in enumerate(rows)
-            }
+            self._frozen_states |= {row: states[at, : len(self.rows[row].ids)] for at, row in enumerate(rows)}
         return states.float()
 
     def _save(self, key: str, done: int) -> None:
-        tensors = {
-            name: {"weight": weight, **self._optimiser.state[weight]}
-            for name, weight in self._adapter.weights.items()
-        }
-        arrays = {
-            name: {part: tensor.numpy(force=True) for part, tensor in parts.items()}
-            for name, parts in tensors.items()
-        }
+        arrays = {}
+        for name, weight in self.adapter.weights.items():
+            parts = {"weight": weight, **self._optimiser.state[weight]}
+            arrays[name] = {part: tensor.numpy(force=True) for part, tensor in parts.items()}
         NETWORKS.put(key, {"done": done, "arrays": arrays})
 
     def _restore(self, key: str) -> int:
@@ -117,7 +102,7 @@ class Trainer:
         if (checkpoint := NETWORKS.get(key)) is None:
             return 0
         state = {}
-        for number, (name, weight) in enumerate(self._adapter.weights.items()):
+        for number, (name, weight) in enumerate(self.adapter.weights.items()):
             state[number] = {part: torch.tensor(array) for part, array in checkpoint["arrays"][name].items()}
             weight.detach().copy_(state[number].pop("weight"))
         self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": state})

@@ -120,11 +120,8 @@ def _impute(features: Floats, moments: State) -> Floats:
     patterns, pattern_of_row = np.unique(unknown[incomplete], axis=0, return_inverse=True)
     for number, missing in enumerate(patterns):
         rows = incomplete[pattern_of_row.ravel() == number]
-        slopes = (
-            np.linalg.pinv(covariance[np.ix_(~missing, ~missing)], 1e-9)
-            @ covariance[np.ix_(~missing, missing)]
-        )
-        imputed[np.ix_(rows, missing)] = (
-            mean[missing] + (features[np.ix_(rows, ~missing)] - mean[~missing]) @ slopes
-        )
+        known = ~missing
+        slopes = np.linalg.pinv(covariance[np.ix_(known, known)], 1e-9) @ covariance[np.ix_(known, missing)]
+        deviations = features[np.ix_(rows, known)] - mean[known]
+        imputed[np.ix_(rows, missing)] = mean[missing] + deviations @ slopes
     return imputed

@@ -69,9 +69,7 @@ class RlHybrid(Similarity):
             if rows.any():
                 random = np.random.default_rng([self.seed, case])
                 observed = np.nan_to_num(states[rows])
-                action, rewards = _learn_action(
-                    observed, gold[rows], action, self.epsilon, self.steps, random
-                )
+                action, rewards = _search(observed, gold[rows], action, self.epsilon, self.steps, random)
                 curve = _reward_curve(rewards)
             policy.append({"action": action.tolist(), "pairs": int(rows.sum()), "rewards": curve})
         return backends | {"policy": policy}
@@ -137,7 +135,7 @@ def _reward_curve(rewards: Floats) -> list[list[float]]:
     return [[float(steps[-1] + 1), float(rewards[steps].mean())] for steps in bins]
 
 
-def _learn_action(
+def _search(
     states: Floats, gold: Floats, action: Floats, epsilon: float, steps: int, random: np.random.Generator
 ) -> tuple[Floats, Floats]:
     """Epsilon-greedy search from `action` (2,), for `states` (n_pairs, 2) and `gold` (n_pairs,).

@@ -117,11 +117,8 @@ class WordPairs(WordReader):
             yield from _multisimlex(path, self.encoding)
             return
         start, (first, second, score) = _layout(top, self.scores)
-        if (
-            not start
-            and len(unsplit[0].values) == 1
-            and 2 * sum(len(row.values) > 1 for row in unsplit) > len(unsplit)
-        ):
+        are_most_divided = 2 * sum(len(row.values) > 1 for row in unsplit) > len(unsplit)
+        if not start and len(unsplit[0].values) == 1 and are_most_divided:
             raise RtefwError(
                 f"{top[0].place}: this line is not divided like the rest. If it is a title, remove it, or "
                 "put the header word1, word2 below it."

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -26,9 +26,9 @@ _LONGEST_WORD = 4096
 _LONGEST_LINE = 2**20
 
 
-@dataclass(frozen=True)
-class _Records(ABC):
-    """The records of a file, each a word and its numbers."""
+@dataclass(eq=False)
+class VectorFile(ABC):
+    """The records of a file, each a word and its numbers. Of a repeated word, the first record counts."""
 
     origin: Path
     """The file that the user gave, which may be an archive."""
@@ -36,6 +36,19 @@ class _Records(ABC):
     data: mmap.mmap
     start: int
     width: int
+    index: NDArray[np.uint64] = field(init=False)
+
+    def vector(self, word: str) -> Vectors | None:
+        key = word.encode(errors="surrogatepass")
+        for position in candidates(self.index, key):
+            found = self.data[position : position + len(key) + 1]
+            if found[:-1] == key and found[-1:].isspace():
+                return self.read(key, position)
+        return None
+
+    def words(self) -> list[str]:
+        words = (word.decode(errors="replace") for word, _ in self.scan([]))
+        return [word for word in dict.fromkeys(words) if "\ufffd" not in word]
 
     @abstractmethod
     def scan(self, malformed: list[int]) -> Iterator[tuple[bytes, int]]:
@@ -49,7 +62,7 @@ class _Records(ABC):
     def place(self, position: int) -> str: ...
 
 
-class _TextRecords(_Records):
+class _TextRecords(VectorFile):
     def scan(self, malformed: list[int]) -> Iterator[tuple[bytes, int]]:
         with self.file.open("rb", buffering=2**20) as stream:
             position = stream.seek(self.start)
@@ -80,7 +93,7 @@ class _TextRecords(_Records):
         return f"{self.origin}, line {lines_above + 1}"
 
 
-class _BinaryRecords(_Records):
+class _BinaryRecords(VectorFile):
     def scan(self, malformed: list[int]) -> Iterator[tuple[bytes, int]]:
         data, size, position, vector_bytes = self.data, len(self.data), self.start, 4 * self.width
         # The original tool ends each record with a newline, and gensim does not.
@@ -102,42 +115,21 @@ class _BinaryRecords(_Records):
         return f"{self.origin}, byte {position}"
 
 
-class VectorFile:
-    """Vectors that are looked up by an index. Of a repeated word, the first record counts."""
-
-    def __init__(self, records: _Records, index: NDArray[np.uint64]) -> None:
-        self.width = records.width
-        self._records, self._index = records, index
-
-    def vector(self, word: str) -> Vectors | None:
-        key = word.encode(errors="surrogatepass")
-        for position in candidates(self._index, key):
-            found = self._records.data[position : position + len(key) + 1]
-            if found[:-1] == key and found[-1:].isspace():
-                return self._records.read(key, position)
-        return None
-
-    def words(self) -> list[str]:
-        words = (word.decode(errors="replace") for word, _ in self._records.scan([]))
-        return [word for word in dict.fromkeys(words) if "\ufffd" not in word]
-
-
 def open_word2vec(origin: Path) -> VectorFile:
     """The vectors in a file or archive. The index is built once, and its faults are logged every time."""
     records, header_count = _open_records(origin, unpacked(origin))
     version = f"{_INDEX_VERSION} {revision(records.file)}"
-    state = Cache("vectors").get_or_compute(
-        origin.resolve(), partial(_index_state, records), revision=version
-    )
+    state = Cache("vectors").get_or_compute(origin.resolve(), lambda: _index(records), revision=version)
     if header_count not in (None, len(state["index"])):
         counts = f"{len(state['index']):,} words, but its header says {header_count:,}"
         progress.log.warning("%s holds %s.", origin, counts)
     if state["fault"]:
         progress.log.warning("%s", state["fault"])
-    return VectorFile(records, state["index"])
+    records.index = state["index"]
+    return records
 
 
-def _open_records(origin: Path, file: Path) -> tuple[_Records, int | None]:
+def _open_records(origin: Path, file: Path) -> tuple[VectorFile, int | None]:
     """The records, whose format is told from the first two lines, and their count if a header gives it."""
     with file.open("rb") as stream:
         first, second = stream.readline(_LONGEST_LINE), stream.readline(_LONGEST_LINE)
@@ -158,7 +150,7 @@ def _open_records(origin: Path, file: Path) -> tuple[_Records, int | None]:
     )
 
 
-def _index_state(records: _Records) -> State:
+def _index(records: VectorFile) -> State:
     """The index, and a warning about any bad records. Published files have a few, so they are not refused."""
     bad_positions: list[int] = []
     with progress.task(f"Indexing {records.origin.name}"):
@@ -172,7 +164,7 @@ def _index_state(records: _Records) -> State:
     return {"index": index, "fault": fault}
 
 
-def _checked_words(records: _Records, bad_positions: list[int]) -> Iterator[tuple[bytes, int]]:
+def _checked_words(records: VectorFile, bad_positions: list[int]) -> Iterator[tuple[bytes, int]]:
     """Each word and its position. A file that is empty, cut short or mostly not UTF-8 is refused."""
     beyond_ascii = undecodable = 0
     record = None
