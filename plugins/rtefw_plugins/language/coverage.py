@@ -56,6 +56,9 @@ def _script(letter: str) -> str:
 
 
 def _by_markers(words: list[str], covered: Collection[str], familiar: Collection[str]) -> str:
+    # Most texts have markers of English and of nothing else, which is quick to see.
+    if "en" in covered and set(map(_languages_of, map(str.lower, words))) - {()} == {("en",)}:
+        return ""
     evidence = _evidence(words, familiar)
     own, most = max((evidence[code] for code in covered), default=0), max(evidence.values())
     if own == most > 0:
