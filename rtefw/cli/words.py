@@ -31,6 +31,9 @@ def similarity(
     out: Annotated[
         Path | None, Option(metavar="FILE", help="The CSV file for the scores of --pairs.")
     ] = None,
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="The encoding of --pairs if it is not Unicode, such as gbk.")
+    ] = None,
     model: ModelName = None,
     explain: Annotated[
         bool, Option("--explain", help="Show the senses chosen and each backend's part.")
@@ -41,9 +44,11 @@ def similarity(
 ) -> None:
     """Score how alike two words are, from 0 to 1."""
     if pairs and out and not words and not explain:
-        _score_table(pairs, out, model, jobs, scheduler)
-    elif jobs is not None or scheduler is not None:
-        raise rtefw.RtefwError("--jobs and --scheduler are for a table. Give --pairs FILE and --out FILE.")
+        _score_table(pairs, out, model, encoding, jobs, scheduler)
+    elif (encoding, jobs, scheduler) != (None, None, None):
+        raise rtefw.RtefwError(
+            "--encoding, --jobs and --scheduler are for a table. Give --pairs FILE and --out FILE."
+        )
     elif words and len(words) == 2 and not pairs and not out:
         _score_pair(words[0], words[1], model, explain)
     else:
@@ -80,14 +85,18 @@ def _score_pair(first: str, second: str, model: str | None, explain: bool) -> No
         raise Exit(1)
 
 
-def _score_table(pairs: Path, out: Path, model: str | None, jobs: int | None, scheduler: str | None) -> None:
+def _score_table(
+    pairs: Path, out: Path, model: str | None, encoding: str | None, jobs: int | None, scheduler: str | None
+) -> None:
     import numpy as np
 
     from rtefw.engine.parallel.pool import check_reachable
 
     check_reachable(jobs, scheduler)
     with showing_progress():
-        scores = _load_scorer(model).score_table(pairs, out, jobs=jobs, scheduler=scheduler)
+        scores = _load_scorer(model).score_table(
+            pairs, out, encoding=encoding, jobs=jobs, scheduler=scheduler
+        )
     print(f"Pairs: {len(scores):,}. Unknown: {np.isnan(scores).sum():,}. Scores: {out}")
 
 

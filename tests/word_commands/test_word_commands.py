@@ -52,6 +52,15 @@ def test_the_default_model_without_its_extra_says_what_to_do(monkeypatch):
         main()
 
 
+def test_a_table_is_read_in_the_encoding_that_is_given():
+    Path("pairs.txt").write_text("狗 犬\n", encoding="gbk")  # Too short for a right guess.
+    command("similarity", "--pairs", "pairs.txt", "--out", "out.csv", "--model", "cilin", "--encoding", "gbk")
+    [row] = read_rows(Path("out.csv"))
+    assert (row["word1"], row["word2"], row["score"] != "") == ("狗", "犬", True)
+    with pytest.raises(RtefwError, match="there is no encoding 'chinese-ish'"):
+        WordScorer("cilin").score_table("pairs.txt", "other.csv", encoding="chinese-ish")
+
+
 def test_a_table_is_scored_in_order_and_text_never_becomes_a_formula():
     Path("pairs.txt").write_text(lines("{} {}\n") + "=钱 钱\n", encoding="utf-8")
     done = command("similarity", "--pairs", "pairs.txt", "--out", "out/scores.csv", "--model", "cilin")

@@ -55,11 +55,15 @@ class WordScorer:
         pairs: str | os.PathLike[str],
         out: str | os.PathLike[str],
         *,
+        encoding: str | None = None,
         jobs: int | None = None,
         scheduler: str | None = None,
     ) -> Floats:
-        """The scores of a table's pairs, which are also written to `out` as CSV."""
-        return score_table(self.model, Path(pairs), Path(out), jobs=jobs, scheduler=scheduler)
+        """The scores of a table's pairs, which are also written to `out` as CSV.
+
+        `encoding` is that of a text file that is not Unicode, such as `gbk`. Without it, it is guessed.
+        """
+        return score_table(self.model, Path(pairs), Path(out), encoding, jobs, scheduler)
 
     def knows(self, word: str) -> bool:
         return self.similarity(word, word) == 1

@@ -100,7 +100,7 @@ def _predict(model: Model, rows: Floats) -> Floats:
 
 
 def score_table(
-    model: Model, pairs: Path, out: Path, *, jobs: int | None = None, scheduler: str | None = None
+    model: Model, pairs: Path, out: Path, encoding: str | None, jobs: int | None, scheduler: str | None
 ) -> Floats:
     """The scores, which are also written to `out`. A run that was killed is resumed."""
     if not pairs.exists():
@@ -122,7 +122,7 @@ def score_table(
     ):
         results = compute_chunks(
             partial(_score, model),
-            _chunks(pairs),
+            _chunks(pairs, encoding),
             model=model,
             contents=lambda words: words,
             out=out,
@@ -134,8 +134,8 @@ def score_table(
     return np.concatenate(scores)
 
 
-def _chunks(path: Path) -> Iterator[Words]:
-    reader = registry.installed().find(_READER, Reader.role).component(scores=False)
+def _chunks(path: Path, encoding: str | None) -> Iterator[Words]:
+    reader = registry.installed().find(_READER, Reader.role).component(scores=False, encoding=encoding)
     chunk = None
     for chunk in chunked(chain.from_iterable(reader.words(path)), 2 * PAIRS_AT_ONCE):
         if len(longest := max(chunk, key=len)) > MOST_CHARACTERS:
