@@ -17,7 +17,7 @@ from fooling_material import Material, misspelt
 
 from rtefw import Answer, Grade, Grader, Question, RtefwError
 from rtefw.engine.recipe.load import RecipeLike, load_recipe
-from rtefw.experiment.corpus import read_splits
+from rtefw.experiment.dataset import read_splits
 
 Labelled = tuple[Answer, str]
 Sampler = Callable[[list], list]

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from rtefw.engine.words.scorer import WordScorer
     from rtefw.experiment.ablate import Ablation, ablate
     from rtefw.experiment.compare import compare
-    from rtefw.experiment.report.rows import Rows
+    from rtefw.experiment.report.tables import Rows
     from rtefw.experiment.run import Run, run
     from rtefw.grading.classroom.class_file import read_class
     from rtefw.grading.classroom.grade_file import grade_to_file
@@ -55,7 +55,7 @@ _MODULES = {
     "Question": "grading.records",
     "Model": "engine.model.model",
     "PairFeatures": "engine.model.transformer",
-    "Rows": "experiment.report.rows",
+    "Rows": "experiment.report.tables",
     "Run": "experiment.run",
     "WordScorer": "engine.words.scorer",
     "ablate": "experiment.ablate",

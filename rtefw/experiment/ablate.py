@@ -31,8 +31,7 @@ from rtefw.experiment.experiment import (
 from rtefw.experiment.folder import ResultsFolder
 from rtefw.experiment.matrix import FeatureMatrix, build_matrix, extract_fixed_features
 from rtefw.experiment.report.pages import ablation_page
-from rtefw.experiment.report.rows import Rows, html_of
-from rtefw.experiment.report.tables import ablation_families, ablation_table
+from rtefw.experiment.report.tables import Rows, ablation_families, ablation_table, html_of
 from rtefw.experiment.trainer import Trainer, predict_without_features, training_data
 from rtefw.files.digest import digest_value
 from rtefw.files.spreadsheet import write_csv

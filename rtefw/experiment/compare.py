@@ -15,7 +15,7 @@ from rtefw.errors import RtefwError, suggest
 from rtefw.experiment.evaluation.contrast import contrast, holm_correct
 from rtefw.experiment.evaluation.outcome import Outcome, TestSet
 from rtefw.experiment.evaluation.summary import Figures
-from rtefw.experiment.report.rows import Rows
+from rtefw.experiment.report.tables import Rows
 from rtefw.experiment.run import METRICS, PREDICTIONS
 from rtefw.files.spreadsheet import unescape
 from rtefw.plugin import Pair, Row, parse_number, read_table

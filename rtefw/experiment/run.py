@@ -38,8 +38,7 @@ from rtefw.experiment.export import export_features
 from rtefw.experiment.folder import ResultsFolder
 from rtefw.experiment.matrix import FeatureMatrix, FixedFeatures, build_matrix, extract_fixed_features
 from rtefw.experiment.report.pages import run_page
-from rtefw.experiment.report.rows import Rows, html_of
-from rtefw.experiment.report.tables import results_table
+from rtefw.experiment.report.tables import Rows, html_of, results_table
 from rtefw.experiment.trainer import Trainer, predict_without_features, training_data
 from rtefw.files.spreadsheet import write_csv
 

@@ -16,15 +16,12 @@ from rtefw.plugin.checks import Check
 from rtefw.plugin.document import Arc, Document
 from rtefw.plugin.exhibits import Curves, Exhibit, Table
 from rtefw.plugin.exports import ExportReader, IdentityField, Item, Response, Submission
-from rtefw.plugin.kernels.blas import single_threaded_blas
-from rtefw.plugin.kernels.grams import Grams
-from rtefw.plugin.kernels.regression import KernelRidge
+from rtefw.plugin.kernels import Grams, KernelRidge, single_threaded_blas
 from rtefw.plugin.pair import TRAIN, Pair
 from rtefw.plugin.parallel import in_parallel
 from rtefw.plugin.registry import Register, hookimpl
 from rtefw.plugin.remarks import Point, Remarks, Verdict
-from rtefw.plugin.resources.download import Download
-from rtefw.plugin.resources.resource import Resource
+from rtefw.plugin.resources.resource import Download, Resource
 from rtefw.plugin.resources.source import Source
 from rtefw.plugin.roles import (
     Analyzer,
@@ -38,8 +35,8 @@ from rtefw.plugin.roles import (
     Reader,
     Similarity,
     Training,
+    WordReader,
 )
-from rtefw.plugin.words import WordReader
 
 __all__ = [
     "TRAIN",

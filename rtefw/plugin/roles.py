@@ -188,3 +188,11 @@ class Learner(Plugin, ABC):
     def explain(self, row: Floats, columns: Sequence[str]) -> list[str]:
         """Lines that tell a reader what each of these named features adds to the prediction."""
         return []
+
+
+class WordReader(Reader):
+    """A reader that can also give its words bare, since a `Pair` takes longer to make than to score."""
+
+    @abstractmethod
+    def words(self, path: Path) -> Iterable[tuple[str, str]]:
+        """The two words of each pair that `read` gives."""

@@ -1,4 +1,4 @@
-"""A named resource, and the places where it may be."""
+"""A named resource: the places where it may be, and its downloads."""
 
 import shutil
 from collections.abc import Callable
@@ -6,12 +6,41 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
+from rtefw import progress
 from rtefw.errors import RtefwError
 from rtefw.files.archive import unpack_zip
 from rtefw.files.atomic import staged
+from rtefw.files.digest import digest_file
 from rtefw.files.locations import cache_folder, data_folder
 from rtefw.plugin.registry import RESOURCE
-from rtefw.plugin.resources.download import Download
+
+_TIMEOUT_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Download:
+    url: str
+    sha256: str
+
+    def save_in(self, folder: Path) -> Path:
+        """Download the file into `folder`. Any failure to get the right bytes is a `ConnectionError`."""
+        import requests
+
+        file = folder / self.url.rsplit("/", 1)[-1]
+        try:
+            with requests.get(self.url, stream=True, timeout=_TIMEOUT_SECONDS) as response:
+                response.raise_for_status()
+                size = int(response.headers.get("Content-Length", 0)) or None
+                with file.open("wb") as stream, progress.task(f"Downloading {file.name}", size) as advance:
+                    for block in response.iter_content(2**16):
+                        advance(stream.write(block))
+        except requests.HTTPError as error:
+            raise ConnectionError(error) from error
+        except (requests.RequestException, ValueError) as error:
+            raise ConnectionError("the server cannot be reached, or the connection broke") from error
+        if digest_file(file) != self.sha256.lower():
+            raise ConnectionError(f"{file.name} does not have the expected checksum")
+        return file
 
 
 @dataclass(frozen=True, kw_only=True)

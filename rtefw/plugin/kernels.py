@@ -1,9 +1,12 @@
-"""Texts as sets of hashed character n-grams, and how alike two such sets are."""
+"""The arithmetic of learning from a few judged texts what to expect of others like them."""
 
 import re
-from collections.abc import Sequence
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -17,11 +20,14 @@ _PADDING = 200
 _JACCARD_WEIGHT = 0.5
 # The n-grams that this share of the texts have are counted faster by a dense product than by a sparse one.
 _COMMON = 1 / 8
+_Floats = NDArray[np.float64]
+# The limit is global. Two threads that set and restored it at the same time could leave it changed.
+_lock = threading.RLock()
 
 
 @dataclass(frozen=True)
 class Grams:
-    """The distinct n-grams of some texts, of 1 to 5 characters, without case or punctuation."""
+    """The distinct n-grams of some texts, hashed, of 1 to 5 characters, without case or punctuation."""
 
     hashes: NDArray[np.uint32]
     starts: NDArray[np.intp]
@@ -102,3 +108,46 @@ def _distinct(values: NDArray[Any]) -> NDArray[Any]:
     """As `np.unique`, which is several times slower on random integers."""
     values = np.sort(values)
     return np.concatenate([values[:1], values[1:][values[1:] != values[:-1]]])
+
+
+class KernelRidge:
+    """Kernel ridge regression, read as a Gaussian process so that it also tells how much it knows.
+
+    It is the posterior after seeing `targets`, each with its own variance of `noise`.
+    `kernel` has the shape (seen, seen), `noise` (seen,), and `targets` (seen,) or (seen, outputs).
+    The methods take `cross`, of shape (new, seen): the kernel between new rows and those that were seen.
+    Call them under `single_threaded_blas` for the same bits on any number of threads.
+    """
+
+    def __init__(self, kernel: _Floats, targets: _Floats, noise: _Floats) -> None:
+        self._targets, self._noise = targets, noise
+        self._whitener = np.linalg.inv(np.linalg.cholesky(kernel + np.diag(noise))).T
+        self._weights = self._whitener @ (self._whitener.T @ targets)
+
+    def mean(self, cross: _Floats) -> _Floats:
+        """Shape (new,) or (new, outputs), like the targets."""
+        return cross @ self._weights
+
+    def explained(self, cross: _Floats) -> _Floats:
+        """A matrix E of shape (new, seen), such that the covariance of the new rows has fallen by E @ E.T."""
+        return cross @ self._whitener
+
+    def left_out(self) -> tuple[_Floats, _Floats]:
+        """For a single column of targets: each seen row's mean and variance, given all the others."""
+        precisions = np.square(self._whitener).sum(axis=1)
+        return self._targets - self._weights / precisions, 1 / precisions - self._noise
+
+
+@contextmanager
+def single_threaded_blas() -> Iterator[None]:
+    """Within it, the rounding of linear algebra does not depend on the machine's thread count."""
+    with _lock, _thread_pools(len(sys.modules)).limit(limits=1, user_api="blas"):
+        yield
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(_modules: int) -> Any:
+    """Finding the libraries takes milliseconds, and only an import can add one."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

@@ -1,1 +1,0 @@
-"""The arithmetic of learning from a few judged texts what to expect of others like them."""
