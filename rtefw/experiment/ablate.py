@@ -23,7 +23,7 @@ from rtefw.experiment.evaluation.outcome import MEAN, Outcome
 from rtefw.experiment.evaluation.summary import Figures
 from rtefw.experiment.experiment import (
     Experiment,
-    Predictions,
+    SplitPredictions,
     parallelism,
     pool_predictions,
     prepare_experiment,
@@ -171,7 +171,7 @@ def _train_and_predict(experiment: Experiment, variants: list[_Variant]) -> dict
                     if recipe.ablation.search == "once":
                         trainer = trainer.tune(training_data(matrix, recipe.features, target))
                     for variant, predicted in _predict_variants(trainer, matrix, target, variants):
-                        predictions[variant].append(Predictions(dataset, split, target, predicted))
+                        predictions[variant].append(SplitPredictions(dataset, split, target, predicted))
                         advance(1)
     return {variant: pool_predictions(recipe, predictions[variant]) for variant in variants}
 

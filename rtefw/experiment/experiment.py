@@ -37,7 +37,7 @@ class Experiment:
 
 
 @dataclass(frozen=True)
-class Predictions:
+class SplitPredictions:
     """What one model predicts for one split. Each array has a row for each of `split.test`."""
 
     dataset: Dataset
@@ -75,16 +75,16 @@ def parallelism(recipe: Recipe, jobs: int | None, scheduler: str | None = None) 
         yield
 
 
-def pool_predictions(recipe: Recipe, predictions: Iterable[Predictions]) -> list[Outcome]:
+def pool_predictions(recipe: Recipe, predictions: Iterable[SplitPredictions]) -> list[Outcome]:
     """Join the folds' predictions into an outcome for each target and test set, the coarsest target first."""
-    parts: dict[tuple[Target, TestSet], list[Predictions]] = defaultdict(list)
+    parts: dict[tuple[Target, TestSet], list[SplitPredictions]] = defaultdict(list)
     for part in sorted(predictions, key=lambda part: part.target.ways or 0):
         for test_set in part.split.tests:
             parts[part.target, test_set].append(part)
     return [_outcome(recipe, test_set, own) for (_, test_set), own in parts.items()]
 
 
-def _outcome(recipe: Recipe, test_set: TestSet, parts: list[Predictions]) -> Outcome:
+def _outcome(recipe: Recipe, test_set: TestSet, parts: list[SplitPredictions]) -> Outcome:
     # A split's predictions may cover other test sets too.
     is_own = np.concatenate(
         [np.full(len(rows), name == test_set) for part in parts for name, rows in part.split.tests.items()]

@@ -29,7 +29,7 @@ from rtefw.experiment.evaluation.outcome import IN_SAMPLE, Outcome
 from rtefw.experiment.evaluation.summary import Figures, figure
 from rtefw.experiment.experiment import (
     Experiment,
-    Predictions,
+    SplitPredictions,
     parallelism,
     pool_predictions,
     prepare_experiment,
@@ -80,8 +80,8 @@ class Run:
 class _Trained:
     """All that training yields."""
 
-    predictions: list[Predictions] = field(default_factory=list)
-    by_share: dict[float, list[Predictions]] = field(default_factory=lambda: defaultdict(list))
+    predictions: list[SplitPredictions] = field(default_factory=list)
+    by_share: dict[float, list[SplitPredictions]] = field(default_factory=lambda: defaultdict(list))
     """The predictions of the learning curve's models, by their share of the training data."""
     models: dict[str, Model] = field(default_factory=dict)
     final_matrices: list[FeatureMatrix] = field(default_factory=list)
@@ -150,9 +150,11 @@ def _train_and_predict(experiment: Experiment) -> _Trained:
 
 def _predict(
     matrix: FeatureMatrix, target: Target, predictor: Predictor, baselines: dict[str, NDArray[Any]]
-) -> Predictions:
+) -> SplitPredictions:
     judged = predictor.predict(matrix.test_values(matrix.recipe.features))
-    return Predictions(matrix.dataset, matrix.split, target, judged.predicted, judged.confidence, baselines)
+    return SplitPredictions(
+        matrix.dataset, matrix.split, target, judged.predicted, judged.confidence, baselines
+    )
 
 
 def _baselines(matrix: FeatureMatrix, target: Target) -> dict[str, NDArray[Any]]:
@@ -172,7 +174,7 @@ def _model(experiment: Experiment, matrix: FeatureMatrix, target: Target, predic
 
 def _predict_from_shares(
     fixed: FixedFeatures, split: Split, tuned: dict[Target, Trainer]
-) -> Iterator[tuple[float, Predictions]]:
+) -> Iterator[tuple[float, SplitPredictions]]:
     """For the learning curve: models trained on shares of the split, with the options tuned on all of it."""
     recipe = fixed.recipe
     tests = {test_set: rows for test_set, rows in split.tests.items() if test_set.split != IN_SAMPLE}
@@ -203,7 +205,7 @@ def _evaluate(name: str, experiment: Experiment, outcomes: Sequence[Outcome]) ->
     }
 
 
-def _learning_curve(recipe: Recipe, by_share: dict[float, list[Predictions]]) -> Iterator[Figures]:
+def _learning_curve(recipe: Recipe, by_share: dict[float, list[SplitPredictions]]) -> Iterator[Figures]:
     """The rows of `learning-curve.csv`."""
     for share, predictions in by_share.items():
         for outcome in pool_predictions(recipe, predictions):
