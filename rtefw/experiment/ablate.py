@@ -23,7 +23,7 @@ from rtefw.experiment.evaluation.outcome import MEAN, Outcome
 from rtefw.experiment.evaluation.summary import Figures
 from rtefw.experiment.experiment import (
     Experiment,
-    Predictions,
+    SplitPredictions,
     parallelism,
     pool_predictions,
     prepare_experiment,
@@ -31,8 +31,7 @@ from rtefw.experiment.experiment import (
 from rtefw.experiment.folder import ResultsFolder
 from rtefw.experiment.matrix import FeatureMatrix, build_matrix, extract_fixed_features
 from rtefw.experiment.report.pages import ablation_page
-from rtefw.experiment.report.rows import Rows, html_of
-from rtefw.experiment.report.tables import ablation_families, ablation_table
+from rtefw.experiment.report.tables import Rows, ablation_families, ablation_table, html_of
 from rtefw.experiment.trainer import Trainer, predict_without_features, training_data
 from rtefw.files.digest import digest_value
 from rtefw.files.spreadsheet import write_csv
@@ -172,7 +171,7 @@ def _train_and_predict(experiment: Experiment, variants: list[_Variant]) -> dict
                     if recipe.ablation.search == "once":
                         trainer = trainer.tune(training_data(matrix, recipe.features, target))
                     for variant, predicted in _predict_variants(trainer, matrix, target, variants):
-                        predictions[variant].append(Predictions(dataset, split, target, predicted))
+                        predictions[variant].append(SplitPredictions(dataset, split, target, predicted))
                         advance(1)
     return {variant: pool_predictions(recipe, predictions[variant]) for variant in variants}
 

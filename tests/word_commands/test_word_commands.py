@@ -9,7 +9,7 @@ from support import command, read_rows
 from rtefw import RtefwError, WordScorer
 from rtefw.cli import main
 from rtefw.engine import requirements
-from rtefw.engine.words import table
+from rtefw.engine.words import scoring
 from rtefw.engine.words.scoring import similarities
 
 pytestmark = pytest.mark.usefixtures("small_cilin")
@@ -52,6 +52,15 @@ def test_the_default_model_without_its_extra_says_what_to_do(monkeypatch):
         main()
 
 
+def test_a_table_is_read_in_the_encoding_that_is_given():
+    Path("pairs.txt").write_text("狗 犬\n", encoding="gbk")  # Too short for a right guess.
+    command("similarity", "--pairs", "pairs.txt", "--out", "out.csv", "--model", "cilin", "--encoding", "gbk")
+    [row] = read_rows(Path("out.csv"))
+    assert (row["word1"], row["word2"], row["score"] != "") == ("狗", "犬", True)
+    with pytest.raises(RtefwError, match="there is no encoding 'chinese-ish'"):
+        WordScorer("cilin").score_table("pairs.txt", "other.csv", encoding="chinese-ish")
+
+
 def test_a_table_is_scored_in_order_and_text_never_becomes_a_formula():
     Path("pairs.txt").write_text(lines("{} {}\n") + "=钱 钱\n", encoding="utf-8")
     done = command("similarity", "--pairs", "pairs.txt", "--out", "out/scores.csv", "--model", "cilin")
@@ -59,8 +68,8 @@ def test_a_table_is_scored_in_order_and_text_never_becomes_a_formula():
     assert "Scoring the pairs in pairs.txt" in done.stderr
     assert Path("out/scores.csv").read_bytes().startswith(codecs.BOM_UTF8)
     rows = read_rows("out/scores.csv")
-    assert [(it["word1"], it["word2"]) for it in rows] == [*PAIRS, ("'=钱", "钱")]
-    assert [it["score"] for it in rows[1:3]] == ["", "1.0"]
+    assert [(row["word1"], row["word2"]) for row in rows] == [*PAIRS, ("'=钱", "钱")]
+    assert [row["score"] for row in rows[1:3]] == ["", "1.0"]
     assert 0 < float(rows[3]["score"]) < float(rows[0]["score"]) < 1
 
 
@@ -108,7 +117,7 @@ def test_a_refused_table_changes_no_file(pairs, out, message):
         Path(name).write_bytes(content)
     with pytest.raises(RtefwError, match=message):
         WordScorer("cilin").score_table(pairs, out)
-    assert {it.name: it.read_bytes() for it in Path().iterdir() if it.is_file()} == before
+    assert {file.name: file.read_bytes() for file in Path().iterdir() if file.is_file()} == before
 
 
 def test_a_backend_serves_english_by_its_name(real):
@@ -127,8 +136,8 @@ def test_an_interrupted_table_resumes_and_a_damaged_part_is_scored_again(monkeyp
             raise KeyboardInterrupt
         return similarities(model, first, second)
 
-    monkeypatch.setattr(table, "similarities", interrupted_once)
-    monkeypatch.setattr(table, "PAIRS_AT_ONCE", 2)
+    monkeypatch.setattr(scoring, "similarities", interrupted_once)
+    monkeypatch.setattr(scoring, "PAIRS_AT_ONCE", 2)
     with pytest.raises(KeyboardInterrupt):
         scorer.score_table("pairs.txt", "parts.csv")
     assert not Path("parts.csv").exists()

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from rtefw.engine.model.model import Model
 from rtefw.engine.recipe.schema import Recipe
+from rtefw.experiment.evaluation.metrics import standard_scores
 from rtefw.experiment.evaluation.outcome import Outcome
 from rtefw.experiment.evaluation.summary import Figures
 from rtefw.experiment.report import tables
@@ -22,6 +22,15 @@ _ERRORS_SHOWN = 10
 _MOST_PAIRS_LISTED = 100
 _QUESTION_CHARACTERS = 160
 _MOST_POINTS = 1_500
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.globals |= {"Axis": Axis, "tables": tables}
 
 
 def run_page(
@@ -35,8 +44,7 @@ def run_page(
         {"result": result, "pairs": _example_pairs(outcome), "points": _points(outcome)}
         for result, outcome in zip(metrics["results"], outcomes, strict=True)
     ]
-    return _render(
-        "run.html",
+    return _TEMPLATES.get_template("run.html").render(
         recipe=recipe,
         metrics=metrics,
         sections=sections,
@@ -48,7 +56,7 @@ def run_page(
 
 def ablation_page(name: str, recipe: Recipe, rows: Sequence[Figures]) -> str:
     families = tables.ablation_families(rows, recipe.ablation_metric)
-    return _render("ablation.html", name=name, recipe=recipe, families=families)
+    return _TEMPLATES.get_template("ablation.html").render(name=name, recipe=recipe, families=families)
 
 
 def _exhibits(model: Model) -> list[Exhibit]:
@@ -66,7 +74,7 @@ def _example_pairs(outcome: Outcome) -> Table:
     elif outcome.target.task == "score":
         title, severity = "Largest errors", abs(gold - predicted)
     else:
-        title, severity = "Largest disagreements", abs(_standardized(gold) - _standardized(predicted))
+        title, severity = "Largest disagreements", abs(standard_scores(gold) - standard_scores(predicted))
         figures |= outcome.baselines
     rows = [
         row for row in np.argsort(-severity, kind="stable")[:_ERRORS_SHOWN] if not np.isnan(severity[row])
@@ -99,11 +107,6 @@ def _ending(question: str) -> str:
     return "… " + question[-_QUESTION_CHARACTERS:].split(" ", 1)[-1]
 
 
-def _standardized(values: np.ndarray) -> np.ndarray:
-    known = values[~np.isnan(values)]
-    return (values - known.mean()) / (known.std() or 1) if len(known) else values
-
-
 def _points(outcome: Outcome) -> list[tuple[float, float]]:
     if outcome.target.has_labels:
         return []
@@ -119,20 +122,3 @@ def _learning_curves(rows: Sequence[Figures], metric: str) -> list[Exhibit]:
             lines[row.get("ways")][f"{row['corpus']}, {row['split']}"].append((row["share"], row["value"]))
     axes = "Share of the training data", tables.METRIC_NAMES[metric]
     return [Curves(f"{ways}-way" if ways else "", *axes, points) for ways, points in lines.items()]
-
-
-def _render(template: str, **context: object) -> str:
-    return _environment().get_template(template).render(**context)
-
-
-@cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals |= {"Axis": Axis, "tables": tables}
-    return environment
