@@ -54,7 +54,7 @@ class ClassOptions:
     ] = None
     blanks: Annotated[
         str | None,
-        Option(metavar="zero|unseen", help="What blanks mean in a form that seems to have branches."),
+        Option(metavar="zero|unseen", help="Whether students skipped or never saw what they did not answer."),
     ] = None
 
     @property

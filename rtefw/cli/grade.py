@@ -40,9 +40,10 @@ def grade(
 ) -> None:
     """Grade a class's short answers. To try it: rtefw sample-class"""
     from rtefw.engine.parallel.pool import check_reachable
+    from rtefw.grading.classroom.given_marks import PROPOSED
     from rtefw.grading.classroom.grade_file import grade_to_file
     from rtefw.grading.classroom.marks import find_marks
-    from rtefw.grading.classroom.output import checked_format, choose_format
+    from rtefw.grading.classroom.output import FORMATS, checked_format, choose_format
 
     format_ = choose_format(out, format_, out_of)
     database = options.database
@@ -54,6 +55,12 @@ def grade(
         class_file = options.read(key_folder=out.parent)
         saved = find_marks(database, class_file.stream(), look_nearby=not options.marks_db)
     _tell([*class_file.notes, *saved.notes])
+    # Another class's marks may fit too. But grades that are read back came from the export that has these.
+    if saved.unused_files and FORMATS[format_].gradebook and class_file.export.header.has(PROPOSED):
+        raise RtefwError(
+            f"{out} would lack your marks in {saved.unused_files[0]}. Add --marks-db with that file or, if "
+            "they are another class's, move it to another folder."
+        )
     checked_format(out, class_file, format_, out_of)  # Before a model is downloaded.
     with showing_progress():
         notes = grade_to_file(

@@ -69,6 +69,8 @@ class Response(NamedTuple):
 
     def as_choice(self) -> "Response":
         """This response as a choice, if the question's text lists options and the answer is among them."""
+        if "; " not in self.item.text:
+            return self
         options, chosen = split_options(self.item.text)[1], chosen_options(self.text)
         if not options or not set(chosen) <= set(options):
             return self

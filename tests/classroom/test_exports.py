@@ -420,13 +420,13 @@ def test_titles_and_columns_without_a_heading_are_named():
 
 
 def test_the_branches_of_a_form_need_a_word_from_the_teacher():
-    answers = [("x", ""), ("x", ""), ("", "y"), ("", "y")]
+    answers = [("x", ""), ("x", ""), ("", "y")]
     rows = [
         ["Timestamp", "Email", "q1", "q2"],
         *([TIME, f"{n}@x.org", *own] for n, own in enumerate(answers)),
     ]
     assert "Add --blanks unseen" in small_class(rows).gradebook_obstacle
-    for blanks, size in [("unseen", 4), ("zero", 8)]:
+    for blanks, size in [("unseen", 3), ("zero", 6)]:
         read = small_class(rows, blanks=blanks)
         assert (read.size, read.gradebook_obstacle) == (size, "")
     assert not small_class([*rows, [TIME, "both@x.org", "x", "y"]]).gradebook_obstacle
@@ -483,3 +483,11 @@ def test_a_question_may_be_headed_like_a_name():
     assert small_class("Name,Iris,Pupil\nAnn,x,y\n", key).size == 2
     with pytest.raises(RtefwError, match="'Pupil' seems to name the students"):
         small_class("Email,Iris,Pupil\na@x.org,x,y\n", key)
+
+
+def test_a_missing_row_needs_a_word_from_the_teacher():
+    rows = "email,question_id,answer\na@x.org,q1,x\nb@x.org,q1,y\na@x.org,q2,z\n"
+    assert "fewer questions for 'b@x.org'" in small_class(rows).gradebook_obstacle
+    assert triples(small_class(rows, blanks="zero"))[3:] == [("b@x.org", "q2", "")]
+    assert not small_class(rows, blanks="unseen").gradebook_obstacle
+    assert not small_class("email,question_id,answer\na@x.org,q1,x\nb@x.org,q2,y\n").gradebook_obstacle

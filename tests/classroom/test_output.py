@@ -150,7 +150,8 @@ def test_no_grades_never_replace_a_file():
 
 def test_a_question_never_given_is_not_in_the_total():
     read = small_class(
-        "student,question_id,answer\na@example.org,q1,x\na@example.org,q2,x\nb@example.org,q2,y\n"
+        "student,question_id,answer\na@example.org,q1,x\na@example.org,q2,x\nb@example.org,q2,y\n",
+        blanks="unseen",
     )
     notes = write("out.csv", read, format="moodle")
     assert read_rows("out.csv")[1]["Feedback: quiz"] == "q2: 1 of 1"

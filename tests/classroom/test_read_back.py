@@ -1,10 +1,14 @@
 """Grades that are read back as answers lose no mark, and no reason to refuse a gradebook."""
 
+from pathlib import Path
+
 import openpyxl
 import pytest
 from classes import small_class
+from support import command
 
-from rtefw import Grade, RtefwError, read_class, write_grades
+from rtefw import Grade, Grader, RtefwError, read_class, write_grades
+from rtefw.grading.classroom.marks import Change, MarkStore, marks_path, texts_of
 
 
 def graded(rows="email,q1,q2\na@x.org,x,y\nb@x.org,x,z\n", changes=(), **options):
@@ -51,3 +55,48 @@ def test_an_anonymous_row_stays_out_of_a_gradebook():
 def test_points_that_are_all_zero_are_no_marks():
     with pytest.raises(RtefwError, match="no points for single answers"):
         small_class("name,id,7: Why is it dark?,2.0,n correct\nA,1,a gap,0,0\n", export_points=True)
+
+
+@pytest.mark.parametrize(
+    ("rows", "reason"),
+    [
+        ("email,q1,Define osmosis\na@x.org,x,y\n", "would lack 'Define osmosis'"),
+        ("Timestamp,email,q1,q2\n,a@x.org,x,\n,b@x.org,x,\n,c@x.org,,y\n", "may have branches"),
+    ],
+)
+def test_a_reason_against_a_gradebook_stays(rows, reason):
+    obstacle = read_class(graded(rows), "key.csv").gradebook_obstacle
+    assert reason in obstacle
+    assert obstacle.endswith("delete the column unsettled.")
+
+
+def test_multiple_choice_stays_multiple_choice():
+    text = "What happens?: The current falls; The voltage falls"
+    rows = (
+        f"email,Question 1,Response 1\na@x.org,{text},The current falls\nb@x.org,{text},The voltage falls\n"
+    )
+    path = graded(rows, key="question,reference\nWhat happens?,The current falls\n")
+    grades = Grader("light").grade(read_class(path, "key.csv").answers)
+    assert [(grade.points, grade.review) for grade in grades] == [(1, False), (0, False)]
+
+
+def test_marks_from_the_review_page_are_not_left_out_of_a_gradebook():
+    path = graded()
+    read = read_class("quiz.csv", "key.csv")
+    MarkStore(marks_path(Path("quiz.csv"))).save(
+        read.questions[1], [Change("z", 1, None)], texts_of(read.answers)
+    )
+    arguments = [
+        "grade",
+        path,
+        "--key",
+        "key.csv",
+        "--model",
+        "light",
+        "--format",
+        "moodle",
+        "--out",
+        "import.csv",
+    ]
+    assert "would lack your marks in quiz.marks.sqlite" in command(*arguments, "--accept-proposals").stderr
+    assert not command(*arguments, "--accept-proposals", "--marks-db", "quiz.marks.sqlite").returncode

@@ -80,7 +80,7 @@ def review(quiz, grader, skip_without):
     from rtefw.web.review.session import start_review
 
     def make(access=None):
-        class_file = read_class("quiz.csv", "key.csv", marks=["mine"])
+        class_file = read_class("quiz.csv", "key.csv", marks=["mine"], blanks="unseen")
         return review_app(start_review(class_file, grader, Path("quiz.marks.sqlite")), access or Access())
 
     return make

@@ -85,7 +85,7 @@ class LongTable(ExportReader):
             yield Submission(
                 row,
                 identity(row, students),
-                [Response(item, row[answer], row[points])],
+                [Response(item, row[answer], row[points]).as_choice()],
                 number_in(row, attempt),
                 quiz_attempt=number_in(row, quiz_attempt),
                 time="" if row[attempt] else row[time],

@@ -10,13 +10,20 @@ from rtefw import progress
 from rtefw.errors import RtefwError, suggest
 from rtefw.files.digest import revision
 from rtefw.files.table.export import Unread
+from rtefw.grading.classroom.blanks import (
+    MEANINGS,
+    ask_about_branches,
+    ask_about_missing_rows,
+    branch_ids,
+    with_missing_rows,
+)
 from rtefw.grading.classroom.export_file import ExportFile, open_export
 from rtefw.grading.classroom.given_marks import given_marks, grade_columns, grade_notes, mark_columns
 from rtefw.grading.classroom.key import AnswerKey, read_key
 from rtefw.grading.classroom.matching import is_question
 from rtefw.grading.classroom.notes import counted, listed, quoted
 from rtefw.grading.classroom.quiz import Quiz, quiz_with_key, quiz_without_key
-from rtefw.grading.classroom.read_back import check_no_mark_is_lost
+from rtefw.grading.classroom.read_back import check_no_mark_is_lost, unsettled_in_grades
 from rtefw.grading.classroom.roster import Roster, read_roster
 from rtefw.grading.classroom.sheet_dates import DATE, meant_date
 from rtefw.grading.classroom.summary import Summary
@@ -26,7 +33,6 @@ from rtefw.grading.unreadable import CHANGED_TAG, check_computed, is_date, why_u
 from rtefw.plugin import Item, Response, Submission
 from rtefw.plugin.exports import ATTEMPT, QUIZ_ATTEMPT
 
-_BLANKS = ("zero", "unseen")
 _MOST_ANSWERS_HELD = 20_000
 
 
@@ -87,28 +93,38 @@ class ClassFile:
             )
         if self.roster.anonymous:
             return f"A gradebook could not find {listed(self.roster.anonymous)}. Fill in who they are."
+        return self.unsettled or self._question_on_missing_rows
+
+    @cached_property
+    def unsettled(self) -> str:
+        """Those reasons against a gradebook that the rows of a file of grades would no longer show."""
         if self.quiz.missing:
             return (
                 f"The totals would lack {listed(self.quiz.missing)}, which the key does not have. Add a "
                 "row for each to the key, with an empty reference if it should not count."
             )
-        return self._branch_question
+        return self._question_on_branches or unsettled_in_grades(self.export.header)
 
     @cached_property
     def _branch_ids(self) -> list[str]:
-        return self.quiz.branch_ids(self.roster.answered)
+        return branch_ids(self.quiz, self.roster.answered)
 
     @property
-    def _branch_question(self) -> str:
-        if self.blanks or not self._branch_ids:
-            return ""
+    def _question_on_branches(self) -> str:
+        return "" if self.blanks else ask_about_branches(self._branch_ids, self.roster.answered)
+
+    @cached_property
+    def _question_on_missing_rows(self) -> str:
         return (
-            f"The form may have branches: whoever answered one of {listed(self._branch_ids)} left "
-            "another blank. Add --blanks unseen if students never saw those, or --blanks zero if they "
-            "skipped them."
+            "" if self.blanks or self.export.reader.whole_attempts else ask_about_missing_rows(self.stream())
         )
 
     def _read(self, unread: Unread) -> Iterator[Answer]:
+        answers = self._read_rows(unread)
+        fills_in = self.blanks == "zero" and not self.export.reader.whole_attempts
+        return with_missing_rows(answers, self.questions) if fills_in else answers
+
+    def _read_rows(self, unread: Unread) -> Iterator[Answer]:
         roster, wide = self.roster, self.export.reader.whole_attempts
         numbered = enumerate(roster.students)
         for export in self.export.exports(unread):
@@ -169,8 +185,8 @@ def read_class(
     references in the export, this writes a key to fill in to `key_folder` and raises an error that says so.
     """
     path, headings = Path(answers), [marks] if isinstance(marks, str) else marks
-    if blanks not in (None, *_BLANKS):
-        raise RtefwError(f"'{blanks}' is no meaning of a blank. {suggest(blanks, _BLANKS)}")
+    if blanks not in (None, *MEANINGS):
+        raise RtefwError(f"'{blanks}' is no meaning of a blank. {suggest(blanks, MEANINGS)}")
     with progress.task(f"Reading {path.name}"):
         export = open_export(path, reader, sheet, encoding)
         unchanged = revision(path)
@@ -262,7 +278,7 @@ def _summarised(class_file: ClassFile) -> ClassFile:
         *([f"Columns skipped: {listed(skipped)}."] if skipped else []),
         *grade_notes(export.header, wide=export.reader.whole_attempts),
         *roster.notes,
-        *filter(None, [class_file._branch_question]),
+        *filter(None, [class_file._question_on_branches]),
         *summary.notes(roster.size, expects_marks=bool(class_file.mark_headings or class_file.export_points)),
     ]
     return replace(

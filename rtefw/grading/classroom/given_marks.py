@@ -104,7 +104,7 @@ def grade_columns(header: Header, *, wide: bool) -> tuple[int | None, int | None
 def grade_notes(header: Header, *, wide: bool) -> Iterator[str]:
     proposed, reason = grade_columns(header, wide=wide)
     if proposed is not None:
-        yield "These are grades. Points that you changed beside an answer count. Labels and totals do not."
+        yield "These are grades. Points that you changed beside an answer count, and labels do not."
     elif reason is not None:
         yield f"NOT USED: any points that you typed over. Only the column {PROPOSED} would show which."
 

@@ -73,6 +73,8 @@ class SavedMarks:
     marks: Mapping[Question, QuestionMarks]
     notes: list[str]
     """What the teacher should know of how the marks fit the class."""
+    unused_files: Sequence[Path] = ()
+    """Files nearby that have a mark for an answer that has none."""
 
     def on(self, answer: Answer) -> Answer:
         marks = self.marks.get(answer.question)
@@ -154,6 +156,7 @@ def find_marks(path: Path, answers: Iterable[Answer], *, look_nearby: bool = Fal
     marked = {text for questions in (own, *nearby.values()) for stored in questions for text in stored.texts}
     texts: defaultdict[Question, set[str]] = defaultdict(set)
     in_export: Counter[tuple[Question, str, float]] = Counter()
+    lacks_mark = False
     for answer in answers if marked else ():
         found = [
             text
@@ -161,6 +164,7 @@ def find_marks(path: Path, answers: Iterable[Answer], *, look_nearby: bool = Fal
             if text in marked or (answer.question.is_markup and _without_tags(text) in marked)
         ]
         texts[answer.question].update(found)
+        lacks_mark |= bool(found) and not answer.mark
         if answer.mark and found:
             in_export[answer.question, found[0], answer.mark.points] += 1
 
@@ -177,13 +181,17 @@ def find_marks(path: Path, answers: Iterable[Answer], *, look_nearby: bool = Fal
         notes.append(f"Marks in the export that those from the review page replace: {replaced}.")
     if unused := sum(len(stored.texts) for stored in own) - used:
         notes.append(f"Marks kept in {path} for answers or questions that are not here: {unused}.")
-    if not any(marks.values()):
-        notes += [
-            f'NOT USED: there are marks for these questions elsewhere. To use them: --marks-db "{file}"'
-            for file, questions in nearby.items()
-            if any(stored.texts for stored in _match_questions(questions, texts).values())
-        ]
-    return SavedMarks(marks, notes)
+    elsewhere = [
+        file
+        for file, questions in nearby.items()
+        if not any(marks.values())
+        and any(stored.texts for stored in _match_questions(questions, texts).values())
+    ]
+    notes += [
+        f'NOT USED: there are marks for these questions elsewhere. To use them: --marks-db "{file}"'
+        for file in elsewhere
+    ]
+    return SavedMarks(marks, notes, elsewhere if lacks_mark else ())
 
 
 def _texts_to_look_up(answer: Answer) -> tuple[str, str]:

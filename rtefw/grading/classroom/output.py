@@ -22,6 +22,7 @@ from rtefw.grading.classroom.class_file import ClassFile
 from rtefw.grading.classroom.given_marks import ITEM_MARKS, PROPOSED
 from rtefw.grading.classroom.gradebooks import Gradebook, Row
 from rtefw.grading.classroom.notes import counted, listed
+from rtefw.grading.classroom.read_back import UNSETTLED
 from rtefw.grading.classroom.totals import Total, Totals
 from rtefw.grading.records import Answer, Grade, ItemGrade
 from rtefw.grading.rubric import rubric_of
@@ -214,7 +215,13 @@ def _answer_rows(
 ) -> Iterator[Row]:
     fields = [*_identity_fields(class_file), *filter(None, [class_file.attempt_field])]
     has_items = any(question.items or not rubric_of(question).is_plain for question in class_file.questions)
-    yield [*_COLUMNS, "max_points", PROPOSED, *fields, *(_ITEM_COLUMNS if has_items else ())]
+    # When the grades are read back, a multiple-choice question is known by the options in its wording.
+    choices = {
+        asked.id: item.text for item, asked in class_file.quiz.questions.items() if item.choice is not None
+    }
+    unsettled = [class_file.unsettled] if class_file.unsettled else []
+    extra = [*_ITEM_COLUMNS * has_items, *["question"] * bool(choices), *[UNSETTLED] * len(unsettled)]
+    yield [*_COLUMNS, "max_points", PROPOSED, *fields, *extra]
     for answer, grade in graded:
         label, score, points = (
             (None, None, None) if grade.needs_mark else (grade.label, grade.score, _plain(grade.points))
@@ -233,6 +240,8 @@ def _answer_rows(
             None if grade.by_teacher else points,
             *(answer.identity.get(name, "") for name in fields),
             *([show(grade.items), grade.feedback, _item_marks(answer)] if has_items else ()),
+            *([choices.get(answer.question.id, "")] if choices else ()),
+            *unsettled,
         ]
 
 

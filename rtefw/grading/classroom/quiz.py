@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from itertools import combinations
 from pathlib import Path
 
 from rtefw.errors import RtefwError
@@ -28,8 +27,6 @@ _ABOUT_SPLITS = (
     "To change a split, give each item a row in the key, with the columns item and item_points. To stop one, "
     "write text in a column named kind."
 )
-# One student who skips the question that another answers is no sign of a branch.
-_FEWEST_IN_A_BRANCH = 2
 
 
 @dataclass(frozen=True)
@@ -44,16 +41,6 @@ class Quiz:
     @property
     def ids(self) -> list[str]:
         return list(dict.fromkeys(question.id for question in self.questions.values()))
-
-    def branch_ids(self, answered: Answered) -> list[str]:
-        """The questions that seem to lie in branches of a form: whoever answered one left another blank."""
-        students: Counter[object] = Counter()
-        for items, count in answered.items():
-            ids = sorted({self.questions[item].id for item in items if item in self.questions})
-            students.update(dict.fromkeys([*ids, *combinations(ids, 2)], count))
-        common = sorted(id_ for id_ in self.ids if students[id_] >= _FEWEST_IN_A_BRANCH)
-        apart = {id_ for pair in combinations(common, 2) if not students[pair] for id_ in pair}
-        return [id_ for id_ in self.ids if id_ in apart]
 
 
 def quiz_with_key(items: Sequence[Item], path: Path, key: AnswerKey, *, in_order: bool) -> Quiz:

@@ -1,4 +1,4 @@
-"""Grades that are read back as answers: changes that the teacher made, and that would not be read."""
+"""Grades that are read back as answers: what would otherwise be lost on the way."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,9 +10,11 @@ from rtefw.errors import RtefwError
 from rtefw.files.table.export import Unread, exports_in
 from rtefw.grading.classroom.export_file import TOTALS_SHEET, ExportFile
 from rtefw.grading.classroom.given_marks import PROPOSED
-from rtefw.plugin import ExportRow, IdentityField, parse_number
+from rtefw.plugin import ExportRow, Header, IdentityField, parse_number
 from rtefw.plugin.exports import ATTEMPT, QUIZ_ATTEMPT
 
+UNSETTLED = "unsettled"
+"""The column in which grades keep a reason against a gradebook."""
 # The columns that rtefw writes and that may hold a number.
 _WRITTEN = {
     *(
@@ -28,6 +30,15 @@ _WRITTEN = {
     ),
     *(PROPOSED, ATTEMPT, QUIZ_ATTEMPT, *get_args(IdentityField)),
 }
+
+
+def unsettled_in_grades(header: Header) -> str:
+    """The reason against a gradebook that these grades were written with, if any."""
+    column = header.find(UNSETTLED)
+    if column is None or not (cells := header.cells(column)):
+        return ""
+    remedy = f" Then grade the export again or, if these totals are right, delete the column {UNSETTLED}."
+    return cells[0].removesuffix(remedy) + remedy
 
 
 def check_no_mark_is_lost(export: ExportFile, mark_headings: Sequence[str]) -> None:
