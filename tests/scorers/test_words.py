@@ -144,3 +144,10 @@ def test_a_list_of_one_is_refused():
     question = Question("q", "Name them.", ("salt",), items=(RubricItem(("salt",), kind="list"),))
     with pytest.raises(RtefwError, match="too few members"):
         rubric_of(question)
+
+
+def test_an_endless_list_is_left_to_the_teacher(grader):
+    grade = grader.grade_text(
+        ", ".join(PLANETS * 500), ", ".join(PLANETS), "Name the inner planets in order."
+    )
+    assert (grade.points, grade.review) == (0, True)

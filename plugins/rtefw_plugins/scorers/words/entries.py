@@ -28,7 +28,7 @@ _ORDER_WORDS = re.compile(
 )
 _EDGE = re.compile(r"^-(?!\d) ?| ?-$")
 _OPENS_REMARK = word_set("because which but since so not")
-_MOST_ENTRIES, _LONGEST_ENTRY = 60, 3
+_LONGEST, _MOST_ENTRIES, _LONGEST_ENTRY = 2000, 100, 3
 _SURE = 0.8
 _UNSURE = "It is not certain that '{}' means '{}'."
 
@@ -62,8 +62,11 @@ def read_entries(
     """The entries of each answer. With `by_overlap`, a step may be given by its telling words alone."""
     finder = TermFinder.of(terms_of(members, question), question)
     idle = stems(question) - stems(" ".join(members))
-    pieces = [list(_pieces(answer, finder, idle, members)) for answer in answers]
-    distinct = list(dict.fromkeys(piece for own in pieces for piece in own[:_MOST_ENTRIES]))
+    pieces = {
+        answer: list(_pieces(answer, finder, idle, members)) for answer in answers if len(answer) <= _LONGEST
+    }
+    pieces = {answer: own for answer, own in pieces.items() if len(own) <= _MOST_ENTRIES}
+    distinct = list(dict.fromkeys(piece for own in pieces.values() for piece in own))
     literal = {member.casefold(): member for member in members}
     # A member that a piece spells out is tried first, which spares most calls of the trained model.
     likely = {piece: literal.get(piece.casefold(), "") for piece in distinct}
@@ -74,11 +77,9 @@ def read_entries(
             for piece, credit in zip(tried, scorers.score(item, question, tried), strict=True):
                 credits[piece][member] = credit
     entries = {piece: _entry(piece, credits[piece], idle, by_overlap) for piece in distinct}
-    too_many = "It lists too many things to be checked."
+    unread = Entry("", doubt="It is too long to be read as a list.", is_remark=True, is_sure=False)
     return [
-        [entries[piece] for piece in own[:_MOST_ENTRIES]]
-        + [Entry(piece, doubt=too_many) for piece in own[_MOST_ENTRIES:]]
-        for own in pieces
+        [entries[piece] for piece in pieces[answer]] if answer in pieces else [unread] for answer in answers
     ]
 
 
