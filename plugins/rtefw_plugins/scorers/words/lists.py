@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from rtefw.plugin import Credit, Point, RtefwError, RubricItem, Scorers
 from rtefw.plugin.scorers import TEXT
 from rtefw_plugins.language.clauses import sentences
-from rtefw_plugins.scorers.words import stance
+from rtefw_plugins.scorers.words import questions, stance
 from rtefw_plugins.scorers.words.entries import Entry, read_entries
 from rtefw_plugins.scorers.words.references import LONGEST_REFERENCE, Members, members_of
 from rtefw_plugins.scorers.words.term import doubted
@@ -39,7 +40,7 @@ def score(
 ) -> list[Credit]:
     """Each reference is a whole list, and the one that earns most counts."""
     texts = list(map(_in_stated_order, answers)) if is_ordered else answers
-    credit_of = _sequence_credit if is_ordered else _list_credit
+    credit_of = _sequence_credit if is_ordered else partial(_list_credit, question=question)
     by_reference, prose = [], set[str]()
     for reference in item.references:
         members = members_of(reference, question)
@@ -67,8 +68,8 @@ def _is_prose(entries: Sequence[Entry]) -> bool:
     return any(entry.is_remark for entry in entries)
 
 
-def _list_credit(members: Members, entries: Sequence[Entry], answer: str) -> Credit:
-    met = {entry.member for entry in entries if entry.member}
+def _list_credit(members: Members, entries: Sequence[Entry], answer: str, question: str) -> Credit:
+    met = list(dict.fromkeys(entry.member for entry in entries if entry.member))
     wrong = list({entry.text.casefold(): entry for entry in entries if entry.is_wrong}.values())
     # Too many members earn what a random choice of the needed number of them would, rounded down.
     offered = len(met) + (0 if _is_prose(entries) else len(wrong))
@@ -81,6 +82,13 @@ def _list_credit(members: Members, entries: Sequence[Entry], answer: str) -> Cre
             doubt = doubt or f"'{wrong[0].text}' may be right, though the reference does not list it."
         elif len(met) + len(wrong) > members.needed and earned:
             doubt = doubt or "It gives more than was asked for."
+    places = [members.texts.index(member) for member in met]
+    if (
+        places != sorted(places)
+        and members.needed == len(members.texts)
+        and questions.may_want_order(question)
+    ):
+        doubt = doubt or "It has another order than the reference, which may matter."
     return _with_parts(earned / members.needed, reason, doubt, members, entries)
 
 

@@ -2,12 +2,12 @@
 
 import re
 
-from rtefw_plugins.scorers.words.tokens import numeral, words_of
+from rtefw_plugins.scorers.words.tokens import content, numeral, words_of
 
 COUNT = r"(?:one|two|three|four|five|six|seven|eight|nine|ten|\d\d?)"
 CHINESE_COUNT = r"[一两二三四五六七八九十\d]"
 
-_LONG = 140
+_LONG, _REACH = 140, 5
 
 _ASKS_FOR_COUNT = re.compile(
     rf"""\b(?:name|list|give|state|identify|write(?:\ down)?|describe|outline|suggest|mention|provide|explain
@@ -26,8 +26,12 @@ _ASKS_FOR_ORDER = re.compile(
     r"""(?<!any\ )\border\b(?!\ (?:to|for|does\ not|doesn't)\b)|\bsequence\b|\bchronological
     |\b(?:a|de)scending|(?:^|[.:]\ )(?:(?:re)?arrange|rank|sort)\b
     |\b(?:\w+est|first|most|least)\ (?:to\ (?:the\ )?\w+st|first)\b
+    |\bfrom\ (?:the\ )?\w+\ (?:up|down|out|in)(?:wards?)?\W*$|\b(?:start|beginn)ing\ (?:with|from|at)\b
     |\bordre\b|\borden\b|\breihenfolge\b|顺序(?!表|存储)|排序[。：:]|排列|依次""",
     re.IGNORECASE | re.VERBOSE,
+)
+_MAY_WANT_ORDER = re.compile(
+    r"\b(?:stages|steps|phases|layers|first|from .{1,30} to)\b|步骤|阶段", re.IGNORECASE
 )
 _ASKS_FOR_EXPLANATION = re.compile(
     r"""\b(?:why|explain|justify|reasoning|define|compared?|evidence|relationship)\b
@@ -69,6 +73,21 @@ def has_several_parts(question: str) -> bool:
 
 def asks_for_order(question: str) -> bool:
     return bool(_ASKS_FOR_ORDER.search(question))
+
+
+def may_want_order(question: str) -> bool:
+    """Whether it asks for things that have an order, and does not set that aside."""
+    return bool(_MAY_WANT_ORDER.search(question)) and "order" not in question.lower()
+
+
+def choices(question: str, separators: tuple[str, ...] = ()) -> set[str]:
+    """The stems on each side of an `or` or of these marks: `metal` and `gas` in `Is it a metal or a gas?`."""
+    words, found = words_of(question), set[str]()
+    for index, word in enumerate(words):
+        if word.plain in ("or", "还") or word.gap.strip() in separators:
+            before = content(words[max(index - _REACH, 0) : index])
+            found.update(near.stem for near in before[-1:] + content(words[index : index + _REACH])[:1])
+    return found
 
 
 def asks_for_explanation(question: str) -> bool:

@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 from rtefw_plugins.language.passage import GRAMMAR_WORDS
 from rtefw_plugins.language.word_sets import word_set
-from rtefw_plugins.scorers.words.questions import CHINESE_COUNT, COUNT, count_asked, count_in, is_long
+from rtefw_plugins.scorers.words.questions import (
+    CHINESE_COUNT,
+    COUNT,
+    choices,
+    count_asked,
+    count_in,
+    is_long,
+)
 from rtefw_plugins.scorers.words.tokens import (
     ARTICLES,
     NEGATIONS,
@@ -140,7 +147,7 @@ def _news_span(words: Sequence[Word], question: str) -> tuple[int, int] | None:
         return None
     if any(word.plain in NEGATIONS for word in words):
         return None
-    given = stems(question)
+    given = stems(question) - choices(question)
     new = [index for index, word in enumerate(words) if word.is_content and word.stem not in given]
     if not new:
         return None

@@ -76,9 +76,7 @@ class _Judge:
         given = {word.stem for word in asked}
         # If the question names the term among others, as in "Is it a metal or a gas?", those are its rivals.
         if finder.mentions(asked):
-            for index, word in enumerate(asked):
-                if word.plain in ("or", "还") or word.gap.strip() in (",", "、", "/"):
-                    given -= {near.stem for near in content(asked[:index])[-1:] + content(asked[index:])[:1]}
+            given -= questions.choices(question, (",", "、", "/"))
         is_named_by_key = not item.references[0].startswith(item.name)
         is_one_of_several = is_named_by_key or bool(item.name and questions.has_several_parts(question))
         return cls(terms, finder, question, frozenset(given), is_one_of_several)
@@ -247,10 +245,11 @@ def _rival(words: Sequence[Word], mention: Mention, others: Sequence[int]) -> Wo
     """A word in the place of one of the reference's, as in `Anne Brontë` for `Emily Brontë`."""
     term, present = mention.form.term, {word.stem for word in words}
     is_shortened_name = term.is_name and len(mention.form.words) < len(term.words)
-    lacks_subject = bool(term.subject) and term.subject not in present and mention.start > 1
+    lacks_subject = bool(term.subject) and term.subject not in present
     for word in _neighbours(words, mention, others):
         is_before = word.start < words[mention.start].start
-        if is_before and (lacks_subject or (is_shortened_name and word.text.istitle())):
+        is_subject = lacks_subject and not word.plain.endswith("ly")
+        if is_before and (is_subject or (is_shortened_name and word.text.istitle())):
             return word
         if not is_before and word.stem.isdigit() and any(own.stem.isdigit() for own in term.words):
             return word
