@@ -6,12 +6,11 @@ from dataclasses import replace
 from functools import partial
 
 from rtefw.plugin import Credit, Point, RtefwError, RubricItem, Scorers
-from rtefw.plugin.scorers import TEXT
 from rtefw_plugins.language.clauses import sentences
 from rtefw_plugins.scorers.words import questions, stance
 from rtefw_plugins.scorers.words.entries import Entry, read_entries
 from rtefw_plugins.scorers.words.references import LONGEST_REFERENCE, Members, members_of
-from rtefw_plugins.scorers.words.term import doubted
+from rtefw_plugins.scorers.words.term import by_model, doubted
 from rtefw_plugins.scorers.words.tokens import NEGATIONS, words_of
 
 # `B after A` and `Before B, A` both say that A comes first.
@@ -56,7 +55,7 @@ def score(
     if described := [
         answer for answer in best if answer in prose and best[answer].share < 1 and not is_ordered
     ]:
-        modelled = scorers.score(replace(item, kind=TEXT, tolerance=""), question, described)
+        modelled = by_model(item, question, described, scorers)
         for answer, credit in zip(described, modelled, strict=True):
             if credit.share > best[answer].share:
                 best[answer] = replace(credit, doubt="It may give the members in other words.")

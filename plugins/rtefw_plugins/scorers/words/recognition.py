@@ -69,7 +69,7 @@ def statement(reference: str, question: str) -> float:
         return 0.0
     if questions.is_long(question) or length(words := words_of(reference)) > _LONGEST_CLAIM:
         return 0.0
-    given = stems(question)
+    given = stems(question) - questions.choices(question)
     news = [word for word in content(words) if word.stem not in given]
-    is_short = length(news) <= _MOST_NEWS and len(news) < len(content(words))
+    is_short = 0 < length(news) <= _MOST_NEWS and len(news) < len(content(words))
     return 0.55 if is_short and len(clauses(reference)) == 1 else 0.0

@@ -70,7 +70,7 @@ def _evenly(reference: str, question: str, points: float) -> dict[str, float]:
     texts = _bulleted(reference)
     if not texts:
         texts = [_trimmed(part) for sentence in sentences(reference) for part in re.split("[;；]", sentence)]
-        is_counted = len(texts) in (count, *map(float, stated)) or 1 < count < len(texts)
+        is_counted = len(texts) in map(float, stated) or 1 < count <= min(len(texts), points)
         if not is_counted and not _are_separate_facts(reference, texts, question, points):
             return {}
     if not all(map(words_of, texts)):

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rtefw.plugin import Credit, RubricItem, Scorers
-from rtefw.plugin.scorers import TEXT
 from rtefw_plugins.scorers.words import stance
-from rtefw_plugins.scorers.words.term import doubted
+from rtefw_plugins.scorers.words.term import by_model, doubted
 from rtefw_plugins.scorers.words.tokens import Word, content, length, stems, words_of
 
 _FURTHER_CLAIM = 2
@@ -15,7 +14,7 @@ _FURTHER_CLAIM = 2
 
 def score(item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers) -> list[Credit]:
     key = " ".join(item.references)
-    modelled = scorers.score(replace(item, kind=TEXT), question, answers)
+    modelled = by_model(item, question, answers, scorers)
     return [
         _checked(credit, answer, key, question) if credit.share else credit
         for answer, credit in zip(answers, modelled, strict=True)

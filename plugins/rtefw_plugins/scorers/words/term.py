@@ -32,8 +32,22 @@ def score(item: RubricItem, question: str, answers: Sequence[str], scorers: Scor
     judge = _Judge.of(item, question)
     verdicts = [judge.verdict(answer) for answer in answers]
     unsettled = [answer for answer, verdict in zip(answers, verdicts, strict=True) if not verdict.is_final]
-    modelled = iter(scorers.score(replace(item, kind=TEXT), question, unsettled) if unsettled else ())
+    modelled = iter(by_model(item, question, unsettled, scorers))
     return [verdict.credit if verdict.is_final else verdict.given(next(modelled)) for verdict in verdicts]
+
+
+def by_model(item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers) -> list[Credit]:
+    """The trained model's credits. As for the kind `text`, all the points must be likelier than not."""
+    credits = (
+        list(scorers.score(replace(item, kind=TEXT, tolerance=""), question, answers)) if answers else []
+    )
+    for index, credit in enumerate(credits):
+        if credit.share == 1 and credit.confidence < 0.5:
+            lesser = max((0.0, 0.5), key=lambda share: credit.probabilities.get(share, 0))
+            credits[index] = replace(
+                credit, probabilities={lesser: 1 - credit.confidence, 1.0: credit.confidence}
+            )
+    return credits
 
 
 def terms_of(references: Sequence[str], question: str) -> list[Term]:

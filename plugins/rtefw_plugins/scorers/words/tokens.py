@@ -44,7 +44,7 @@ FILLER = (
     (FUNCTION_WORDS | ARTICLES)
     | word_set(
         """answer think believe guess say called known named name termed probably definitely yes well um ok
-        im thats via through during using use uses used inside es est ist son sont sind c'est"""
+        im both thats via through during using use uses used inside es est ist son sont sind c'est"""
     )
     | frozenset("的是了在为叫做称我觉得认答案应该就它他她们这那个吧")
 )
