@@ -137,8 +137,8 @@ def _doubt(entries: Sequence[Entry], answer: str) -> str:
     for entry in entries:
         if entry.doubt:
             return entry.doubt
-        if missed := entry.may_be - met:
-            return f"'{entry.text}' may mean '{min(missed)}'."
+        if entry.may_be - met:
+            return f"'{entry.text}' may be a missing member in other words."
     return ""
 
 

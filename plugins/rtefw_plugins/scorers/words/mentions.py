@@ -194,6 +194,8 @@ def _misspelling(written: str, word: str, *, is_vouched_for: bool) -> str | None
         return "" if is_sure else doubt
     is_near = OSA.normalized_similarity(written, word) >= _LEAST_SIMILARITY
     may_be_meant = not lexicon.is_known(written) or (is_vouched_for and len(word) >= _SHORTEST_SURE_TYPO)
+    # `filteration` passes for a known word only because the stemmer cuts it to `filter`.
+    may_be_meant |= is_slip(written, word) and len(written) - len(lexicon.stem(written)) > 1
     return doubt if is_near and may_be_meant else None
 
 

@@ -14,7 +14,7 @@ UNCHECKED = "It says more than the reference, and the rest was not checked."
 # Modesty offers no second answer, and its `not` denies nothing.
 _MODESTY = re.compile(
     r"""\b(?:(?:i\ ?(?:am|['’]?m)\ )?not\ (?:\w+\ |100%\ )?(?:sure|certain)|i\ do(?:n['’]?t|\ not)\ know
-    |idk|dunno|no\ idea|pretty\ sure|not\ only)\b|不知道|不确定""",
+    |n/a|idk|dunno|no\ idea|pretty\ sure|not\ only)\b|不知道|不确定""",
     re.IGNORECASE | re.VERBOSE,
 )
 _ALTERNATIVE = word_set(

@@ -67,7 +67,13 @@ class _Verdict(NamedTuple):
     is_final: bool = True
     """If not, the answer lacks the term and may be a paraphrase, so the trained model gives the share."""
 
+    keeps_share: bool = False
+    """Whether the model may only raise a doubt."""
+
     def given(self, modelled: Credit) -> Credit:
+        if self.keeps_share:
+            is_likely = modelled.share == 1 and not modelled.doubt
+            return doubted(0, self.credit.reason, "It may be another name for the term." if is_likely else "")
         if modelled.share:
             return replace(modelled, doubt="It lacks the term, but may say the same in other words.")
         return self.credit if self.credit.doubt else modelled
@@ -171,7 +177,7 @@ class _Judge:
         missed = doubted(0, self.missing, "")
         if not news:
             # `It does not fall` may mean `It rises`.
-            if any(map(self._is_news, words)):
+            if any(word.plain in NEGATIONS for word in words) and content(words):
                 return _Verdict(doubted(0, self.missing, "It only says what is not so."), is_final=False)
             return _Verdict(missed)
         if not other:
@@ -188,11 +194,13 @@ class _Judge:
             doubt = f"'{alike[0].text}' may mean '{wanted[0].text}' here."
             return _Verdict(doubted(1, doubt, doubt, [alike[0].text]))
         shares_words = len(other) < len(news)
-        # The model is not asked about these, as it takes `nitrite` for `nitrate`.
+        # The model is not asked about a near spelling, as it takes `nitrite` for `nitrate`.
+        is_near = any(_looks_like(word, own) for word in other for own in wanted)
         if _is_another_thing(other, wanted, shares_words):
-            return _Verdict(missed)
-        unsure = doubted(0, self.missing, f"'{written(other)[:60]}' may be another name for the term.")
-        return _Verdict(unsure, is_final=any(_looks_like(word, own) for word in other for own in wanted))
+            is_bare = len(content(words)) == len(other)
+            return _Verdict(missed, is_final=is_near or is_name or not is_bare, keeps_share=True)
+        doubt = f"'{written(other)[:60]}' may be another name for the term."
+        return _Verdict(doubted(0, self.missing, doubt), is_final=is_near)
 
 
 def _is_another_thing(other: Sequence[Word], wanted: Sequence[Word], shares_words: bool) -> bool:
