@@ -84,3 +84,49 @@
     - " | Red blood cells carry the vaccine round the body to the infection."
     - 3 4 | The body remembers it with memory cells and fights it off faster the second time
     - 1 2 | weakened bacteria get injected then white cells create the right antibodys for the antigen
+# In the next two, the items share their nouns, and the answers run on and restate the question.
+- question: Read the group's method for growing bean seedlings under lamps. What details are missing that someone would need to repeat it?
+  items:
+    - The method does not say how much fertiliser was given to each pot.
+    - The method does not say which kind of fertiliser was given to each pot.
+    - The method does not say what kind of soil the seeds were planted in.
+    - The method does not say how deep in the soil the seeds were planted.
+    - The method does not say how far the lamps were from the pots.
+    - The method does not say how many hours a day the lamps were left on.
+    - The method does not say what size of pot was used.
+  answers:
+    - 1 3 | To repeat this I would need to know how much fertiliser to give, what kind of soil it is, and what the seeds look like.
+    - " | The group planted the seeds in pots of soil and gave them fertiliser. They left them under the lamps. I think their method was good but they should have had a control and a conclusion."
+    - 7 | Someone would need more details. They need to say what size the pots are. They also need to say why they used fertiliser and how they measured the plants after each day.
+    - 2 5 7 | Missing are the kind of fertiliser, the distance from lamp to plant and how big a pot to use.
+    - " | I would need to know what kind of lamps they had, how many pots there were, and what size the seeds were."
+    - 1 | The method says to give fertiliser to each pot but it never says how much. If I gave more than they did my results would be different. It also should be written in order and say what the problem is.
+    - 4 6 | First of all they left out how deep to put the seeds. Secondly, they don't say how long the lamps stay on for. Finally they should list the materials, like the pots, the soil and the fertiliser.
+    - " | In order to repeat the experiment you would have to get the seeds, plant them in the soil, put the pots under the lamps and wait ten days. Then you would record how far they grew."
+    - 1 2 | What brand of fertiliser is it and what amount goes in each pot? And what is the hypothesis?
+    - 3 | They need to be more specific about the type of soil, as well as how much water was given and how much soil was used.
+    - " | Some details that are missing are the temperature of the room, where the pots were left, and how many trials they did."
+    - 1 6 7 | After reading the method I would want the amount of fertiliser, the size of the pots, and the hours of light per day so that the experiment is fair.
+    - 5 | One detail is how far away the lamps were. Another is what kind of beans were used. The third is how many days they grew for.
+    - 1 4 | how much fertiliser, how deep the seeds go, what kind of pot
+    - " | They should say what they were testing and what the dependent variable is. The table shows that the plants with fertiliser grew the most, so they could of said that."
+    - 2 3 5 6 | It does not tell you what soil or what fertiliser they chose. It also does not tell you the height of the lamps above the pots, or when they are switched on and off.
+- question: Beginning with an action potential arriving at a synapse, describe the main steps by which the signal passes to the next neuron.
+  items:
+    - Calcium ions enter the axon terminal through voltage-gated channels.
+    - Vesicles fuse with the presynaptic membrane and release neurotransmitter (exocytosis).
+    - The neurotransmitter diffuses across the synaptic cleft.
+    - The neurotransmitter binds to receptors on the postsynaptic membrane.
+    - Sodium ions enter the postsynaptic neuron and depolarise its membrane.
+    - The neurotransmitter is broken down by an enzyme or taken back into the axon terminal.
+  answers:
+    - " | The signal goes down the axon to the terminal. Then it goes to the synapse. Then it enters the next neuron and goes to the brain."
+    - 2 3 4 | The vesicles let out neurotransmitters, which cross the gap and attach to the receptors of the next cell.
+    - " | The four steps are resting, depolarising, repolarising and the refractory period."
+    - 1 2 | First calcium goes in to the terminal. Next the vesicles release their chemicals. Then the signal is passed on and the muscle moves.
+    - " | Neurotransmitters are made by enzymes. The membrane protects the neuron. Ions have a charge and the axon is long."
+    - 4 5 | A neurotransmitter binds a receptor, this opens channels so sodium rushes in and there is a new action potential.
+    - 3 | The action potential turns into a neurotransmitter. It travels across the cleft. It enters the nucleus. The nucleus sends it on.
+    - " | I dont know, we did not learn this. Something about dendrites and the membrane."
+    - 2 4 6 | 1. Neurotransmitter is released from vesicles. 2. It fits in the receptors. 3. The neuron fires. 4. Enzymes break the neurotransmitter down.
+    - " | The electricity jumps across from one axon to the other, through the channels, and then it is taken to the spinal cord."

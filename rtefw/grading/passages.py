@@ -34,7 +34,7 @@ class Passage(NamedTuple):
     clauses: tuple[str, ...]
     """Those of its clauses that have the item's words."""
     weight: float
-    """The weight of the item's words in it. A word that only this item has weighs 1."""
+    """Of the item's words in its best clause, but for those of any item that the clause covers better."""
     lead: float
     """How much more of this item than of any other its best clause covers, from -1 to 1."""
 
@@ -69,14 +69,18 @@ def find_passages(
         for item in range(len(items)):
             span, column = np.unravel_index(np.where(owners == item, merit, -np.inf).argmax(), merit.shape)
             start, end = spans[span]
-            own, rivals = by_clause[start:end, column], by_clause[start:end, owners != item]
-            quoted = tuple(flat[start + row] for row in np.flatnonzero(own >= own.max() / 2))
-            lead = own.max() - rivals[own.argmax()].max(initial=0)
-            weight = found[span, column]
-            # Without a word of its own to go by, the item may be met in other words anywhere.
-            is_lost = weight < _LEAST_WEIGHT and lengths.sum() <= _MOST_WORDS_UNCUT
-            text, quoted = (answer, (answer,)) if is_lost else (texts[span], quoted)
-            chosen.append(Passage(text, quoted, weight, lead))
+            own = by_clause[start:end, column]
+            best, is_rival = start + own.argmax(), owners != item
+            # In "how much salt", the word `salt` says nothing for the item "which salt".
+            is_taken = weights[:, is_rival & (by_clause[best] > own.max())].any(axis=1)
+            weight = (has_term[best] & ~is_taken) @ weights[:, column]
+            lead = own.max() - by_clause[best, is_rival].max(initial=0)
+            if found[span, column] < _LEAST_WEIGHT and lengths.sum() <= _MOST_WORDS_UNCUT:
+                # Without a word of its own to go by, the item may be met in other words anywhere.
+                chosen.append(Passage(answer, (answer,), weight, lead))
+            else:
+                quoted = tuple(flat[start + row] for row in np.flatnonzero(own >= own.max() / 2))
+                chosen.append(Passage(texts[span], quoted, weight, lead))
         return tuple(chosen)
 
     return list(map(passages_of, answers))
@@ -87,7 +91,7 @@ def _weigh_terms(
 ) -> tuple[list[str], Floats, Integers]:
     """The items' words, their weights of shape (words, references), and the item of each reference.
 
-    A word weighs less the more items have it, and if the question has it.
+    A word weighs 1, but less the more items have it, and if the question has it.
     """
     owners = [index for index, item in enumerate(items) for _ in item.references]
     asked, *documents = analyze([question, *(text for item in items for text in item.references)])

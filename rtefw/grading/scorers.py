@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from rtefw.engine.model.model import Model
 from rtefw.grading import text_items
@@ -10,7 +12,7 @@ from rtefw.grading.policy import SETTLED
 from rtefw.grading.records import Question
 from rtefw.grading.rubric import Rubric, calling, kind_of, placed, scorer_of
 from rtefw.grading.scoring import Scores, after_wrong_answers
-from rtefw.plugin import Credit, RubricItem, Scorer
+from rtefw.plugin import Credit, Floats, RubricItem, Scorer
 from rtefw.plugin.cleaning import clean
 from rtefw.plugin.scorers import TEXT
 
@@ -21,6 +23,8 @@ class ModelScorers:
 
     model: Model
     plugins: tuple[Scorer, ...]
+    _features: dict[str, Floats] | None = None
+    """If given, it collects the features of the answers that reach the model, as marks teach by them."""
 
     def kind_of(self, item: RubricItem, question: str) -> str:
         return kind_of(item, question, self.plugins)
@@ -29,7 +33,10 @@ class ModelScorers:
         if not answers:
             return []
         if (kind := self.kind_of(item, question)) == TEXT:
-            return text_items.whole_answers(self.model, item, question, answers)
+            credits, features = text_items.whole_answers(self.model, item, question, answers)
+            if self._features is not None:
+                self._features.update(features)
+            return credits
         with calling(scorer := scorer_of(kind, self.plugins), "score"):
             credits = list(scorer.score(item, question, answers, self))
             _check_credits(credits, len(answers))
@@ -39,10 +46,12 @@ class ModelScorers:
         """The scores of each item."""
         asked, scores = clean(question.text), []
         of_text = [item for item, kind in zip(rubric.items, rubric.kinds, strict=True) if kind == TEXT]
-        by_model = iter(text_items.score(self.model, of_text, asked, texts))
-        for item, kind in zip(rubric.items, rubric.kinds, strict=True):
+        by_passage = {}
+        if len(of_text) > 1:
+            by_passage = dict(zip(of_text, text_items.score(self.model, of_text, asked, texts), strict=True))
+        for item in rubric.items:
             with placed(question, item):
-                own = next(by_model) if kind == TEXT else Scores.of(texts, self.score(item, asked, texts))
+                own = by_passage.get(item) or self._item_scores(item, asked, texts)
             if item.points > 0:
                 own = after_wrong_answers(own, question, self.model.preparation.analyzer, SETTLED)
             scores.append(own)
@@ -53,6 +62,13 @@ class ModelScorers:
             if all(text in own.unreadable for own in scores)
         }
         return [own.without(unreadable) for own in scores]
+
+    def _item_scores(self, item: RubricItem, question: str, texts: list[str]) -> Scores:
+        features: dict[str, Floats] = {}
+        credits = replace(self, _features=features).score(item, question, texts)
+        unread = np.zeros_like(next(iter(features.values()), np.zeros(1)))
+        rows = np.array([features.get(text, unread) for text in texts]).reshape(len(texts), len(unread))
+        return Scores.of(texts, credits, rows)
 
 
 def _check_credits(credits: Sequence[object], answers: int) -> None:

@@ -47,7 +47,7 @@ class Scores:
     """The part of each text that was judged, if that is not the whole."""
 
     @classmethod
-    def of(cls, texts: list[str], credits: Sequence[Credit], features: Floats | None = None) -> Self:
+    def of(cls, texts: list[str], credits: Sequence[Credit], features: Floats) -> Self:
         """From a scorer's judgement of each text. One that is unreadable has a row too."""
         levels, parts, evidence = np.zeros((len(texts), len(SHARES))), [], []
         for row, credit in enumerate(credits):
@@ -63,7 +63,6 @@ class Scores:
             level, labels = policy.level_of(credit.share), [whole, part, 0, none, 0]
             evidence.append(Evidence(level, labels, remarks, "", credit.reason, tuple(credit.evidence)))
         five = np.array([each.label_probabilities for each in evidence]).reshape(-1, len(FIVE_LABELS))
-        features = np.zeros((len(texts), 1)) if features is None else features
         unreadable = {
             text: each.unreadable for text, each in zip(texts, credits, strict=True) if each.unreadable
         }

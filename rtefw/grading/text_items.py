@@ -19,7 +19,7 @@ from rtefw.grading.scoring import Scores
 from rtefw.plugin import Credit, Floats, Remarks, RubricItem
 
 # From `python benchmarks/rubrics.py fit light default`, in the order of `Judged.measures`.
-_WEIGHTS, _INTERCEPT = np.array([1.5, 1.78, 0.87, -0.68]), -1.58
+_WEIGHTS, _INTERCEPT = np.array([1.46, 1.98, 0.66, -0.83]), -1.93
 _LEAST_PROBABILITY = 0.01
 
 
@@ -40,9 +40,7 @@ class Judged(NamedTuple):
 
 
 def score(model: Model, items: Sequence[RubricItem], question: str, texts: list[str]) -> list[Scores]:
-    """The scores of a rubric's text items."""
-    if len(items) < 2:
-        return [Scores.of(texts, whole_answers(model, item, question, texts)) for item in items]
+    """The scores of a rubric's several text items."""
     scores = []
     for item, judged in zip(items, judge(model, items, question, texts), strict=True):
         remarks = judged.output.remarks
@@ -52,8 +50,10 @@ def score(model: Model, items: Sequence[RubricItem], question: str, texts: list[
     return scores
 
 
-def whole_answers(model: Model, item: RubricItem, question: str, answers: Sequence[str]) -> list[Credit]:
-    """The model's judgement of each answer as a whole."""
+def whole_answers(
+    model: Model, item: RubricItem, question: str, answers: Sequence[str]
+) -> tuple[list[Credit], dict[str, Floats]]:
+    """The model's judgement of each answer as a whole, and the features of those that it read."""
     credits = {text: Credit.of(1, reasons.REFERENCE, evidence=[text]) for text in item.references}
     credits[""] = Credit.of(0, reasons.BLANK)
     asked = Question("", question, item.references)
@@ -67,7 +67,7 @@ def whole_answers(model: Model, item: RubricItem, question: str, answers: Sequen
             (text,) if level < NO_CREDIT else (),
             doubt=" ".join(evidence.remarks.doubts) if evidence.is_at_stake(level) else "",
         )
-    return [credits[answer] for answer in answers]
+    return [credits[answer] for answer in answers], dict(zip(scores.texts, scores.features, strict=True))
 
 
 def judge(model: Model, items: Sequence[RubricItem], question: str, texts: Sequence[str]) -> list[Judged]:

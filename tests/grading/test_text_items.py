@@ -60,6 +60,8 @@ def test_marks_on_an_item_teach_that_item_alone(light):
         "The sun evaporates sea water.",
         "It gets warm.",
         "Wind blows.",
+        "It is wet.",
+        "We get cold.",
         "Vapour condenses into clouds.",
     ]
     *others, last = (Answer("", CYCLE, f"{start} It pours down.") for start in starts)
