@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rtefw.errors import RtefwError, suggest
 from rtefw.grading import reasons
@@ -121,9 +122,9 @@ class Sheet:
         taught = self._teach(marks, item_marks)
         students = np.array([self.counts[text] for text in self._rows], float)
         gains = np.zeros(len(students))
-        for index, kind in enumerate(self.rubric.kinds):
-            if kind == TEXT:
-                gains += self._learner(index, taught.shares[index]).usefulness(students)
+        for index, shares in enumerate(taught.shares):
+            if (may_learn := self._may_learn(index)).any():
+                gains += may_learn * self._learner(index, shares).usefulness(students)
         usefulness, marked = dict(zip(self._rows, gains.tolist(), strict=True)), set()
         for text, count in self.counts.items():
             grade = self._grade(text, taught, marks.get(text), item_marks.get(text, {}))
@@ -195,15 +196,17 @@ class Sheet:
         learned = list(
             map(Outcome.of, award(credit).tolist(), credit.tolist(), learner.parts, scores.evidence)
         )
-        if self.rubric.kinds[index] == TEXT:
+        if (may_learn := self._may_learn(index)).all():
             return learned
         alike = {self._wording_key(scores.texts[row]) for row in marked}
         return [
-            before
-            if before.probabilities[before.share] >= SETTLED and self._wording_key(text) not in alike
-            else after
-            for text, before, after in zip(scores.texts, own, learned, strict=True)
+            learned[row] if may_learn[row] or self._wording_key(text) in alike else own[row]
+            for row, text in enumerate(scores.texts)
         ]
+
+    def _may_learn(self, index: int) -> NDArray[np.bool_]:
+        """For each row, whether marks on answers that are worded differently may change the item."""
+        return (self.scores[index].credit.max(axis=1) < SETTLED) | (self.rubric.kinds[index] == TEXT)
 
     def _learner(self, index: int, marked: dict[int, float]) -> "ActiveLearner":
         # Imported here, so that grading without marks does not wait for SciPy.
