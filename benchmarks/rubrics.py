@@ -44,13 +44,13 @@ def read_rows(folder: str, name: str) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def written() -> list[Labelled]:
-    rubrics = []
+def written() -> dict[str, list[Labelled]]:
+    rubrics = defaultdict(list)
     for rubric in yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8")):
         items = [RubricItem((text,)) for text in rubric["items"]]
         lines = [line.split("| ") for line in rubric["answers"]]
         met = [[str(number + 1) in numbers for number in range(len(items))] for numbers, _ in lines]
-        rubrics.append(Labelled(rubric["question"], items, [text for _, text in lines], met))
+        rubrics[rubric["set"]].append(Labelled(rubric["question"], items, [text for _, text in lines], met))
     return rubrics
 
 
@@ -80,7 +80,7 @@ def development_sets(count: int) -> dict[str, list[Labelled]]:
         if row["in_paper"] == "1" and not 2.5 < (score := float(row["score_avg"])) < 4.5:
             text = clean(row["student_answer"])
             mohler[row["question"], clean(row["reference_answer"])].append((text, score > 4))
-    return {"written": written(), "SciEntsBank": joined(science, count), "Mohler": joined(mohler, count)}
+    return written() | {"SciEntsBank": joined(science, count), "Mohler": joined(mohler, count)}
 
 
 def fit(models: list[str], count: int) -> None:

@@ -1,6 +1,7 @@
 # Rubrics and answers written and labelled by a model, for choosing how text items are scored.
 # Each answer starts with the numbers of the items that it meets.
-- question: A class tested which paper towel is the strongest. What else should their report have said? Give three things.
+- set: distinct
+  question: A class tested which paper towel is the strongest. What else should their report have said? Give three things.
   items:
     - The report should say how much water was poured on each towel.
     - The report should say which brands of towel were tested.
@@ -25,7 +26,8 @@
     - 3 4 5 | It never says how large the pieces were cut, how heavy the coins are or if the towel was taped down or held by hand.
     - " | The report should say how long they waited, and it should say what colour each towel was."
     - 6 | They should have said if they did more then one trial. Without it you cant trust the results of the report.
-- question: Starting with food entering the mouth, describe four main stages of digestion.
+- set: distinct
+  question: Starting with food entering the mouth, describe four main stages of digestion.
   items:
     - Teeth grind the food into smaller pieces (mechanical digestion).
     - Amylase in saliva begins to break starch down into sugars.
@@ -49,7 +51,8 @@
     - 3 5 6 | It is swallowed and moves through the esophagus. The liver adds bile for the fats. Nutrients pass into the bloodstream in the intestine. Then the cells use them.
     - " | Proteins and sugars are in the food. The body needs water and nutrients so it breaks the food down."
     - 1 4 7 | Your teeth grind it, hydrochloric acid breaks it down more, and waste gets stored in the rectum.
-- question: Give three causes of the First World War.
+- set: distinct
+  question: Give three causes of the First World War.
   items:
     - Rival alliances drew the great powers into a local conflict.
     - Britain and Germany competed in a naval arms race.
@@ -67,7 +70,8 @@
     - " | Franz Ferdinand was not assassinated. There were no alliances at that time."
     - 1 4 | one cause was alliances, another was wanting more land and colonies, another was the trenches
     - " | The war was fought in Europe, Africa and Asia from 1914 to 1918."
-- question: Explain how a vaccine protects a person from a disease.
+- set: distinct
+  question: Explain how a vaccine protects a person from a disease.
   items:
     - The vaccine contains a dead or weakened form of the pathogen.
     - White blood cells make antibodies that fit its antigens.
@@ -85,7 +89,8 @@
     - 3 4 | The body remembers it with memory cells and fights it off faster the second time
     - 1 2 | weakened bacteria get injected then white cells create the right antibodys for the antigen
 # In the next two, the items share their nouns, and the answers run on and restate the question.
-- question: Read the group's method for growing bean seedlings under lamps. What details are missing that someone would need to repeat it?
+- set: overlapping
+  question: Read the group's method for growing bean seedlings under lamps. What details are missing that someone would need to repeat it?
   items:
     - The method does not say how much fertiliser was given to each pot.
     - The method does not say which kind of fertiliser was given to each pot.
@@ -111,7 +116,8 @@
     - 1 4 | how much fertiliser, how deep the seeds go, what kind of pot
     - " | They should say what they were testing and what the dependent variable is. The table shows that the plants with fertiliser grew the most, so they could of said that."
     - 2 3 5 6 | It does not tell you what soil or what fertiliser they chose. It also does not tell you the height of the lamps above the pots, or when they are switched on and off.
-- question: Beginning with an action potential arriving at a synapse, describe the main steps by which the signal passes to the next neuron.
+- set: overlapping
+  question: Beginning with an action potential arriving at a synapse, describe the main steps by which the signal passes to the next neuron.
   items:
     - Calcium ions enter the axon terminal through voltage-gated channels.
     - Vesicles fuse with the presynaptic membrane and release neurotransmitter (exocytosis).

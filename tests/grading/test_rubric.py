@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 
 from rtefw import Answer, Mark, Question, RtefwError, RubricItem
+from rtefw.grading.classroom import batches
 from rtefw.grading.records import answer_text
 from rtefw.grading.rubric import rubric_of
 from rtefw.plugin import Credit, Point, Scorer, registry
@@ -202,10 +203,8 @@ def test_four_of_six_teaches_four(scripted):
 
 @pytest.mark.parametrize("marked", [{"item_marks": {"red": 1}}, {"mark": Mark(2)}])
 def test_a_mark_teaches_its_item_and_no_other(scripted, marked):
-    question = keywords(3, red=1, green=1, blue=2)
+    question = keywords(3, red=1, green=1, blue=3)
     texts = ["crimson green", "the crimson green", "pink green"]
-    if "mark" in marked:
-        question = keywords(3, red=1, green=1, blue=3)
     first, *others = (Answer("", question, text) for text in texts)
     grades = scripted().grade([replace(first, **marked), first, *others])
     assert [[item.share for item in grade.items] for grade in grades] == [[1, 1, 0]] * 3 + [[0, 1, 0]]
@@ -234,3 +233,11 @@ def test_a_grader_takes_its_scorers_to_another_process(scripted, monkeypatch):
     sent = copy.copy(scripted())  # Like pickling, this goes through `__getstate__`.
     monkeypatch.setattr(registry, "installed", lambda: registry.Registry([]))
     assert grades_of(sent, Question("q", "", ("key:red",)), "red")[0].items[0].kind == "keyword"
+
+
+def test_saved_batches_are_not_reused_once_a_scorer_changes(scripted, plugins):
+    grader, batch = scripted(), batches._Batch([(keywords(1, red=1), "red", None, {})], [])
+    before = batches._contents(grader, batch)
+    assert batches._contents(grader, batch) == before
+    plugins.register(registry.Entry(type("Keyword", (Keyword,), {"version": 2, "__module__": __name__})))
+    assert batches._contents(grader, batch) != before
