@@ -12,6 +12,7 @@ from rtefw_plugins.scorers.words.references import (
     LONGEST_REFERENCE,
     THEN,
     Term,
+    alternatives,
     is_brief,
     members_of,
     terms_in,
@@ -19,6 +20,7 @@ from rtefw_plugins.scorers.words.references import (
 from rtefw_plugins.scorers.words.tokens import content, length, stems, words_of
 
 _LONGEST_STEP, _LONGEST_CLAIM, _MOST_NEWS = 6, 10, 3
+_LONGEST_IN_PAIR = 3
 _NUMBER_IN_WORDS = re.compile(r"\b(?:hundred|thousand) and ", re.IGNORECASE)
 _CONDITION_OR_REACTION = re.compile(r"\bif\b| \+ ", re.IGNORECASE)
 
@@ -41,6 +43,10 @@ def unordered_list(reference: str, question: str) -> float:
         return 0.0
     if len(members.texts) > 2 or questions.count_asked(question):
         return 0.85
+    # Two phrases joined by `and` are as often one description, which can be put in many ways.
+    phrases = [Term.of(alternatives(member)[0]) for member in members.texts]
+    if any(length(words_of(phrase.text)) > _LONGEST_IN_PAIR and not phrase.is_name for phrase in phrases):
+        return 0.0
     # `Paris, France` and `Trinidad and Tobago` are each one thing.
     has_comma = "," in reference
     if has_comma or Term.of(reference).is_name:
