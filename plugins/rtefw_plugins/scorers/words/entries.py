@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from rtefw.plugin import Credit, RubricItem, Scorers
-from rtefw.plugin.scorers import TEXT
+from rtefw.plugin import TEXT, Credit, RubricItem, Scorers
 from rtefw_plugins.language.word_sets import word_set
 from rtefw_plugins.scorers.words.mentions import TermFinder
 from rtefw_plugins.scorers.words.references import BULLET, THEN, is_brief, is_term

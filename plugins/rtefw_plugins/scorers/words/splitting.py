@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rtefw.plugin import RubricItem
-from rtefw.plugin.scorers import TEXT
+from rtefw.plugin import TEXT, RubricItem
 from rtefw_plugins.language.clauses import sentences
 from rtefw_plugins.language.word_sets import word_set
 from rtefw_plugins.scorers.words import questions

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from rtefw.plugin import Credit, RtefwError, RubricItem, Scorers
-from rtefw.plugin.scorers import TEXT
+from rtefw.plugin import TEXT, Credit, RtefwError, RubricItem, Scorers
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.scorers.words import questions, stance
 from rtefw_plugins.scorers.words.mentions import TITLES, Mention, TermFinder, is_slip
