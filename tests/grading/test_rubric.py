@@ -9,7 +9,6 @@ from dataclasses import replace
 import pytest
 
 from rtefw import Answer, Mark, Question, RtefwError, RubricItem
-from rtefw.grading.classroom import batches
 from rtefw.grading.records import answer_text
 from rtefw.grading.rubric import rubric_of
 from rtefw.plugin import Credit, Point, Scorer, registry
@@ -233,11 +232,3 @@ def test_a_grader_takes_its_scorers_to_another_process(scripted, monkeypatch):
     sent = copy.copy(scripted())  # Like pickling, this goes through `__getstate__`.
     monkeypatch.setattr(registry, "installed", lambda: registry.Registry([]))
     assert grades_of(sent, Question("q", "", ("key:red",)), "red")[0].items[0].kind == "keyword"
-
-
-def test_saved_batches_are_not_reused_once_a_scorer_changes(scripted, plugins):
-    grader, batch = scripted(), batches._Batch([(keywords(1, red=1), "red", None, {})], [])
-    before = batches._contents(grader, batch)
-    assert batches._contents(grader, batch) == before
-    plugins.register(registry.Entry(type("Keyword", (Keyword,), {"version": 2, "__module__": __name__})))
-    assert batches._contents(grader, batch) != before

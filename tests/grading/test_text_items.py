@@ -92,3 +92,11 @@ def test_batches_carry_items_and_their_marks(light, monkeypatch, tmp_path):
     for saved, whole in zip(graded, light.grade(answers), strict=True):
         for item, expected in zip(saved.items, whole.items, strict=True):
             assert item == replace(expected, confidence=pytest.approx(expected.confidence))
+
+
+def test_saved_batches_are_not_reused_once_a_scorer_changes(light, monkeypatch):
+    batch = batches._Batch([(CYCLE, "It rains.", None, {})], [])
+    before = batches._contents(light, batch)
+    assert batches._contents(light, batch) == before
+    monkeypatch.setattr(type(light.scorers.plugins[0]), "version", 99)
+    assert batches._contents(light, batch) != before
