@@ -202,10 +202,8 @@ def test_four_of_six_teaches_four(scripted):
 
 @pytest.mark.parametrize("marked", [{"item_marks": {"red": 1}}, {"mark": Mark(2)}])
 def test_a_mark_teaches_its_item_and_no_other(scripted, marked):
-    question = keywords(3, red=1, green=1, blue=2)
+    question = keywords(3, red=1, green=1, blue=3)
     texts = ["crimson green", "the crimson green", "pink green"]
-    if "mark" in marked:
-        question = keywords(3, red=1, green=1, blue=3)
     first, *others = (Answer("", question, text) for text in texts)
     grades = scripted().grade([replace(first, **marked), first, *others])
     assert [[item.share for item in grade.items] for grade in grades] == [[1, 1, 0]] * 3 + [[0, 1, 0]]

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from rtefw.plugin import Credit, RtefwError, RubricItem, Scorers
-from rtefw.plugin.scorers import TEXT
+from rtefw.plugin import TEXT, Credit, RtefwError, RubricItem, Scorers
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.scorers.words import questions, stance
 from rtefw_plugins.scorers.words.mentions import TITLES, Mention, TermFinder, is_slip
@@ -32,8 +31,22 @@ def score(item: RubricItem, question: str, answers: Sequence[str], scorers: Scor
     judge = _Judge.of(item, question)
     verdicts = [judge.verdict(answer) for answer in answers]
     unsettled = [answer for answer, verdict in zip(answers, verdicts, strict=True) if not verdict.is_final]
-    modelled = iter(scorers.score(replace(item, kind=TEXT), question, unsettled) if unsettled else ())
+    modelled = iter(by_model(item, question, unsettled, scorers))
     return [verdict.credit if verdict.is_final else verdict.given(next(modelled)) for verdict in verdicts]
+
+
+def by_model(item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers) -> list[Credit]:
+    """The trained model's credits. As for the kind `text`, all the points must be likelier than not."""
+    credits = (
+        list(scorers.score(replace(item, kind=TEXT, tolerance=""), question, answers)) if answers else []
+    )
+    for index, credit in enumerate(credits):
+        if credit.share == 1 and credit.confidence < 0.5:
+            lesser = max((0.0, 0.5), key=lambda share: credit.probabilities.get(share, 0))
+            credits[index] = replace(
+                credit, probabilities={lesser: 1 - credit.confidence, 1.0: credit.confidence}
+            )
+    return credits
 
 
 def terms_of(references: Sequence[str], question: str) -> list[Term]:
@@ -53,7 +66,13 @@ class _Verdict(NamedTuple):
     is_final: bool = True
     """If not, the answer lacks the term and may be a paraphrase, so the trained model gives the share."""
 
+    keeps_share: bool = False
+    """Whether the model may only raise a doubt."""
+
     def given(self, modelled: Credit) -> Credit:
+        if self.keeps_share:
+            is_likely = modelled.share == 1 and not modelled.doubt
+            return doubted(0, self.credit.reason, "It may be another name for the term." if is_likely else "")
         if modelled.share:
             return replace(modelled, doubt="It lacks the term, but may say the same in other words.")
         return self.credit if self.credit.doubt else modelled
@@ -76,9 +95,7 @@ class _Judge:
         given = {word.stem for word in asked}
         # If the question names the term among others, as in "Is it a metal or a gas?", those are its rivals.
         if finder.mentions(asked):
-            for index, word in enumerate(asked):
-                if word.plain in ("or", "还") or word.gap.strip() in (",", "、", "/"):
-                    given -= {near.stem for near in content(asked[:index])[-1:] + content(asked[index:])[:1]}
+            given -= questions.choices(question, (",", "、", "/"))
         is_named_by_key = not item.references[0].startswith(item.name)
         is_one_of_several = is_named_by_key or bool(item.name and questions.has_several_parts(question))
         return cls(terms, finder, question, frozenset(given), is_one_of_several)
@@ -159,7 +176,7 @@ class _Judge:
         missed = doubted(0, self.missing, "")
         if not news:
             # `It does not fall` may mean `It rises`.
-            if any(map(self._is_news, words)):
+            if any(word.plain in NEGATIONS for word in words) and content(words):
                 return _Verdict(doubted(0, self.missing, "It only says what is not so."), is_final=False)
             return _Verdict(missed)
         if not other:
@@ -176,11 +193,13 @@ class _Judge:
             doubt = f"'{alike[0].text}' may mean '{wanted[0].text}' here."
             return _Verdict(doubted(1, doubt, doubt, [alike[0].text]))
         shares_words = len(other) < len(news)
-        # The model is not asked about these, as it takes `nitrite` for `nitrate`.
+        # The model is not asked about a near spelling, as it takes `nitrite` for `nitrate`.
+        is_near = any(_looks_like(word, own) for word in other for own in wanted)
         if _is_another_thing(other, wanted, shares_words):
-            return _Verdict(missed)
-        unsure = doubted(0, self.missing, f"'{written(other)[:60]}' may be another name for the term.")
-        return _Verdict(unsure, is_final=any(_looks_like(word, own) for word in other for own in wanted))
+            is_bare = len(content(words)) == len(other)
+            return _Verdict(missed, is_final=is_near or is_name or not is_bare, keeps_share=True)
+        doubt = f"'{written(other)[:60]}' may be another name for the term."
+        return _Verdict(doubted(0, self.missing, doubt), is_final=is_near)
 
 
 def _is_another_thing(other: Sequence[Word], wanted: Sequence[Word], shares_words: bool) -> bool:
@@ -247,10 +266,11 @@ def _rival(words: Sequence[Word], mention: Mention, others: Sequence[int]) -> Wo
     """A word in the place of one of the reference's, as in `Anne Brontë` for `Emily Brontë`."""
     term, present = mention.form.term, {word.stem for word in words}
     is_shortened_name = term.is_name and len(mention.form.words) < len(term.words)
-    lacks_subject = bool(term.subject) and term.subject not in present and mention.start > 1
+    lacks_subject = bool(term.subject) and term.subject not in present
     for word in _neighbours(words, mention, others):
         is_before = word.start < words[mention.start].start
-        if is_before and (lacks_subject or (is_shortened_name and word.text.istitle())):
+        is_subject = lacks_subject and not word.plain.endswith("ly")
+        if is_before and (is_subject or (is_shortened_name and word.text.istitle())):
             return word
         if not is_before and word.stem.isdigit() and any(own.stem.isdigit() for own in term.words):
             return word
