@@ -59,12 +59,14 @@ def whole_answers(
     asked = Question("", question, item.references)
     [scores] = scoring.score(model, [(asked, sorted(set(answers) - set(credits)))])
     credits |= {text: _unread(reason) for text, reason in scores.unreadable.items()}
-    for text, credit, evidence in zip(scores.texts, scores.credit.tolist(), scores.evidence, strict=True):
+    passages = find_passages([item], question, scores.texts, model.preparation.analyzer)
+    rows = zip(scores.texts, scores.credit.tolist(), scores.evidence, passages, strict=True)
+    for text, credit, evidence, [passage] in rows:
         level = int(np.argmax(credit))
         credits[text] = Credit(
             dict(zip(SHARES, credit, strict=True)),
             reasons.SUMMARIES[label_of(level, evidence.label_probabilities)],
-            (text,) if level < NO_CREDIT else (),
+            passage.clauses if level < NO_CREDIT else (),
             doubt=" ".join(evidence.remarks.doubts) if evidence.is_at_stake(level) else "",
         )
     return [credits[answer] for answer in answers], dict(zip(scores.texts, scores.features, strict=True))
