@@ -3,7 +3,7 @@ import random
 import pytest
 
 from rtefw.plugin import RtefwError, RubricItem
-from rtefw_plugins.scorers.values.choice import Choice
+from rtefw_plugins.scorers.values import Choice
 
 LETTERED = "Which is magnetic? A) tin B) iron C) iron pyrite D) a copper wire"
 PRIMES = "Select all the primes. (a) 2 (b) 9 (c) 11 (d) 2.5 (e) 13"

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from rtefw.plugin import RtefwError, RubricItem
-from rtefw_plugins.scorers.values.date import Date
+from rtefw_plugins.scorers.values import Date
 from rtefw_plugins.scorers.values.moments import read_moments
 
 # The question, the reference, and the answers that are right, wrong and flagged, set apart by `|`.

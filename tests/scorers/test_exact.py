@@ -1,7 +1,7 @@
 import pytest
 
 from rtefw.plugin import Credit, RubricItem
-from rtefw_plugins.scorers.values.exact import Exact
+from rtefw_plugins.scorers.values import Exact
 
 
 class ByMeaning:

@@ -8,8 +8,8 @@ from cn2an import an2cn
 from unicode_rbnf import RbnfEngine
 
 from rtefw.plugin import RtefwError, RubricItem
+from rtefw_plugins.scorers.values import Number
 from rtefw_plugins.scorers.values.figures import in_figures
-from rtefw_plugins.scorers.values.number import Number
 from rtefw_plugins.scorers.values.quantities import quantities
 from rtefw_plugins.scorers.values.units import _registry, _vocabulary
 
@@ -221,7 +221,7 @@ def test_pint_is_loaded_only_for_a_conversion():
     program = """
 import sys
 from rtefw.plugin import RubricItem
-from rtefw_plugins.scorers.values.number import Number
+from rtefw_plugins.scorers.values import Number
 Number().score(RubricItem(("80 km/h",), tolerance="1"), "", ["80 kph", "70 kilometres per hour", "80"], None)
 print({"pint", "cn2an", "unicode_rbnf", "dateparser"} & set(sys.modules))
 """

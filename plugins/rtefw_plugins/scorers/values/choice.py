@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from string import ascii_lowercase
 
-from rtefw.plugin import Credit, RtefwError, RubricItem, Scorer, Scorers
+from rtefw.plugin import Credit, RtefwError, RubricItem, Scorers
 from rtefw_plugins.scorers.values import context
 from rtefw_plugins.scorers.values.context import doubted
 
@@ -27,49 +27,38 @@ Options = dict[str, str]
 """Each option's text by its letter. Moodle shuffles its options, so those are filed under their text."""
 
 
-class Choice(Scorer):
-    """One or more options, by letter or by text and in any order; or true or false, yes or no.
+def recognizes(item: RubricItem, question: str) -> float:
+    if all(re.fullmatch(rf"{_VERDICT}\W*", _plain(reference)) for reference in item.references):
+        return 0.96
+    options = _options(question)
+    if re.search(context.EXPLAIN, question) and not options:
+        return 0.0
+    keys = [_chosen(reference, options) for reference in item.references]
+    if not all(keys) or (re.search(_ASKS_FOR_ORDER, question) and any(len(key) > 1 for key in keys)):
+        return 0.0
+    if options:
+        # Parts of a question are lettered too, and their reference has them all.
+        return 0.98 if all(len(key) < len(options) for key in keys) else 0.0
+    is_lettered = all(re.fullmatch(rf"(?:[A-E]|\b[a-e]\b|{_SEPARATOR})+", text) for text in item.references)
+    return 0.96 if is_lettered and re.search(_ASKS_TO_CHOOSE, question) else 0.0
 
-    The options may be listed in the question, as `A) tin B) iron` or `Which metal?: Tin; Iron`. Of several
-    right options each earns its share and each wrong one takes a share away, and such an answer is flagged.
-    """
 
-    name = "choice"
+def check(item: RubricItem, question: str) -> None:
+    options = _options(question)
+    for reference in item.references:
+        is_option = _chosen(reference, options) if options else _plain(reference)
+        if not is_option and _verdict(reference) is None:
+            raise RtefwError(
+                f"'{reference:.60}' is none of the question's options. Give a letter or its text."
+            )
 
-    def recognizes(self, item: RubricItem, question: str) -> float:
-        if all(re.fullmatch(rf"{_VERDICT}\W*", _plain(reference)) for reference in item.references):
-            return 0.96
-        options = _options(question)
-        if re.search(context.EXPLAIN, question) and not options:
-            return 0.0
-        keys = [_chosen(reference, options) for reference in item.references]
-        if not all(keys) or (re.search(_ASKS_FOR_ORDER, question) and any(len(key) > 1 for key in keys)):
-            return 0.0
-        if options:
-            # Parts of a question are lettered too, and their reference has them all.
-            return 0.98 if all(len(key) < len(options) for key in keys) else 0.0
-        is_lettered = all(
-            re.fullmatch(rf"(?:[A-E]|\b[a-e]\b|{_SEPARATOR})+", text) for text in item.references
-        )
-        return 0.96 if is_lettered and re.search(_ASKS_TO_CHOOSE, question) else 0.0
 
-    def check(self, item: RubricItem, question: str) -> None:
-        options = _options(question)
-        for reference in item.references:
-            is_option = _chosen(reference, options) if options else _plain(reference)
-            if not is_option and _verdict(reference) is None:
-                raise RtefwError(
-                    f"'{reference:.60}' is none of the question's options. Give a letter or its text."
-                )
-
-    def score(
-        self, item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers
-    ) -> list[Credit]:
-        options = _options(question)
-        return [
-            context.best(_judge(answer, reference, options, question) for reference in item.references)
-            for answer in answers
-        ]
+def score(item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers) -> list[Credit]:
+    options = _options(question)
+    return [
+        context.best(_judge(answer, reference, options, question) for reference in item.references)
+        for answer in answers
+    ]
 
 
 def _judge(answer: str, reference: str, options: Options, question: str) -> Credit:

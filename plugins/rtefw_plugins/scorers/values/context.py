@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 from rtefw.plugin import Credit
 from rtefw_plugins.language.word_sets import word_set
@@ -55,6 +56,8 @@ _QUALIFIERS = (
     ),
 )
 _CLAUSES = r"(?i)\b(?:because|since|so|if|when|which|while|and|therefore|due)\b|;|因|所以|而|并"
+_CLAUSE_EDGE = r"(?i)\b(?:because|since|so|which|and|as)\b|[.,;:](?= )|[。，；]|因为"
+_SHORTEST_CLAUSE = 4
 
 
 def without(text: str, spans: Iterable[tuple[int, int]]) -> str:
@@ -62,6 +65,17 @@ def without(text: str, spans: Iterable[tuple[int, int]]) -> str:
     for start, end in spans:
         text = text[:start] + " " * (end - start) + text[end:]
     return text
+
+
+def near(rest: str, start: int, end: int) -> str:
+    """The text without the clauses that stand apart from the value at this span, such as its reason."""
+    edges = [0, *(cut.start() for cut in re.finditer(_CLAUSE_EDGE, rest)), len(rest)]
+    clauses = (
+        rest[left:right]
+        for left, right in pairwise(edges)
+        if (left < end and right > start) or len(_words(rest[left:right])) < _SHORTEST_CLAUSE
+    )
+    return "".join(clauses)
 
 
 def new_words(text: str, known: str) -> list[str]:
@@ -92,20 +106,21 @@ def sureness(rest: str, question: str, asks_for_value: bool) -> float:
     return IN_A_SENTENCE if count <= (2 if asks_for_value else 0) else 0.0
 
 
-def in_context(credit: Credit, rest: str, reference_rest: str, question: str) -> Credit:
+def in_context(credit: Credit, rest: str, nearby: str, reference_rest: str, question: str) -> Credit:
     """The credit for a value, doubted if the rest of the answer or of the reference changes its sense."""
     if not credit.share or credit.doubt:
         return credit
-    said, wanted, asked = map(_qualifiers, (rest, reference_rest, question))
+    wanted, asked = _qualifiers(reference_rest), _qualifiers(question)
+    said = _qualifiers(rest if wanted else nearby)
     # The question's words may be echoed, but not in place of the reference's.
     allowed = wanted if wanted.keys() - said.keys() else wanted | asked
-    if added := hedges(rest, reference_rest) or [
+    if added := hedges(nearby, reference_rest) or [
         word for sense, word in said.items() if sense not in allowed
     ]:
         return doubted(0, f"The value is there, but so is '{added[0]}'.", credit.evidence)
     if lacking := [word for sense, word in wanted.items() if sense not in said | asked]:
         return doubted(0.5, f"The value is there, but not '{lacking[0]}'.", credit.evidence)
-    if len(new_words(rest, f"{reference_rest} {question}")) > 6:
+    if len(new_words(rest, f"{reference_rest} {question}")) > 6 or hedges(rest, reference_rest):
         return replace(credit, doubt="It says much besides the value.")
     return credit
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rtefw.plugin import Credit, RtefwError, RubricItem, Scorer, Scorers
+from rtefw.plugin import Credit, RtefwError, RubricItem, Scorers
+from rtefw_plugins.scorers.prose import with_second_opinion
 from rtefw_plugins.scorers.values import context
 from rtefw_plugins.scorers.values.context import doubted
 from rtefw_plugins.scorers.values.moments import Fields, Moment, read_moments
@@ -19,28 +20,20 @@ _ASKS_FOR_CLOCK = r"(?i)\b(?:12|24)[- ]?h(?:ou)?r|小时制"
 _FOREIGN_DATE = r"\b\d\d?(?:\.|er)? (?:de )?[^\W\d]{3,}(?: de)? \d{4}\b"
 
 
-class Date(Scorer):
-    """A date, year, decade, century or time of day, in any usual notation.
+def recognizes(item: RubricItem, question: str) -> float:
+    if item.tolerance:
+        return 0.0
+    return min((_sureness(reference, question) for reference in item.references), default=0)
 
-    An answer is flagged if it lacks a part of the date, or if it is right in only one of two readings, as
-    4/7/1776 is, or 3:45 without am or pm.
-    """
 
-    name = "date"
+def check(item: RubricItem, question: str) -> None:
+    _keys(item, question)
 
-    def recognizes(self, item: RubricItem, question: str) -> float:
-        if item.tolerance:
-            return 0.0
-        return min((_sureness(reference, question) for reference in item.references), default=0)
 
-    def check(self, item: RubricItem, question: str) -> None:
-        _keys(item, question)
-
-    def score(
-        self, item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers
-    ) -> list[Credit]:
-        keys = _keys(item, question)
-        return [context.best(_judge(answer, key, question) for key in keys) for answer in answers]
+def score(item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers) -> list[Credit]:
+    keys = _keys(item, question)
+    credits = [context.best(_judge(answer, key, question) for key in keys) for answer in answers]
+    return with_second_opinion(credits, item, question, answers, scorers)
 
 
 class _Statement(NamedTuple):
@@ -51,6 +44,8 @@ class _Statement(NamedTuple):
     has_several: bool
     written: tuple[str, ...]
     rest: str
+    nearby: str
+    """The part of `rest` that may change what the moments say."""
 
 
 def _statement(text: str, question: str, any_language: bool = False) -> _Statement | None:
@@ -69,7 +64,7 @@ def _statement(text: str, question: str, any_language: bool = False) -> _Stateme
         readings, has_several = joined or readings, has_several or not joined
     written = tuple(figures.source(moment.start, moment.end) for moment in new)
     rest = context.without(figures.text, [(moment.start, moment.end) for moment in moments if moment in new])
-    return _Statement(readings, has_several, written, rest)
+    return _Statement(readings, has_several, written, rest, context.near(rest, new[0].start, new[-1].end))
 
 
 def _is_small(moment: Moment, text: str) -> bool:
@@ -100,7 +95,7 @@ def _judge(answer: str, key: _Statement, question: str) -> Credit:
     if credit.doubt or unread:
         return doubted(credit.share, credit.doubt or "It has another number beside the date.", found.written)
     return context.in_context(
-        Credit.of(1, credit.reason, evidence=found.written), found.rest, key.rest, question
+        Credit.of(1, credit.reason, evidence=found.written), found.rest, found.nearby, key.rest, question
     )
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rtefw.plugin import Credit, RubricItem, Scorer, Scorers
+from rtefw.plugin import Credit, RubricItem, Scorers
 from rtefw_plugins.scorers.values import context
 from rtefw_plugins.scorers.values.context import doubted
 
@@ -47,48 +47,35 @@ _NEAR = 0.7
 """The least similarity of a near copy, without case and accents."""
 
 
-class Exact(Scorer):
-    """The reference's very wording, for spelling and language quizzes.
+def recognizes(item: RubricItem, question: str) -> float:
+    question = _cues(question)
+    if re.search(context.EXPLAIN, question) or re.search(_NOT_WORDING, question):
+        return 0.0
+    is_wording = all(re.search(r"[^\W\d]{2}|[一-鿿]|^\w$", text) for text in item.references)
+    if not is_wording or any(re.search(r"[=+^<>]", text) for text in item.references):
+        return 0.0
+    return 0.97 if _is_plain(question) else 0.65 if re.search(f"{_PLAIN}|{_POSSIBLE}", question) else 0.0
 
-    Case and accents count. The style of quotes and dashes, spaces around punctuation and a final full stop
-    do not. Where the question only may be such a quiz, a near copy is flagged, and the rest are scored by
-    their meaning.
-    """
 
-    name = "exact"
-
-    def recognizes(self, item: RubricItem, question: str) -> float:
-        question = _cues(question)
-        if re.search(context.EXPLAIN, question) or re.search(_NOT_WORDING, question):
-            return 0.0
-        is_wording = all(re.search(r"[^\W\d]{2}|[一-鿿]|^\w$", text) for text in item.references)
-        if not is_wording or any(re.search(r"[=+^<>]", text) for text in item.references):
-            return 0.0
-        return 0.97 if _is_plain(question) else 0.65 if re.search(f"{_PLAIN}|{_POSSIBLE}", question) else 0.0
-
-    def score(
-        self, item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers
-    ) -> list[Credit]:
-        # A key that is left to recognition may set off its alternatives with slashes.
-        parts = [] if item.kind else [part for text in item.references for part in re.split(" / | OR ", text)]
-        references = [*item.references, *parts]
-        credits = [
-            context.best(
-                _judge(answer, reference, _cues(question), bool(item.kind)) for reference in references
-            )
-            for answer in answers
-        ]
-        if item.kind or _is_plain(_cues(question)):
-            return credits
-        unlike = [answer for answer in answers if not any(_is_near(answer, text) for text in references)]
-        # Without the question, this scorer does not claim the item.
-        by_meaning = replace(item, kind=scorers.kind_of(item, ""))
-        others = dict(zip(unlike, scorers.score(by_meaning, question, unlike) if unlike else (), strict=True))
-        near_copy = doubted(0, "It is a near copy, and the wording may be what is tested.")
-        return [
-            others.get(answer) or (credit if credit.share else near_copy)
-            for answer, credit in zip(answers, credits, strict=True)
-        ]
+def score(item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers) -> list[Credit]:
+    # A key that is left to recognition may set off its alternatives with slashes.
+    parts = [] if item.kind else [part for text in item.references for part in re.split(" / | OR ", text)]
+    references = [*item.references, *parts]
+    credits = [
+        context.best(_judge(answer, reference, _cues(question), bool(item.kind)) for reference in references)
+        for answer in answers
+    ]
+    if item.kind or _is_plain(_cues(question)):
+        return credits
+    unlike = [answer for answer in answers if not any(_is_near(answer, text) for text in references)]
+    # Without the question, this scorer does not claim the item.
+    by_meaning = replace(item, kind=scorers.kind_of(item, ""))
+    others = dict(zip(unlike, scorers.score(by_meaning, question, unlike) if unlike else (), strict=True))
+    near_copy = doubted(0, "It is a near copy, and the wording may be what is tested.")
+    return [
+        others.get(answer) or (credit if credit.share else near_copy)
+        for answer, credit in zip(answers, credits, strict=True)
+    ]
 
 
 def _cues(question: str) -> str:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from rtefw.plugin import Credit, RtefwError, RubricItem, Scorer, Scorers
+from rtefw.plugin import Credit, RtefwError, RubricItem, Scorers
+from rtefw_plugins.scorers.prose import with_second_opinion
 from rtefw_plugins.scorers.values import context
 from rtefw_plugins.scorers.values.context import doubted
 from rtefw_plugins.scorers.values.figures import Figures, foreign_names, in_figures
@@ -28,26 +29,18 @@ _ALGEBRA = r"(?i)\b(?:simplify|expand|factor|differentiate|integrate|derivative|
 _BEFORE_UNIT = r"(?i)\b(?:in|into|to|how many|what)\b(?= )|多少|几|\((?=\D{1,12}\))"
 
 
-class Number(Scorer):
-    """A number, range or ratio in any notation, with its unit converted.
+def recognizes(item: RubricItem, question: str) -> float:
+    return min((_sureness(reference, question, item) for reference in item.references), default=0)
 
-    The tolerance is the item's, as `0.2` or `2%`. Without one, an answer must round to the reference, and a
-    whole number without a unit is exact. A missing unit is flagged, unless the question names it.
-    """
 
-    name = "number"
+def check(item: RubricItem, question: str) -> None:
+    _keys(item, question)
 
-    def recognizes(self, item: RubricItem, question: str) -> float:
-        return min((_sureness(reference, question, item) for reference in item.references), default=0)
 
-    def check(self, item: RubricItem, question: str) -> None:
-        _keys(item, question)
-
-    def score(
-        self, item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers
-    ) -> list[Credit]:
-        keys = _keys(item, question)
-        return [context.best(key.judge(answer) for key in keys) for answer in answers]
+def score(item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers) -> list[Credit]:
+    keys = _keys(item, question)
+    credits = [context.best(key.judge(answer) for key in keys) for answer in answers]
+    return with_second_opinion(credits, item, question, answers, scorers)
 
 
 class _Key(NamedTuple):
@@ -81,7 +74,8 @@ class _Key(NamedTuple):
                 is_likely = credits[-1].share if concludes else re.search(r"\(|[^\W\d]{4}", rest)
                 is_likely = is_likely and not context.hedges(rest)
                 return doubted(float(bool(is_likely)), "It gives several values.", credit.evidence)
-        return context.in_context(credit, rest, self.rest, self.question)
+        nearby = context.near(rest, found[0].start, found[-1].end)
+        return context.in_context(credit, rest, nearby, self.rest, self.question)
 
     def _judge_words(self, answer: str) -> Credit:
         wanted, words = self.target.wanted, answer.lower().replace("-", " ").strip(".! ")
@@ -104,6 +98,14 @@ class _Key(NamedTuple):
         credit, other = self.target.compare(found), found.other_reading
         if not credit.share and other and self.target.compare(replace(found, numbers=(other,))).share:
             credit = doubted(1, "It is right only if points and commas are read the other way round.")
+        rate = re.search(r"\bper \w+", figures.text[found.start : found.end])
+        if (
+            not credit.share
+            and rate
+            and rate[0] in self.question
+            and found.numbers == self.target.wanted.numbers
+        ):
+            credit = doubted(1, f"Its unit has the question's '{rate[0]}', unlike the reference's.")
         if credit.share:
             credit = self._objection(found, figures) or credit
         # An unknown word after the number may be a unit or a factor: `3 furlongs`, `23 pairs`, `2x`.

@@ -55,7 +55,7 @@ class ListScorer(Scorer):
 
 
 class SequenceScorer(ListScorer):
-    """Several things in one order. Only the whole sequence earns credit."""
+    """Several things in one order. A wrong order earns nothing, and a part in the right order its share."""
 
     name = "sequence"
 

@@ -158,7 +158,8 @@ def _entry(piece: str, credits: dict[str, Credit], idle: frozenset[str], by_over
         return Entry(piece, step, "" if stems(step) == stems(piece) else _UNSURE.format(piece, step))
     words = words_of(piece)
     news, are_brief = [word for word in content(words) if word.stem not in idle], all(map(is_brief, credits))
-    if (words and words[0].plain in _OPENS_REMARK) or (are_brief and length(news) > _LONGEST_ENTRY):
+    is_clause = length(news) > _LONGEST_ENTRY or (length(words) > 2 and not is_brief(piece))
+    if (words and words[0].plain in _OPENS_REMARK) or (are_brief and is_clause):
         return Entry(piece, doubt=UNCHECKED, is_remark=True, is_sure=False)
     may_be = (
         own for own, credit in credits.items() if credit.doubt or credit.confidence < _SURE or credit.share

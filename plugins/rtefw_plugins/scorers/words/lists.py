@@ -7,10 +7,11 @@ from functools import partial
 
 from rtefw.plugin import Credit, Point, RtefwError, RubricItem, Scorers
 from rtefw_plugins.language.clauses import sentences
+from rtefw_plugins.scorers.prose import with_second_opinion
 from rtefw_plugins.scorers.words import questions, stance
 from rtefw_plugins.scorers.words.entries import Entry, read_entries
 from rtefw_plugins.scorers.words.references import LONGEST_REFERENCE, Members, members_of
-from rtefw_plugins.scorers.words.term import by_model, doubted
+from rtefw_plugins.scorers.words.term import doubted
 from rtefw_plugins.scorers.words.tokens import NEGATIONS, words_of
 
 # `B after A` and `Before B, A` both say that A comes first.
@@ -24,6 +25,7 @@ _SPEAKS_OF_ORDER = re.compile(
     r"\b(?:after|before|last|ends?|between|revers\w+|backwards?|\w+est|\w+scending)\b|(?<![-=])>|之[前后]",
     re.IGNORECASE,
 )
+_WRONG_ORDER = "The order is wrong."
 
 
 def check(item: RubricItem, question: str) -> None:
@@ -51,27 +53,26 @@ def score(
         answer: max(credits, key=lambda credit: (credit.share, bool(credit.doubt) == (credit.share < 1)))
         for answer, *credits in zip(answers, *by_reference, strict=True)
     }
-    # Prose may describe the members without naming them. The model is blind to order, so it sees no sequence.
-    if described := [
-        answer for answer in best if answer in prose and best[answer].share < 1 and not is_ordered
-    ]:
-        modelled = by_model(item, question, described, scorers)
-        for answer, credit in zip(described, modelled, strict=True):
-            if credit.share > best[answer].share:
-                best[answer] = replace(credit, doubt="It may give the members in other words.")
-    return [best[answer] for answer in answers]
+    credits = [best[answer] for answer in answers]
+    # Prose may describe the members without naming them. The model is blind to order.
+    prose -= {answer for answer in prose if best[answer].reason == _WRONG_ORDER}
+    return with_second_opinion(credits, item, question, answers, scorers, prose.__contains__)
 
 
 def _is_prose(entries: Sequence[Entry]) -> bool:
     """Whether it has sentences, whose commas and conjunctions need not part members."""
-    return any(entry.is_remark for entry in entries)
+    return any(entry.is_remark and entry.text for entry in entries)
 
 
 def _list_credit(members: Members, entries: Sequence[Entry], answer: str, question: str) -> Credit:
     met = list(dict.fromkeys(entry.member for entry in entries if entry.member))
     wrong = list({entry.text.casefold(): entry for entry in entries if entry.is_wrong}.values())
     # Too many members earn what a random choice of the needed number of them would, rounded down.
-    offered = len(met) + (0 if _is_prose(entries) else len(wrong))
+    # A third beside a pair would cost half, though it is often a true one that the key lacks.
+    has_one_more = (len(met), len(members.texts), len(wrong)) == (2, 2, 1) and questions.is_open_list(
+        question
+    )
+    offered = len(met) + (0 if _is_prose(entries) or has_one_more else len(wrong))
     earned = len(met) * members.needed // max(members.needed, offered)
     reason = f"It gives {min(len(met), members.needed)} of {members.needed}."
     doubt = _doubt(entries, answer)
@@ -99,18 +100,13 @@ def _sequence_credit(members: Members, entries: Sequence[Entry], answer: str) ->
     if sorted(given) == sorted(members.texts):
         is_plain = not _SPEAKS_OF_ORDER.search(answer) and all(entry.is_sure for entry in entries)
         doubt = "" if is_plain else "It may give the right order in other words."
-        return _with_parts(0, "The order is wrong.", doubt, members, entries)
-    remaining = iter(members.texts)
-    if any(given) and all(member in remaining for member in dict.fromkeys(given) if member):
-        doubt = doubt or "What it gives of the sequence is in the right order."
-    elif any(given) and (
-        "" in given
-        or _is_prose(entries)
-        or _SPEAKS_OF_ORDER.search(answer)
-        or len(given) > len(members.texts)
-    ):
-        doubt = doubt or "It may give the right order in other words."
-    return _with_parts(0, "It lacks a member, or has one too many.", doubt, members, entries)
+        return _with_parts(0, _WRONG_ORDER, doubt, members, entries)
+    met, remaining = list(dict.fromkeys(filter(None, given))), iter(members.texts)
+    if not all(member in remaining for member in met):
+        return _with_parts(0, _WRONG_ORDER, doubt or "It may earn a part of the points.", members, entries)
+    share = len(met) / max(len(members.texts), len(given))
+    doubt = doubt or ("What it gives of the sequence is in the right order." if met else "")
+    return _with_parts(share, f"It gives {len(met)} of {len(members.texts)}.", doubt, members, entries)
 
 
 def _in_stated_order(answer: str) -> str:

@@ -190,7 +190,7 @@ def _misspelling(written: str, word: str, *, is_vouched_for: bool) -> str | None
         return None
     if misspells(written, word):
         # A changed letter that changes the sound can make a word that the lexicon lacks.
-        is_sure = len(word) >= _SHORTEST_SURE_TYPO and (is_slip(written, word) or _sound_alike(written, word))
+        is_sure = len(word) >= _SHORTEST_SURE_TYPO and (is_slip(written, word) or sound_alike(written, word))
         return "" if is_sure else doubt
     is_near = OSA.normalized_similarity(written, word) >= _LEAST_SIMILARITY
     may_be_meant = not lexicon.is_known(written) or (is_vouched_for and len(word) >= _SHORTEST_SURE_TYPO)
@@ -206,7 +206,7 @@ def is_slip(written: str, word: str) -> bool:
     return OSA.distance(written, word) == 1 and (len(written) != len(word) or sorted(written) == sorted(word))
 
 
-def _sound_alike(first: str, second: str) -> bool:
+def sound_alike(first: str, second: str) -> bool:
     import jellyfish
 
     return first[:2] == second[:2] and jellyfish.metaphone(first) == jellyfish.metaphone(second)

@@ -52,6 +52,11 @@ def count_asked(question: str) -> int:
     return count_in(found[1] or found[2]) if found else 0
 
 
+def is_open_list(question: str) -> bool:
+    """Whether it asks for several things, and does not say how many."""
+    return asks_for_several(question) and not count_asked(question)
+
+
 def count_in(text: str) -> int:
     """The value of a word that `COUNT` or `CHINESE_COUNT` matched."""
     return numeral(words_of(text)[0].plain) or 0

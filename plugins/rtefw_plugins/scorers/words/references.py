@@ -111,7 +111,9 @@ def terms_in(reference: str, question: str) -> list[Term]:
         return []
     if not term or not all(is_term(words_of(other)) for other in others):
         return []
-    return [term, *map(Term.of, others)]
+    # In `Mercury (planet)`, a word of the question only says which one is meant.
+    given = stems(question) - choices(question)
+    return [term, *(Term.of(other) for other in others if not stems(other) <= given)]
 
 
 def is_term(words: Sequence[Word]) -> bool:
@@ -153,6 +155,8 @@ def _news_span(words: Sequence[Word], question: str) -> tuple[int, int] | None:
         return None
     start, end = new[0], new[-1] + 1
     rest = [*words[:start], *words[end:]]
+    if "and" not in given and any(word.plain == "and" for word in rest):
+        return None
     is_linked = any(word.plain in _BEFORE_TERM - ARTICLES - _PREPOSITIONS for word in rest)
     opens_sentence = start > 0 and (words[0].plain in _PRONOUNS or bool(content(words[:start])))
     ends_sentence = bool(words[-1].is_content and len(rest) > 2)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rtefw.plugin import Credit, RubricItem, Scorers
+from rtefw_plugins.scorers.prose import by_model
 from rtefw_plugins.scorers.words import stance
-from rtefw_plugins.scorers.words.term import by_model, doubted
+from rtefw_plugins.scorers.words.term import doubted
 from rtefw_plugins.scorers.words.tokens import Word, content, length, stems, words_of
 
 _FURTHER_CLAIM = 2

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from rtefw.plugin import TEXT, Credit, RtefwError, RubricItem, Scorers
+from rtefw.plugin import Credit, RtefwError, RubricItem, Scorers
 from rtefw_plugins.language import lexicon
+from rtefw_plugins.scorers.prose import by_model, with_second_opinion
 from rtefw_plugins.scorers.words import questions, stance
-from rtefw_plugins.scorers.words.mentions import TITLES, Mention, TermFinder, is_slip
+from rtefw_plugins.scorers.words.mentions import TITLES, Mention, TermFinder, is_slip, sound_alike
 from rtefw_plugins.scorers.words.references import LONGEST_REFERENCE, Term, alternatives, terms_in
 from rtefw_plugins.scorers.words.tokens import NEGATIONS, Word, content, is_chinese, length, words_of, written
 
@@ -17,6 +18,7 @@ _LONGEST_OTHER_TERM = 3
 # A word with this many uses in the lexicon, such as `happens`, makes no claim on its own.
 _COMMON = 100
 _TECHNICAL = 40
+_SAME_ROOT = 8
 _JOINERS = ("and", "also", "和", "与")
 _REJECTIONS = ("wrong", "incorrect", "false")
 
@@ -32,21 +34,8 @@ def score(item: RubricItem, question: str, answers: Sequence[str], scorers: Scor
     verdicts = [judge.verdict(answer) for answer in answers]
     unsettled = [answer for answer, verdict in zip(answers, verdicts, strict=True) if not verdict.is_final]
     modelled = iter(by_model(item, question, unsettled, scorers))
-    return [verdict.credit if verdict.is_final else verdict.given(next(modelled)) for verdict in verdicts]
-
-
-def by_model(item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers) -> list[Credit]:
-    """The trained model's credits. As for the kind `text`, all the points must be likelier than not."""
-    credits = (
-        list(scorers.score(replace(item, kind=TEXT, tolerance=""), question, answers)) if answers else []
-    )
-    for index, credit in enumerate(credits):
-        if credit.share == 1 and credit.confidence < 0.5:
-            lesser = max((0.0, 0.5), key=lambda share: credit.probabilities.get(share, 0))
-            credits[index] = replace(
-                credit, probabilities={lesser: 1 - credit.confidence, 1.0: credit.confidence}
-            )
-    return credits
+    credits = [verdict.credit if verdict.is_final else verdict.given(next(modelled)) for verdict in verdicts]
+    return with_second_opinion(credits, item, question, answers, scorers)
 
 
 def terms_of(references: Sequence[str], question: str) -> list[Term]:
@@ -115,7 +104,9 @@ class _Judge:
         if not affirmed:
             negator = negators[mentions[0].start]
             is_plain = negator is not None and not content(words[negator : mentions[0].start])
-            doubt = "" if is_plain else "It has the term, but may deny it."
+            doubt = (
+                "" if is_plain and NEGATIONS.isdisjoint(self.given) else "It has the term, but may deny it."
+            )
             return _Verdict(doubted(0, f"It denies '{self.terms[0].text}'.", doubt))
         best = min(affirmed, key=lambda mention: (bool(mention.doubt), mention.start - mention.end))
         if self.is_one_of_several and not stance.offers_alternatives(answer):
@@ -209,11 +200,16 @@ def _is_another_thing(other: Sequence[Word], wanted: Sequence[Word], shares_word
     if all(word.stem.isdigit() for word in other):
         return any(own.stem.isdigit() for own in wanted)
     pairs = [(word, own) for word in other for own in wanted]
-    if any(is_slip(word.plain, own.plain) or word.stem in _kin(own) for word, own in pairs):
+    if any(_may_be_variant(word.plain, own.plain) or word.stem in _kin(own) for word, own in pairs):
         return False
     if all(len(word.text) > 2 and word.text.istitle() for word in (*other, *wanted)) and len(wanted) > 1:
         return True
     return all(any(_are_siblings(word, own) for own in wanted) for word in other)
+
+
+def _may_be_variant(word: str, own: str) -> bool:
+    """As `Bryophytes` is of `Bryophyta`, or `Jinks` of `Jinx`."""
+    return is_slip(word, own) or word[:_SAME_ROOT] == own[:_SAME_ROOT] or sound_alike(word, own)
 
 
 def _kin(word: Word) -> frozenset[str]:
