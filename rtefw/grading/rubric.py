@@ -103,7 +103,8 @@ def _rubric(question: Question, scorers: tuple[Scorer, ...]) -> Rubric:
     with placed(question):
         may_split = len(items) == 1 and not (items[0].kind or items[0].name)
         parts = _split(items[0], asked, scorers) if may_split else ()
-    items, kinds = _named(parts or items), []
+    named, kinds = _named(parts or items), []
+    items = [replace(item, is_alone=len(named) == 1) for item in named]
     for item in items:
         with placed(question, item):
             kinds.append(_checked_kind(item, asked, scorers))

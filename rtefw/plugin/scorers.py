@@ -27,6 +27,8 @@ class RubricItem:
     """For a number: `0.2` or `2%`."""
     feedback: str = ""
     """What a student who misses the item, or incurs the penalty, is told."""
+    is_alone: bool = True
+    """False if the question has other items, so that an answer may rightly say more. The grader sets it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -232,3 +232,10 @@ def test_a_grader_takes_its_scorers_to_another_process(scripted, monkeypatch):
     sent = copy.copy(scripted())  # Like pickling, this goes through `__getstate__`.
     monkeypatch.setattr(registry, "installed", lambda: registry.Registry([]))
     assert grades_of(sent, Question("q", "", ("key:red",)), "red")[0].items[0].kind == "keyword"
+
+
+def test_an_item_knows_whether_it_is_one_of_several():
+    copper, wine = RubricItem(("copper",)), RubricItem(("wine",))
+    assert rubric_of(Question("q", "Name an export.", items=(copper,))).items[0].is_alone
+    several = rubric_of(Question("q", "Name two exports.", items=(copper, wine)))
+    assert [item.is_alone for item in several.items] == [False, False]
