@@ -63,6 +63,7 @@ def test_the_kind_is_recognised(question, reference, kind):
         ("Why use trams?", "Any two of: they are quiet; they make no fumes; they are cheap", 4, [2, 2, 2]),
         ("Give two uses of fat.", "It stores energy. It keeps us warm. It pads the organs.", 2, [1, 1, 1]),
         ("说出火星的三个特点。", "①火星是红色的行星 ②它有两颗很小的卫星 ③它的大气非常稀薄", 3, [1, 1, 1]),
+        ("Why use trams?", "Trams run quietly; they make no fumes; fares stay low.", 3, [1, 1, 1]),
         ("Why does ice melt?", "The ice gains heat. Its bonds break.", 2, [2]),
         ("What does a fuse do?", "The wire gets hot. This breaks the circuit.", 2, [2]),
         ("Describe Mars.", "Mars is red. It has two moons. Its air is thin.", 2, [2]),
@@ -84,6 +85,20 @@ def test_a_term_among_other_items_is_no_hedge(grader):
     question = Question("q", "What does respiration need?", ("glucose and oxygen",), 2, items=items)
     [grade] = grader.grade([Answer("", question, "oxygen and glucose")])
     assert (grade.points, grade.review) == (2, False)
+
+
+@pytest.mark.parametrize(
+    ("answer", "points"),
+    [
+        ("9.8 m/s2, because gravity pulls the ball down.", 3),
+        ("Gravity pulls the ball down, so 9.8 m/s2", 3),
+        ("Under 9.8 m/s2, because gravity pulls the ball down.", 2),
+    ],
+)
+def test_only_its_own_clause_qualifies_a_number(grader, answer, points):
+    items = (RubricItem(("9.8 m/s²",), "value"), RubricItem(("Gravity pulls the ball down.",), "cause", 2))
+    question = Question("q", "Give the ball's acceleration and its cause.", points=3, items=items)
+    assert grader.grade([Answer("", question, answer)])[0].points == points
 
 
 def test_a_list_takes_every_order_and_a_sequence_one(grader):

@@ -99,12 +99,8 @@ class _Key(NamedTuple):
         if not credit.share and other and self.target.compare(replace(found, numbers=(other,))).share:
             credit = doubted(1, "It is right only if points and commas are read the other way round.")
         rate = re.search(r"\bper \w+", figures.text[found.start : found.end])
-        if (
-            not credit.share
-            and rate
-            and rate[0] in self.question
-            and found.numbers == self.target.wanted.numbers
-        ):
+        is_same_number = found.numbers == self.target.wanted.numbers
+        if not credit.share and is_same_number and rate and rate[0] in self.question:
             credit = doubted(1, f"Its unit has the question's '{rate[0]}', unlike the reference's.")
         if credit.share:
             credit = self._objection(found, figures) or credit
@@ -122,6 +118,8 @@ class _Key(NamedTuple):
     def _objection(self, found: Quantity, figures: Figures) -> Credit | None:
         """What is wrong with a right value, where the question asks for another form or unit."""
         wanted, question = self.target.wanted, self.question
+        if wanted.form == "ratio":  # `3 to 5` is read as a range.
+            found = replace(found, form="ratio")
         if _notation(found, figures, question) == _notation(wanted, self.figures, question):
             return None
         written = re.escape(figures.source(found.start, found.end))

@@ -103,7 +103,8 @@ def _sequence_credit(members: Members, entries: Sequence[Entry], answer: str) ->
         return _with_parts(0, _WRONG_ORDER, doubt, members, entries)
     met, remaining = list(dict.fromkeys(filter(None, given))), iter(members.texts)
     if not all(member in remaining for member in met):
-        return _with_parts(0, _WRONG_ORDER, doubt or "It may earn a part of the points.", members, entries)
+        reason = _WRONG_ORDER if len(met) == len(members.texts) else "It lacks a member, and is out of order."
+        return _with_parts(0, reason, doubt or "It may earn a part of the points.", members, entries)
     share = len(met) / max(len(members.texts), len(given))
     doubt = doubt or ("What it gives of the sequence is in the right order." if met else "")
     return _with_parts(share, f"It gives {len(met)} of {len(members.texts)}.", doubt, members, entries)

@@ -158,6 +158,7 @@ def _likeness(word: Word, own: Word, form: Form) -> str | None:
     )
     if word.stem == own.stem or is_plural or _regular_stem(word.plain) == _regular_stem(own.plain):
         is_symbol = len(own.text) == 2 == len(word.text) and len(form.words) == 1 and own.text.istitle()
+        is_symbol &= own.text.isalpha()
         return "Its capitals differ from the term's." if is_symbol and word.text != own.text else ""
     if form.is_synonym or word.stem.isdigit() or own.stem.isdigit():
         return None

@@ -37,7 +37,8 @@ def unordered_list(reference: str, question: str) -> float:
         return 0.0
     if members.is_marked:
         return 0.95
-    if not all(map(is_brief, members.texts)) or questions.asks_for_explanation(question):
+    is_explanation = questions.asks_for_explanation(question) and len(re.findall("[;；]", reference)) < 2
+    if is_explanation or not all(map(is_brief, members.texts)):
         return 0.0
     if _NUMBER_IN_WORDS.search(reference):
         return 0.0
@@ -46,6 +47,9 @@ def unordered_list(reference: str, question: str) -> float:
     # Two phrases joined by `and` are as often one description, which can be put in many ways.
     phrases = [Term.of(alternatives(member)[0]) for member in members.texts]
     if any(length(words_of(phrase.text)) > _LONGEST_IN_PAIR and not phrase.is_name for phrase in phrases):
+        return 0.0
+    are_phrases = all(length(phrase.words) > 1 and not phrase.is_name for phrase in phrases)
+    if are_phrases and not questions.asks_for_several(question):
         return 0.0
     # `Paris, France` and `Trinidad and Tobago` are each one thing.
     has_comma = "," in reference

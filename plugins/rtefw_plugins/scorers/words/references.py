@@ -33,7 +33,7 @@ _PREPOSITIONS = word_set("by in at on from to into through via during")
 # In a sentence, a noun phrase follows these.
 _BEFORE_TERM = _PREPOSITIONS | ARTICLES | word_set("is are was were called as 是 为 叫")
 _PRONOUNS = word_set("it they he she")
-_TERM_CHARACTERS = re.compile(r"[\w\s.'’&\u0900-\u0dff·。《》\"“”-]+")
+_TERM_CHARACTERS = re.compile(r"[\w\s.'’&#♯♭\u0900-\u0dff·。《》\"“”-]+")
 
 _VALUE = re.compile(r"[^\s\d]*\d\S*(?: \S+)?|\w ?= ?\S+")
 _SENTENCE = re.compile(r"(?:The|An?) .*\.")

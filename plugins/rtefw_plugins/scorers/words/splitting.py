@@ -92,15 +92,15 @@ def _bulleted(reference: str) -> list[str]:
 
 def _are_separate_facts(reference: str, texts: Sequence[str], question: str, points: float) -> bool:
     """Whether there is a whole number of points for each sentence, and none leans on another."""
-    if points % len(texts) or questions.asks_for_explanation(question):
+    if points % len(texts):
         return False
-    if len(sentences(reference)) != len(texts) and len(texts) < 3:
+    # Semicolons list three or more reasons, where sentences would more often give the steps of one.
+    if len(sentences(reference)) == 1:
+        return len(texts) > 2 and all(map(_stands_alone, texts))
+    if questions.asks_for_explanation(question) or _ASKS_HOW.search(question):
         return False
-    # In a pair, a second sentence about "it" mostly restates the first.
-    is_restated = len(texts) == 2 and texts[1].lower().startswith(("it ", "they "))
-    if (is_restated and not questions.asks_for_several(question)) or _ASKS_HOW.search(question):
-        return False
-    return all(map(_stands_alone, texts))
+    # The second of two sentences often restates the first, and the model can give a pair half by itself.
+    return (len(texts) > 2 or questions.asks_for_several(question)) and all(map(_stands_alone, texts))
 
 
 def _stands_alone(sentence: str) -> bool:

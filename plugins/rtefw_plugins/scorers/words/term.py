@@ -104,9 +104,8 @@ class _Judge:
         if not affirmed:
             negator = negators[mentions[0].start]
             is_plain = negator is not None and not content(words[negator : mentions[0].start])
-            doubt = (
-                "" if is_plain and NEGATIONS.isdisjoint(self.given) else "It has the term, but may deny it."
-            )
+            is_plain &= NEGATIONS.isdisjoint(self.given)
+            doubt = "" if is_plain else "It has the term, but may deny it."
             return _Verdict(doubted(0, f"It denies '{self.terms[0].text}'.", doubt))
         best = min(affirmed, key=lambda mention: (bool(mention.doubt), mention.start - mention.end))
         if self.is_one_of_several and not stance.offers_alternatives(answer):
@@ -175,7 +174,8 @@ class _Judge:
             return _Verdict(doubted(0, self.missing, "It gives only a part of the term."), is_final)
         if length(other) > _LONGEST_OTHER_TERM:
             return _Verdict(missed, is_final=False)
-        if any(stance.are_opposed(own, word) for own in wanted for word in other):
+        lacks_sign = [word.plain for word in words] == [own.plain.rstrip("+#♭") for own in wanted]  # F, F#
+        if lacks_sign or any(stance.are_opposed(own, word) for own in wanted for word in other):
             return _Verdict(missed)
         alike = [word for word in other for own in wanted if stance.point_the_same_way(own, word)]
         if alike and len(wanted) == 1:
@@ -240,7 +240,7 @@ def _hedges(words: Sequence[Word], mention: Mention, others: Sequence[int], answ
         is_near = any(map(stance.is_hedge_word, words[max(mention.start - 2, 0) : mention.end + 1]))
         return is_near or len(others) <= _LONGEST_OTHER_TERM
     if any(stance.are_opposed(own, words[index]) for own in mention.form.words for index in others):
-        return len(others) == 1
+        return len(others) <= 2
     is_bare = all(word.is_content or word.plain in (*_JOINERS, "the", "a", "an") for word in words)
     joints = [
         word for word in words[1:] if word.plain in _JOINERS or word.gap.strip() in (",", "，", "、", ";")
@@ -266,7 +266,9 @@ def _rival(words: Sequence[Word], mention: Mention, others: Sequence[int]) -> Wo
     for word in _neighbours(words, mention, others):
         is_before = word.start < words[mention.start].start
         is_subject = lacks_subject and not word.plain.endswith("ly")
-        if is_before and (is_subject or (is_shortened_name and word.text.istitle())):
+        # The `A` of `A minor` is a label, and no article.
+        is_label = term.text.startswith("A ") and len(word.text) == 1
+        if is_before and (is_subject or is_label or (is_shortened_name and word.text.istitle())):
             return word
         if not is_before and word.stem.isdigit() and any(own.stem.isdigit() for own in term.words):
             return word

@@ -18,11 +18,13 @@ from rtefw_plugins.language.word_sets import word_set
 _LETTER = rf"(?:[^\W_{HAN}]|[\u0900-\u0963\u0966-\u0dff])"
 _WORD = re.compile(
     rf"[{HAN}]|(?:(?<![\w-])[-−](?=\d)|[Nn]on-)?"
-    rf"{_LETTER}+(?:(?:'|(?<=\d)\.(?=\d)){_LETTER}+)*(?:[+#]+(?![\w+#]))?"
+    rf"{_LETTER}+(?:(?:'|(?<=\d)\.(?=\d)){_LETTER}+)*(?:[+#♯♭]+(?![\w+#]))?"
 )
 _CHINESE = re.compile(f"[{HAN}]")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "−": "-"})
+_UNACCENTED = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "−": "-", "♯": "#"}
+)
 _AFFIX = re.compile(r"^[ld]'|'s$|(?<=^non)-")
 
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
