@@ -44,6 +44,7 @@ def test_answers_get_their_points_and_flags(grader, question, reference, points,
         ("Name the inner planets in order.", "Mercury, Venus, Earth, Mars", "sequence"),
         ("What causes tides?", "The pull of the Moon's gravity causes tides.", "statement"),
         ("Why does ice float?", "It is less dense.", "text"),
+        ("如何倒水？", "先把第1个杯子里的水倒掉，再把第2个杯子装满水，最后把第3个杯子放回原处", "text"),
         ("What is a leaf?", "A node of a tree that has no children of its own.", "text"),
     ],
 )

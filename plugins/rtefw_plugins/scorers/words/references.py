@@ -134,7 +134,9 @@ def is_brief(member: str) -> bool:
     words = words_of(alternatives(member)[0])
     if words and words[0].plain in ("to", "both", "including"):
         return False
-    return bool(_VALUE.fullmatch(member)) or len(member) <= 2 or is_term(words)
+    # Chinese has no spaces, so a whole clause with a digit in it looks like a value.
+    is_value = bool(_VALUE.fullmatch(member)) and sum(map(is_chinese, member)) <= 2 * _LONGEST_TERM
+    return is_value or len(member) <= 2 or is_term(words)
 
 
 def _is_name(words: Sequence[Word]) -> bool:
