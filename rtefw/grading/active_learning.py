@@ -17,8 +17,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rtefw.grading import probit
+from rtefw.grading.distribution import Distribution
 from rtefw.grading.kernel import Embeddings, Kernel
-from rtefw.grading.policy import ALL_CREDIT, HALF_CREDIT, NO_CREDIT, SHARES, Distribution, level_of
+from rtefw.grading.policy import ALL_CREDIT, HALF_CREDIT, NO_CREDIT, SHARES, level_of
 from rtefw.grading.scoring import ANSWERS_AT_ONCE, Scores
 from rtefw.grading.wording import NgramVectors, Wording
 from rtefw.plugin import Floats, Integers, KernelRidge, digest_value, single_threaded_blas

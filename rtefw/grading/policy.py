@@ -5,8 +5,7 @@ holds their probabilities. The model's part is a half, and a scorer or a teacher
 """
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -14,6 +13,7 @@ import numpy as np
 
 from rtefw.engine.target import LABELS
 from rtefw.grading import reasons
+from rtefw.grading.distribution import Distribution, of_sum
 from rtefw.grading.records import Grade, ItemGrade, Mark, Question
 from rtefw.grading.rubric import Rubric, common_step
 from rtefw.plugin import Floats, Integers, Point, Remarks
@@ -30,13 +30,6 @@ _CONFIDENCE_IN_DOUBT = 0.5
 FORFEIT = 0.9
 SETTLED = 0.99
 """What a scorer is this sure of is not changed for an answer that looks similar, as 751 does to 75.1."""
-# A mark on a whole answer may show that a scorer was wrong, however sure it was.
-_LEAST_PROBABILITY = 0.01
-_SURE_ENOUGH_TO_TEACH = 0.8
-_MOST_TOTALS = 500
-
-Distribution = Mapping[float, float]
-"""The probability of each share, or of each number of points."""
 
 
 class Evidence(NamedTuple):
@@ -63,6 +56,8 @@ class Outcome(NamedTuple):
     probabilities: Distribution
     evidence: Evidence
     by_teacher: bool = False
+    is_implied: bool = False
+    """Whether the teacher marked only the whole answer."""
 
     @classmethod
     def of(cls, level: int, credit: Sequence[float], part: Distribution, evidence: Evidence) -> Self:
@@ -71,8 +66,8 @@ class Outcome(NamedTuple):
         share = max(part, key=part.__getitem__) if level == HALF_CREDIT else SHARES[level]
         return cls(share, {1.0: credit[ALL_CREDIT], **partial, 0.0: credit[NO_CREDIT]}, evidence)
 
-    def marked(self, share: float) -> "Outcome":
-        return Outcome(share, {share: 1.0}, self.evidence, by_teacher=True)
+    def marked(self, share: float, *, is_implied: bool = False) -> "Outcome":
+        return Outcome(share, {share: 1.0}, self.evidence, by_teacher=True, is_implied=is_implied)
 
     @property
     def influence(self) -> str:
@@ -102,6 +97,12 @@ class Policy:
         # A tie goes towards the middle, and in the middle to the student.
         steps = round(total / step + (1e-6 if total <= most / 2 else -1e-6))
         return round(min(max(steps, 1), math.ceil(most / step - 1e-6) - 1) * step, 9)
+
+    def chance_of(self, points: float, totals: Distribution, extra: float = 0) -> float:
+        """The probability that the items' sum, and `extra`, come to these points."""
+        return sum(
+            chance for total, chance in totals.items() if abs(self.points(total + extra) - points) < 1e-6
+        )
 
     def parts(self, credit: Floats) -> list[Distribution]:
         """What the model's "partly right" is worth for each answer: the step nearest its expected points."""
@@ -141,30 +142,15 @@ class Policy:
         proposed = self.propose(outcomes)
         return replace(grade, items=proposed.items, feedback=proposed.feedback), outcomes
 
-    def implied_shares(self, mark: Mark, outcomes: Sequence[Outcome]) -> dict[int, float]:
-        """By an item's index, the share that a mark on the whole answer makes all but certain, if any."""
-        items, given = self.rubric.items, min(max(mark.points, 0), self.question.points)
-        if len(items) == 1:
-            return {0: min(given / items[0].points, 1.0)}
-        possible = [_softened(outcome) for outcome in outcomes]
-        shares = {}
-        for index, item in enumerate(items):
-            others = self._totals([{0.0: 1.0} if at == index else each for at, each in enumerate(possible)])
-            joint = {
-                share: probability * self._chance_of(given, others, share * item.points)
-                for share, probability in possible[index].items()
-            }
-            best = max(joint, key=joint.__getitem__)
-            if joint[best] > _SURE_ENOUGH_TO_TEACH * sum(joint.values()):
-                shares[index] = best
-        return shares
-
     def item_grades(self, outcomes: Sequence[Outcome]) -> tuple[ItemGrade, ...]:
         if self.rubric.is_plain:
             return ()
         grades = []
         for item, kind, outcome in zip(self.rubric.items, self.rubric.kinds, outcomes, strict=True):
-            share, probabilities, evidence, by_teacher = outcome
+            share, probabilities, evidence, by_teacher, is_implied = outcome
+            # A low mark on a whole answer need not be for an item that its scorer found met.
+            is_known = evidence.level != ALL_CREDIT or len(outcomes) == 1 or (by_teacher and not is_implied)
+            has_feedback = (share < 1 and is_known) if item.points > 0 else share > 0
             is_doubted = bool(evidence.remarks.doubts) and not by_teacher
             grades.append(
                 ItemGrade(
@@ -176,7 +162,7 @@ class Policy:
                     confidence=min(probabilities[share], _CONFIDENCE_IN_DOUBT if is_doubted else 1.0),
                     reason=reasons.MARKED if by_teacher else f"{evidence.reason} {outcome.influence}".strip(),
                     evidence=evidence.words if share else (),
-                    feedback=item.feedback if (share < 1 if item.points > 0 else share > 0) else "",
+                    feedback=item.feedback if has_feedback else "",
                     by_teacher=by_teacher,
                 )
             )
@@ -184,7 +170,7 @@ class Policy:
 
     def _propose_text(self, outcome: Outcome) -> Grade:
         """A doubt flags any credit that is at stake."""
-        share, probabilities, evidence, _ = outcome
+        share, probabilities, evidence, *_ = outcome
         level = level_of(share)
         is_doubted = evidence.is_at_stake(level) and bool(evidence.remarks.doubts)
         confidence = min(probabilities[share], _CONFIDENCE_IN_DOUBT if is_doubted else 1.0)
@@ -201,7 +187,7 @@ class Policy:
         )
 
     def _add_up(self, outcomes: Sequence[Outcome]) -> Grade:
-        """Items are taken to be independent. A doubt counts unless the other items make it moot."""
+        """A doubt counts unless the other items make it moot."""
         items, most = self.item_grades(outcomes), self.question.points
         points = self.points(sum(item.points for item in items))
         unsure = [outcome.evidence.remarks.doubts and not outcome.by_teacher for outcome in outcomes]
@@ -210,8 +196,8 @@ class Policy:
         lowest, highest = (sure_total + sum(bound(stake, 0) for stake in stakes) for bound in (min, max))
         is_doubted = self.points(lowest) != self.points(highest)
 
-        totals = self._totals([outcome.probabilities for outcome in outcomes])
-        confidence = min(self._chance_of(points, totals), _CONFIDENCE_IN_DOUBT if is_doubted else 1.0)
+        totals = of_sum(self.rubric.items, [outcome.probabilities for outcome in outcomes])
+        confidence = min(self.chance_of(points, totals), _CONFIDENCE_IN_DOUBT if is_doubted else 1.0)
         remarks = _remarks(items, outcomes, is_doubted)
         is_whole = points >= self.points(sum(max(item.out_of, 0) for item in items)) and points > 0
         level = ALL_CREDIT if is_whole else HALF_CREDIT if points else NO_CREDIT
@@ -228,23 +214,6 @@ class Policy:
             remarks=remarks,
             items=items,
             feedback="" if is_whole else _feedback(items),
-        )
-
-    def _totals(self, shares: Sequence[Distribution]) -> Distribution:
-        """The distribution of the sum of the items' points, before the cap."""
-        totals = {0.0: 1.0}
-        for item, distribution in zip(self.rubric.items, shares, strict=True):
-            sums: defaultdict[float, float] = defaultdict(float)
-            for share, probability in distribution.items():
-                for total, chance in totals.items() if probability else ():
-                    sums[round(total + share * item.points, 8)] += chance * probability
-            # Items that all differ in worth would give exponentially many sums.
-            totals = dict(Counter(sums).most_common(_MOST_TOTALS)) if len(sums) > _MOST_TOTALS else sums
-        return totals
-
-    def _chance_of(self, points: float, totals: Distribution, extra: float = 0) -> float:
-        return sum(
-            chance for total, chance in totals.items() if abs(self.points(total + extra) - points) < 1e-6
         )
 
 
@@ -271,31 +240,6 @@ def no_proposal(reason: str) -> Grade:
     return Grade(NON_DOMAIN, 0.0, 0.0, 0.0, True, reason, remarks=Remarks(unreadable=reason))
 
 
-def commonest(marks: Counter[Mark]) -> Mark:
-    """The mark that counts for a text that was marked several times. A tie goes to the student."""
-    return max(marks, key=lambda mark: (marks[mark], mark.points, mark.label or ""))
-
-
-def copy_to_duplicate(marked: Grade, tallies: Iterable[Counter[Mark]]) -> Grade:
-    """The grade of an unmarked answer with the text of marked ones. It is flagged if their marks differ.
-
-    There is one tally of marks on the whole answer, or else one for each marked item.
-    """
-    agreement = min(
-        sum(count for mark, count in marks.items() if mark.points == commonest(marks).points) / marks.total()
-        for marks in tallies
-    )
-    reason = reasons.SAME_AS_MARKED if marked.by_teacher else marked.reason
-    return replace(
-        marked,
-        confidence=min(marked.confidence, agreement),
-        review=marked.review or agreement < 1,
-        reason=reason if agreement == 1 else reasons.MARKED_UNEVENLY,
-        by_teacher=False,
-        items=tuple(replace(item, by_teacher=False) for item in marked.items),
-    )
-
-
 def level_of(share: float) -> int:
     return ALL_CREDIT if share >= 1 else HALF_CREDIT if share > 0 else NO_CREDIT
 
@@ -306,13 +250,6 @@ def label_of(level: int, probabilities: Sequence[float]) -> str:
         return FIVE_LABELS[level]
     by_label = dict(zip(FIVE_LABELS, probabilities, strict=True))
     return max((IRRELEVANT, CONTRADICTORY, NON_DOMAIN), key=by_label.__getitem__)
-
-
-def _softened(outcome: Outcome) -> Distribution:
-    if outcome.by_teacher:
-        return outcome.probabilities
-    possible = {share: probability for share, probability in outcome.probabilities.items() if probability}
-    return possible | {share: max(possible.get(share, 0), _LEAST_PROBABILITY) for share in (0.0, 1.0)}
 
 
 def _feedback(items: Sequence[ItemGrade]) -> str:

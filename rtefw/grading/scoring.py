@@ -11,7 +11,8 @@ from rtefw.engine.model.model import Model
 from rtefw.engine.model.predictor import Predictions
 from rtefw.errors import RtefwError
 from rtefw.grading import policy, reasons
-from rtefw.grading.policy import CORRECT, FIVE_LABELS, IRRELEVANT, NO_CREDIT, SHARES, Distribution, Evidence
+from rtefw.grading.distribution import Distribution
+from rtefw.grading.policy import CORRECT, FIVE_LABELS, IRRELEVANT, NO_CREDIT, SHARES, Evidence
 from rtefw.grading.records import Question
 from rtefw.grading.wording import NgramVectors, wordings
 from rtefw.plugin import Analyzer, Credit, Floats, Integers, Pair, Remarks

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from rtefw.errors import RtefwError, suggest
 from rtefw.grading import reasons
 from rtefw.grading.exact_match import why_incomplete
-from rtefw.grading.policy import SETTLED, Outcome, Policy, award, commonest, copy_to_duplicate
+from rtefw.grading.implied_marks import commonest, copy_to_duplicate, implied_shares
+from rtefw.grading.policy import SETTLED, Outcome, Policy, award
 from rtefw.grading.records import Answer, Grade, Mark, Question, answer_text
 from rtefw.grading.rubric import Rubric
 from rtefw.grading.scoring import Scores
@@ -172,7 +173,7 @@ class Sheet:
             own = {self._indices[name]: float(share) for name, share in item_marks.get(text, {}).items()}
             if text in marks:
                 outcomes = self._with_item_marks(self._unmarked[text], item_marks.get(text, {}))
-                own = policy.implied_shares(marks[text], outcomes) | own
+                own = implied_shares(policy, marks[text], outcomes) | own
                 if len(items) > 1:
                     by_wording[self._wording_key(text)][marks[text]] += 1
             for index, share in own.items():
@@ -233,9 +234,11 @@ class Sheet:
             outcomes = self._with_item_marks(taught.outcomes[text], item_marks)
             grade = policy.propose(outcomes)
         if mark:
-            implied = {} if self.rubric.is_plain else policy.implied_shares(mark, outcomes)
+            implied = {} if self.rubric.is_plain else implied_shares(policy, mark, outcomes)
             shown = [
-                outcome.marked(implied[index]) if index in implied and not outcome.by_teacher else outcome
+                outcome.marked(implied[index], is_implied=True)
+                if index in implied and not outcome.by_teacher
+                else outcome
                 for index, outcome in enumerate(outcomes)
             ]
             return policy.keep(mark, grade, shown)

@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol, Self
+from numbers import Real
+from typing import Protocol, Self, cast
 
 from rtefw.plugin.base import Plugin
 from rtefw.plugin.remarks import Point
@@ -24,11 +25,15 @@ class RubricItem:
     kind: str = ""
     """The name of its scorer. If empty, the kind is recognised from the references and the question."""
     tolerance: str = ""
-    """For a number: `0.2` or `2%`."""
+    """For a number: `0.2` or `2%`. A tolerance that is given as a number is kept as text."""
     feedback: str = ""
     """What a student who misses the item, or incurs the penalty, is told."""
     is_alone: bool = True
     """False if the question has other items, so that an answer may rightly say more. The grader sets it."""
+
+    def __post_init__(self) -> None:
+        if type(tolerance := cast(object, self.tolerance)) is not bool and isinstance(tolerance, Real):
+            object.__setattr__(self, "tolerance", str(tolerance))
 
 
 @dataclass(frozen=True, slots=True)

@@ -239,3 +239,32 @@ def test_an_item_knows_whether_it_is_one_of_several():
     assert rubric_of(Question("q", "Name an export.", items=(copper,))).items[0].is_alone
     several = rubric_of(Question("q", "Name two exports.", items=(copper, wine)))
     assert [item.is_alone for item in several.items] == [False, False]
+
+
+@pytest.mark.parametrize(("marked", "points"), [("red green", 0), ("red green", 1), ("red", 0)])
+def test_a_whole_mark_invents_no_penalty_and_no_feedback(scripted, monkeypatch, marked, points):
+    def score(self, item, question, answers, scorers):
+        found = [item.name in answer for answer in answers]
+        return [Credit.of(is_found, confidence=0.98 if is_found else 0.85) for is_found in found]
+
+    monkeypatch.setattr(Keyword, "score", score)
+    question = keywords(2, red=1, green=1, blue=1, black=-1)
+    others = [Answer("", question, text) for text in ("green red", "red blue", "red too")]
+    for grade in scripted().grade([Answer("", question, marked, Mark(points)), *others]):
+        assert grade.items[-1].share == 0
+        assert "black" not in grade.feedback
+        assert "red" not in grade.feedback
+
+
+def test_only_a_mark_on_the_item_gives_feedback_against_its_scorer(scripted):
+    answer = Answer("", keywords(2, red=1, green=1), "red")
+    for marks, feedback in [
+        ({"mark": Mark(0)}, "Mind green."),
+        ({"item_marks": {"red": 0}}, "Mind red. Mind green."),
+    ]:
+        [grade] = scripted().grade([replace(answer, **marks)])
+        assert (grade.points, grade.feedback) == (0, feedback)
+
+
+def test_a_tolerance_may_be_a_number():
+    assert [RubricItem(("5",), tolerance=given).tolerance for given in (0.2, 0, "2%")] == ["0.2", "0", "2%"]

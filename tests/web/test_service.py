@@ -259,5 +259,9 @@ def test_a_kind_with_a_tolerance_and_the_cost_of_a_list(client):
     asked = {"references": ["9.8 m/s"], "answer": "9.9 m/s", "kind": "number", "feedback": "Measure again."}
     replies = [client().post("/grade", json=asked | {"tolerance": given}).json() for given in ("2%", "0.05")]
     assert [(reply["points"], reply["feedback"]) for reply in replies] == [(1, ""), (0, "Measure again.")]
+    replies = [client().post("/grade", json=asked | {"tolerance": given}) for given in (0.2, 1, 0, 1e-5)]
+    assert [reply.json()["points"] for reply in replies] == [1, 1, 0, 0]
+    for given in (-1, True, [1]):
+        assert client().post("/grade", json=asked | {"tolerance": given}).status_code in (400, 422)
     listed = {"references": ["tin, iron, gold, lead, zinc, copper"], "answer": "tin", "kind": "list"}
     assert client().post("/grade/batch", json={"answers": [listed] * 1000}).status_code == 413

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from rtefw.engine.target import LABELS
 from rtefw.grading.records import MOST_ITEMS, Answer, Grade, Mark, Question
@@ -36,7 +36,7 @@ class _Request(_Message):
 class _Scoring(_Message):
     kind: Word = ""
     """A scorer's name, such as `text`, `number` or `list`. By default it is recognised."""
-    tolerance: Word = ""
+    tolerance: Annotated[Word | float, AfterValidator(str)] = ""
     """For a number: `0.2` or `2%`. By default it follows the reference's precision."""
     feedback: Text = ""
     """What a student who misses it is told."""
