@@ -14,7 +14,7 @@ from rtefw.grading import policy, reasons
 from rtefw.grading.distribution import Distribution
 from rtefw.grading.policy import CORRECT, FIVE_LABELS, IRRELEVANT, NO_CREDIT, SHARES, Evidence
 from rtefw.grading.records import Question
-from rtefw.grading.wording import NgramVectors, wordings
+from rtefw.grading.wording import NgramVectors, is_reordered, wordings
 from rtefw.plugin import Analyzer, Credit, Floats, Integers, Pair, Remarks
 from rtefw.plugin.cleaning import clean
 
@@ -134,9 +134,16 @@ def run_model(model: Model, answers: Sequence[tuple[Question, str]]) -> ModelOut
         explanation = model.explain(pairs)
         probabilities.append(_label_probabilities(model, explanation.predictions))
         features.append(explanation.features)
-        remarks.extend(explanation.remarks)
+        remarks.extend(map(_with_order_checked, pairs, explanation.remarks))
     no_rows = [np.empty((0, len(FIVE_LABELS)))]
     return ModelOutput(np.vstack(probabilities or no_rows), np.vstack(features or no_rows), remarks)
+
+
+def _with_order_checked(pair: Pair, remarks: Remarks) -> Remarks:
+    """Models and their checks take "liquid to solid" for "solid to liquid"."""
+    if remarks.doubts or not is_reordered(pair.text, pair.references):
+        return remarks
+    return replace(remarks, doubts=(reasons.REORDERED,))
 
 
 def _question_scores(

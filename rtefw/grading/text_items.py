@@ -13,7 +13,7 @@ import numpy as np
 from rtefw.engine.model.model import Model
 from rtefw.grading import reasons, scoring
 from rtefw.grading.passages import Passage, find_passages
-from rtefw.grading.policy import FORFEIT, NO_CREDIT, SHARES, label_of
+from rtefw.grading.policy import CONTRADICTORY, FIVE_LABELS, FORFEIT, NO_CREDIT, SHARES, label_of
 from rtefw.grading.records import Question
 from rtefw.grading.scoring import Scores
 from rtefw.plugin import Credit, Floats, Remarks, RubricItem
@@ -38,13 +38,30 @@ class Judged(NamedTuple):
         credit = np.column_stack([labels[:, 0], labels[:, NO_CREDIT:].sum(axis=1)])
         return np.hstack([words, np.log(credit.clip(_LEAST_PROBABILITY))])
 
+    @property
+    def reversals(self) -> list[bool]:
+        """Whether each passage swaps the item's subject, or denies it.
+
+        A negation alone is no denial, as in "not open" for "closed": the model or a check must agree.
+        """
+        likeliest = self.output.label_probabilities.argmax(axis=1).tolist()
+        contradicted = (
+            FIVE_LABELS[label] == CONTRADICTORY
+            or any(point.verdict == "contradicted" for point in own.points)
+            for label, own in zip(likeliest, self.output.remarks, strict=True)
+        )
+        return [
+            passage.is_swapped or (passage.differs_in_polarity and is_contradicted)
+            for passage, is_contradicted in zip(self.passages, contradicted, strict=True)
+        ]
+
 
 def score(model: Model, items: Sequence[RubricItem], question: str, texts: list[str]) -> list[Scores]:
     """The scores of a rubric's several text items."""
     scores = []
     for item, judged in zip(items, judge(model, items, question, texts), strict=True):
-        remarks = judged.output.remarks
-        rows = zip(texts, judged.passages, chance_met(judged.measures).tolist(), remarks, strict=True)
+        chances, remarks = chance_met(judged.measures).tolist(), judged.output.remarks
+        rows = zip(texts, judged.passages, chances, remarks, judged.reversals, strict=True)
         own = Scores.of(texts, [_credit(item, *row) for row in rows], judged.output.features)
         scores.append(replace(own, passages=[passage.text for passage in judged.passages]))
     return scores
@@ -88,14 +105,16 @@ def chance_met(measures: Floats) -> Floats:
     return 1 / (1 + np.exp(-(measures @ _WEIGHTS + _INTERCEPT)))
 
 
-def _credit(item: RubricItem, text: str, passage: Passage, chance: float, remarks: Remarks) -> Credit:
+def _credit(
+    item: RubricItem, text: str, passage: Passage, chance: float, remarks: Remarks, is_reversed: bool
+) -> Credit:
     """The checks saw only the passage, and their doubts count only if it would meet the item."""
     if text in item.references:
         return Credit.of(1, reasons.REFERENCE, evidence=[text])
     if remarks.unreadable:
         return _unread(remarks.unreadable)
-    doubt = " ".join(remarks.doubts) if chance > 0.5 else ""
-    chance *= 1 - FORFEIT * remarks.forfeits
+    doubt = " ".join([reasons.REVERSED] if is_reversed else remarks.doubts) if chance > 0.5 else ""
+    chance *= 1 - FORFEIT * (remarks.forfeits or doubt == reasons.REVERSED)
     reason = reasons.SAID if chance > 0.5 else reasons.NOT_SAID
     return Credit({0.0: 1 - chance, 1.0: chance}, reason, passage.clauses, doubt=doubt)
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -19,8 +19,13 @@ from rtefw.plugin.cleaning import clean
 FILLER = frozenset(
     "the an it they this that is are was were will would does do because so i think there then just".split()  # noqa: SIM905
 )
+FUNCTION_WORDS = FILLER | frozenset(
+    "a and or of to in on at by for from with into as be been its their you what which each".split()  # noqa: SIM905
+)
 _OPENING_OR_LONG_WORD = re.compile(r"^\w\w?(?= \w)|\b[^\W\d_]{3,}\b")
 _SYMBOL = re.compile(r"""\w+[A-Z]\w*|[A-Z]\w+|[^\w\s.,;:!?'"‘’“”，。；：！？、-]""")
+_CONJUNCTION = re.compile(r"[,;&/]|\b(?:and|or)\b", re.IGNORECASE)
+_LONGEST_REORDERED, _MOST_WORDS_REORDERED = 80, 4
 _SHORTEST_RESPELT = 5
 _LONGEST_SYMBOL = 4
 # Two answers are only this much alike if just one of them is negated.
@@ -68,6 +73,36 @@ def uncapitalised(text: str) -> str:
         return word.lower() if word.istitle() or (word.isupper() and len(word) > _LONGEST_SYMBOL) else word
 
     return _OPENING_OR_LONG_WORD.sub(lower, text)
+
+
+def is_reordered(text: str, references: Sequence[str]) -> bool:
+    """Whether it has just the content words of a short reference, and in the order of none.
+
+    The parts that `and` or `or` joins may come in any order.
+    """
+    if len(text) > _LONGEST_REORDERED or len(words := _content_words(text)) > _MOST_WORDS_REORDERED:
+        return False
+    alike = [reference for reference in references if sorted(_content_words(reference)) == sorted(words)]
+    return bool(alike) and not any(
+        all(_is_subsequence(_content_words(part), words) for part in _CONJUNCTION.split(reference))
+        for reference in alike
+    )
+
+
+@lru_cache(1024)
+def _content_words(text: str) -> tuple[str, ...]:
+    tokens = re.findall(r"\w+", text.lower())
+    neighbours = pairwise((*tokens, ""))
+    return tuple(
+        token
+        for token, following in neighbours
+        if token not in FUNCTION_WORDS or (token == "a" and not _is_filler(token, following))
+    )
+
+
+def _is_subsequence(part: Sequence[str], whole: Sequence[str]) -> bool:
+    remaining = iter(whole)
+    return all(word in remaining for word in part)
 
 
 def _is_filler(token: str, following: str) -> bool:

@@ -100,3 +100,53 @@ def test_saved_batches_are_not_reused_once_a_scorer_changes(light, monkeypatch):
     assert batches._contents(light, batch) == before
     monkeypatch.setattr(type(light.scorers.plugins[0]), "version", 99)
     assert batches._contents(light, batch) != before
+
+
+@pytest.mark.parametrize(
+    ("references", "answer", "shares"),
+    [
+        (
+            ("It has no nucleus", "It contains haemoglobin"),
+            "It has a nucleus and contains haemoglobin.",
+            [0, 1],
+        ),
+        (
+            ("It has no nucleus", "It contains haemoglobin"),
+            "It has no nucleus and contains haemoglobin",
+            [1, 1],
+        ),
+        (("RAM is volatile", "ROM is read-only"), "ROM is volatile and RAM is read-only", [0, 0]),
+        (("RAM is volatile", "ROM is read-only"), "ROM is read-only and RAM is volatile", [1, 1]),
+        (("RAM is volatile", "ROM is read-only"), "ROM is read only but RAM is not volatile", [0, 1]),
+        (("Gravity pulls it down.", "Heavy things fall faster."), "Heavy things do not fall faster.", [0, 0]),
+        (("Veins have valves", "Arteries have thick walls"), "The arteries have valves.", [0, 0]),
+        (
+            ("Veins have valves", "Arteries have thick walls"),
+            "Veins have valves so blood cannot go back",
+            [1, 0],
+        ),
+    ],
+)
+def test_a_denied_or_swapped_claim_is_not_met(light, references, answer, shares):
+    items = tuple(RubricItem((text,), kind="text") for text in references)
+    [grade] = light.grade([Answer("", Question("q", "What do you know?", points=2, items=items), answer)])
+    assert [item.share for item in grade.items] == shares
+
+
+@pytest.mark.parametrize(
+    ("references", "answer", "is_flagged"),
+    [
+        (("solid to liquid",), "from a liquid to a solid", True),
+        (("solid to liquid",), "from a solid to a liquid", False),
+        (("5' to 3'",), "3' to 5'", True),
+        (("from A to B",), "B to A", True),
+        (("The moon orbits the earth.",), "earth orbits moon", True),
+        (("heat and light",), "light, heat", False),
+        (("red or blue cars",), "blue or red cars", False),
+        (("cell wall", "wall of the cell"), "the wall of a cell", False),
+    ],
+)
+def test_a_short_reference_in_another_order_is_flagged(scripted, references, answer, is_flagged):
+    question = Question("q", "Which?", items=(RubricItem(references, kind="text"),))
+    [grade] = scripted(otherwise=(1, 0, 0, 0, 0)).grade([Answer("", question, answer)])
+    assert grade.review == is_flagged
