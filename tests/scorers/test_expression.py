@@ -65,6 +65,19 @@ CASES = [
     ("Cross BB with bb. What are the offspring?", "All offspring are Bb.", "Bb ¦ all bB", "All offspring are BB.", "half Bb, half bb"),
     ("Where do the curves meet?", "The curves intersect at (2, 6).", "(2,6)", "The curves intersect at (6, 2).", ""),
     ("Give the wave equation.", "v = fλ", "v = f * lambda ¦ f = v/\\lambda", "v = f/λ", ""),
+    ("Which sharp is in G major?", "F#", "F♯ ¦ F sharp ¦ f# ¦ It is F#.", "F ¦ C# ¦ Fb", "Gb ¦ F# or C#"),
+    ("Name the black key below E.", "E♭", "Eb ¦ E-flat ¦ eb", "E ¦ e ¦ E natural", "D#"),
+    ("Which note is a tone below C?", "Bb", "B flat ¦ B♭", "B", ""),
+    ("Which note is a third above C?", "E", "E natural ¦ e", "Eb ¦ E# ¦ E flat", ""),
+    ("Name the relative of A major.", "F# minor", "F sharp minor ¦ F#m", "F minor ¦ F# major", "F#"),
+    ("Name the relative of C major.", "A minor", "a minor ¦ Am ¦ It is A minor", "E minor ¦ A flat minor", "A"),
+    ("What is the formula for speed?", "distance/time", "speed = distance ÷ time ¦ Distance over time", "time/distance ¦ distance x time", "d/t ¦ distance"),
+    ("How do you calculate pressure?", "force divided by area", "force / area ¦ It is force per area", "area / force", ""),
+    ("How do you go up a directory?", "cd ..", "cd  .. ¦ Use cd ..", "", "cd / ¦ cd ¦ cd ."),
+    ("Which git command uploads commits?", "git push", "the git push command", "", "git pull ¦ push ¦ Git push"),
+    ("Which keyword defines a function in Python?", "def", "The def keyword ¦ def keyword", "Def ¦ define", "the define keyword"),
+    ("Get Bob's row.", "SELECT * FROM t WHERE n = 'Bob';", "select * from t where n = 'Bob'", "", "select * from t where n = 'bob' ¦ select n from t"),
+    ("What do the angles of a triangle add up to?", "π radians", "pi ¦ π rad ¦ pi radians", "2π radians ¦ π/2 rad", "180°"),
 ]  # fmt: skip
 HOSTILE = ["9^9^9^9", "(" * 140 + "x" + ")" * 140, "*".join(["(x+1)"] * 5000), "x^" * 100 + "x", "(9^99)!"]
 
@@ -129,6 +142,20 @@ def test_answers(case):
 )
 def test_other_kinds_are_left_alone(reference):
     assert Expression().recognizes(RubricItem((reference,)), "Does the gas CO2 rise or fall?") == 0
+
+
+@pytest.mark.parametrize(
+    ("question", "reference"),
+    [
+        ("What is a person under 18 called?", "A minor"),
+        ("Name the organ.", "gullet/oesophagus"),
+        ("What does this formula give?", "speed/velocity"),
+        ("Which command word asks for reasons?", "explain"),
+        ("What does the command ls do?", "lists files"),
+    ],
+)
+def test_words_are_symbols_only_where_the_question_asks_for_them(question, reference):
+    assert Expression().recognizes(RubricItem((reference,)), question) == 0
 
 
 def test_an_answer_in_words_goes_to_the_references_in_words():

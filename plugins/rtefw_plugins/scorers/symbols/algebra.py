@@ -48,7 +48,7 @@ class Algebra(Notation):
             return False
         except TooLargeError:
             return bool(re.search(r"[(^*!]", symbols))
-        if not re.search(r"[\d=<>+*/^(\[{|⁄-]|[a-z]", symbols):
+        if not re.search(r"[\d=<>+*/^(\[{|⁄π-]|[a-z]", symbols):
             # `α` is a label, and "alpha" a word.
             return False
         question = self.normalized(question)

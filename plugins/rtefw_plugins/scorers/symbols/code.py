@@ -9,12 +9,14 @@ from rtefw_plugins.language.word_sets import word_set
 from rtefw_plugins.scorers.symbols.notation import Notation, doubted, right, wrong
 
 _STRING = r""""[^"]*"|(?<!\w)'[^']*'"""
-_TOKEN = re.compile(rf"{_STRING}|\w+|\+\+|--|&&|\|\||\*\*|//|[-+*/<>=!]==?|\S")
+_TOKEN = re.compile(rf"{_STRING}|\w+|\.\.|\+\+|--|&&|\|\||\*\*|//|[-+*/<>=!]==?|\S")
 _TAG = r"</?[A-Za-z][\w-]*(?: [^<>]*=[^<>]*)? ?/?>|<![^<>]+>"
 _SQL = r"(?i:select .+ from|insert into|update \w+ set|delete from|(?:create|drop|alter) table) "
+_COMMAND = r"(?!an? )[a-z][a-z\d-]*(?: [^\s,(]+)*"
 _SIGNS_OF_CODE = re.compile(
     r"[A-Za-z_]\w\w\((?!s\)|[A-Z]).*\)[;:]?$|\w\(\)|[A-Za-z]\[|\w(?:\+\+|--)(?:\W|$)|[=+*/-]=|&&|\|\||[\w)];$"
     r"|^#\w+ ?<|^(?:for|while|if|switch) ?\(|^[a-z]+(?: [a-z]+)? --?[a-zA-Z]+\b|^=[A-Z]|\{[^{}]*;"
+    r"|^[a-z]+ (?:\.\.|~|/)(?:/\S*)?$"
 )
 _SIGNS_OF_LOGIC = re.compile(r"[¬∧∨⊕∩⊂⊆]|[A-Z]'? ?[∪|] ?[A-Z]")
 _MATHEMATICS = re.compile(
@@ -23,6 +25,11 @@ _MATHEMATICS = re.compile(
 _ASKS_FOR_CODE = re.compile(
     r"\b(?:python|java(?:script)?|sql|html|css|php|bash|linux|git|excel|code|command|operator|regex"
     r"|regular expression|spreadsheet)\b|\bC(?:\+\+|#)|代码|语句|命令",
+    re.IGNORECASE,
+)
+_ASKS_FOR_COMMAND = re.compile(
+    r"\b(?:(?:which|what)|(?:what is|give|name|state) the|(?:write|type) (?:an?|the))(?: [\w+#]+)? "
+    r"(?:command|keyword)\b(?! word| econom|.line)",
     re.IGNORECASE,
 )
 _KEYWORDS = frozenset(keyword.kwlist) - {"and", "or", "is"} | word_set(
@@ -38,8 +45,10 @@ class Code(Notation):
         if quoted := re.findall(r"`+([^`]+)`+", text):
             return quoted
         # "It is len(xs)" holds the reference, but `sudo ls` and `not x` are other code.
-        prose = text.replace(reference, " ", 1) if reference else ""
-        if prose != text and re.fullmatch(r"(?i)(?:the|it|use|you|i|answer)\b[a-z' :]*\.?", prose):
+        prose = re.sub(rf"(?<!\w){re.escape(reference)}(?!\w)", " ", text, count=1) if reference else ""
+        if prose != text and re.fullmatch(
+            r"(?i)(?:the|it|use|you|i|answer)\b[a-z' :]*\.?| +(?:command|keyword|statement)", prose
+        ):
             return [reference]
         return [text]
 
@@ -56,23 +65,31 @@ class Code(Notation):
             return False
         if _SIGNS_OF_LOGIC.search(bare):
             return True
+        if _ASKS_FOR_COMMAND.search(question) and (bare in _KEYWORDS or re.fullmatch(_COMMAND, bare)):
+            return True
         if _ASKS_FOR_CODE.search(question) and re.search(r"[=\[\]{}<>*%&|^$#\\_]|\w\(|\w\.[a-z]{2}|:$", bare):
             return True
         return bool(_SIGNS_OF_CODE.search(bare)) and not _MATHEMATICS.search(bare)
 
     def compare(self, reference: str, answer: str, question: str) -> Credit:
         wanted, found = _TOKEN.findall(reference), _TOKEN.findall(answer)
+        if re.match(_SQL, reference) or re.search(r"(?i)\bsql\b", question):
+            wanted, found = _as_sql(wanted), _as_sql(found)
         if wanted == found:
             return right()
         is_markup = bool(re.match(_TAG, reference))
         if [token.lower() for token in wanted] == [token.lower() for token in found]:
             if is_markup or re.match(rf"{_SQL}|=", reference):
                 return doubted(1, "It differs from the reference only in case, which may not matter here.")
+            if reference.replace(" ", "").isalpha() and reference not in _KEYWORDS:
+                return doubted(0, "Its capitals differ from the reference's, and they may count here.")
             return wrong("Its capitals differ from the reference's, and they count in code.")
         if _loosely(wanted) == _loosely(found):
             return doubted(1, "It differs from the reference only in its quotes or its last sign.")
         if is_markup and "<" not in answer:
             return wrong("It has no tags.")
+        if reference in _KEYWORDS and answer.isalpha():
+            return wrong("It is another word than the reference's keyword.")
         matcher = SequenceMatcher(None, wanted, found, autojunk=False)
         changes = [
             (wanted[start:end], found[other_start:other_end])
@@ -85,7 +102,12 @@ class Code(Notation):
 
 
 def _loosely(tokens: list[str]) -> str:
-    return " ".join(tokens).replace("'", '"').rstrip(" ;.:{}")
+    return re.sub(r"(?: [;.:{}])+$", "", " ".join(tokens).replace("'", '"'))
+
+
+def _as_sql(tokens: list[str]) -> list[str]:
+    """In SQL, case counts only in strings, and the semicolon may be left out."""
+    return [token if token[0] in "'\"" else token.lower() for token in tokens if token != ";"]
 
 
 def _changes_meaning(old: list[str], new: list[str]) -> bool:

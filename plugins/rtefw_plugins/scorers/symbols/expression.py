@@ -8,6 +8,7 @@ from rtefw.plugin import Credit, RubricItem, Scorer, Scorers
 # A sign, a digit, a lone letter, a capital inside a word, or a last word as short as `Na` or `rryy`.
 _HINT_OF_SYMBOLS = (
     r"[^A-Za-z\s.,'\"-]|[A-Za-z][A-Z]|\b[B-Zb-z]\b(?<!'.)|\sA\b|\s-\w|\b(?:\w\w?|(?:(\w)\1)+)\W*$"
+    r"|^A (?:m..or|flat|sharp)| (?:divided by|times) "
 )
 
 
@@ -17,7 +18,8 @@ class Expression(Scorer):
     name = "expression"
 
     def recognizes(self, item: RubricItem, question: str) -> float:
-        if not any(len(text) < 6 or re.search(_HINT_OF_SYMBOLS, text) for text in item.references):
+        has_hint = any(len(text) < 6 or re.search(_HINT_OF_SYMBOLS, text) for text in item.references)
+        if not (has_hint or "command" in question or "keyword" in question):
             return 0.0
         from rtefw_plugins.scorers.symbols import references
 

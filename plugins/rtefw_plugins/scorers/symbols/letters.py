@@ -1,4 +1,4 @@
-"""Answers that are a few letters: genotypes, sequences of bases, electron configurations and labels."""
+"""Answers that are a few letters: genotypes, bases, electron configurations, notes and labels."""
 
 import re
 
@@ -9,6 +9,14 @@ _START, _END = r"(?<![A-Za-zÀ-ɏ\d'])", r"(?![A-Za-zÀ-ɏ\d'])"
 _IS_ABOUT_GENES = re.compile(
     r"g[eé]not[yií]p|\ballel|zygous|chromosom|dominant|recessive|offspring|punnett|基因型|染色体",
     re.IGNORECASE,
+)
+_IS_ABOUT_MUSIC = re.compile(
+    r"\b(?:notes?\b(?! that)|(?:chord|clef|semitone|tonic|octave|sharp|flat|major|minor)s?\b|music|key sig)",
+    re.IGNORECASE,
+)
+_NOTE = re.compile(
+    rf"{_START}([A-G]|[a-g](?=[#♯♭]|(?i:[ -](?:sharp|flat|major|minor)))|^[a-g](?=b?$))"
+    rf"(b| ?[#♯♭♮]{{1,2}}|[ -]?(?i:sharp|flat|natural))?(m| (?i:major|minor|maj|min))?{_END}"
 )
 _SUBSHELL = r"[1-7][spdf]\d{1,2}(?![spdf])"
 _IS_ABOUT_BASES = re.compile(r"[DR]NA|A[DR]N|codon|\bbases?\b|strand|碱基|密码子")
@@ -29,7 +37,9 @@ class Genotype(Notation):
         return [match[0].strip() for match in _GENOTYPE.finditer(text)]
 
     def claims(self, symbols: str, question: str) -> bool:
-        return bool(_IS_ABOUT_GENES.search(question) or re.search(r"([A-Z])(?=[a-z])(?i:\1)", symbols))
+        is_hybrid = re.search(r"([A-Z])(?=[a-z])(?i:\1)", symbols)
+        is_note = symbols == "Bb" and _IS_ABOUT_MUSIC.search(question)
+        return bool(_IS_ABOUT_GENES.search(question) or (is_hybrid and not is_note))
 
     def compare(self, reference: str, answer: str, question: str) -> Credit:
         wanted, found = (sorted(re.findall(_ALLELE, text.replace("^", ""))) for text in (reference, answer))
@@ -83,6 +93,33 @@ class Configuration(Notation):
         if reference.startswith("[") != answer.startswith("["):
             return doubted(0, "Only one of it and the reference is shortened with a noble gas.")
         return wrong("Its subshells differ from the reference's.")
+
+
+class Note(Notation):
+    """A musical note or key, as in `E♭`, `Eb` or "F sharp minor"."""
+
+    def find(self, text: str, reference: str = "") -> list[str]:
+        return [match[0] for match in _NOTE.finditer(text)]
+
+    def claims(self, symbols: str, question: str) -> bool:
+        return symbols[0].isupper() and bool(re.search("[#♯♭]", symbols) or _IS_ABOUT_MUSIC.search(question))
+
+    def compare(self, reference: str, answer: str, question: str) -> Credit:
+        (letter, shift, mode), (own_letter, own_shift, own_mode) = _read_note(reference), _read_note(answer)
+        if (letter + shift - own_letter - own_shift) % 12 or (mode and own_mode and mode != own_mode):
+            return wrong(f"It gives {answer}, where the reference has {reference}.")
+        if letter != own_letter:
+            return doubted(0, "It is another name for the same pitch.")
+        if mode != own_mode:
+            return doubted(float(not mode), "Only one of it and the reference says major or minor.")
+        return right()
+
+
+def _read_note(text: str) -> tuple[int, int, str]:
+    """The semitones of its letter above C, those that its sharps or flats add, and its mode if any."""
+    letter, accidental, mode = (part.lower() for part in _NOTE.findall(text)[0])
+    shift = len(re.findall("[#♯]|sharp", accidental)) - len(re.findall("[b♭]|flat", accidental))
+    return "c d ef g a b".index(letter), shift, mode and ("major" if "maj" in mode else "minor")
 
 
 class Label(Notation):

@@ -45,6 +45,7 @@ _SPELLINGS = {
     r"√|\\sqrt(?!\[)|\b(?:square )?root(?: of)? ?(?=[\d(])": " sqrt ",
     r"∛|\\sqrt\[3\]": " cbrt ",
     r"\\?(?<![A-Za-z])(?:pi|Pi|PI)(?![a-qs-z])": "π",
+    r"(π[/\d)]{,5}) ?rad(?:ians?)?\b": r"\1",
     r"\\infty|\binf(?:inity)?\b": "∞",
     r" squared\b": "^2",
     r" cubed\b": "^3",

@@ -12,12 +12,22 @@ from rtefw_plugins.language.word_sets import word_set
 from rtefw_plugins.scorers.symbols.algebra import Algebra
 from rtefw_plugins.scorers.symbols.chemistry import Chemistry
 from rtefw_plugins.scorers.symbols.code import Code
-from rtefw_plugins.scorers.symbols.letters import Bases, Configuration, Genotype, Label
+from rtefw_plugins.scorers.symbols.letters import Bases, Configuration, Genotype, Label, Note
 from rtefw_plugins.scorers.symbols.notation import Notation, TooLargeError, doubted, wrong
 from rtefw_plugins.scorers.symbols.parser import ParseError
 from rtefw_plugins.scorers.symbols.word_equations import WordEquation
 
-_NOTATIONS = (Configuration(), Code(), Bases(), Genotype(), Chemistry(), WordEquation(), Algebra(), Label())
+_NOTATIONS = (
+    Configuration(),
+    Code(),
+    Bases(),
+    Genotype(),
+    Chemistry(),
+    Note(),
+    WordEquation(),
+    Algebra(),
+    Label(),
+)
 """The first that claims a reference gets it."""
 _MOST_CHARACTERS = 1000
 _MOST_STRETCHES = 8
