@@ -119,7 +119,7 @@ def score(model: Model, questions: Sequence[tuple[Question, list[str]]]) -> list
 
 
 def run_model(model: Model, answers: Sequence[tuple[Question, str]]) -> ModelOutput:
-    probabilities, features, remarks = [], [], []
+    probabilities, features, remarks = [], [], list[Remarks]()
     for start in range(0, len(answers), ANSWERS_AT_ONCE):
         pairs = [
             Pair(
