@@ -44,6 +44,8 @@ def test_where_wording_only_may_count_a_near_copy_is_flagged_and_the_rest_go_by_
     [
         ("How do you say 'cheese' in Spanish?", "queso", 0.97),
         ("Spell the word that you hear.", "necessary", 0.97),
+        ('Spell the word meaning "needed".', "necessary", 0.97),
+        ("How do you spell the word meaning very big?", "enormous", 0.97),
         ("Give the past participle of swim.", "swum", 0.97),
         ("Rewrite in the passive: Dogs chase cats.", "Cats are chased by dogs.", 0.97),
         ("把“苹果”翻译成英语。", "apple", 0.97),

@@ -9,9 +9,12 @@ from rtefw.plugin import Credit, RtefwError, RubricItem, Scorers
 from rtefw_plugins.scorers.values import context
 from rtefw_plugins.scorers.values.context import doubted
 
-_YES = "yes|yeah|yep|true|correct|oui|vrai|ja|wahr|richtig|sí|si|sim|verdadero|vero|да|是的?|对的?|正确|[√✓✔]"
+_YES = (
+    "yes|yeah?|y[eu]p|true|correct|oui|vrai|ja|wahr|richtig|sí|si|sim|verdadero|vero|да|是的?|对的?"
+    "|正确|[√✓✔]"
+)
 _NO = (
-    "not true|no|nope|false|untrue|incorrect|wrong|non|faux|nein|falsch|não|falso|нет|不是|不对"
+    "not true|no|nope|nah|false|untrue|incorrect|wrong|non|faux|nein|falsch|não|falso|нет|不是|不对"
     "|不正确|否|错误?|[×✗✘]"
 )
 _VERDICT = rf"(?<![^\W一-鿿])(?:(?P<no>{_NO})|{_YES})(?![^\W一-鿿])"
@@ -56,25 +59,29 @@ def check(item: RubricItem, question: str) -> None:
 def score(item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers) -> list[Credit]:
     options = _options(question)
     return [
-        context.best(_judge(answer, reference, options, question) for reference in item.references)
+        context.best(
+            _judge(answer, reference, options, question, item.is_alone) for reference in item.references
+        )
         for answer in answers
     ]
 
 
-def _judge(answer: str, reference: str, options: Options, question: str) -> Credit:
+def _judge(answer: str, reference: str, options: Options, question: str, is_alone: bool) -> Credit:
     if len(answer) > 4 * context.LONGEST:
         return doubted(0, "It is too long to be read as a choice.")
     wanted, verdict = _chosen(reference, options), _verdict(reference)
     if verdict is not None and not (wanted and _chosen(answer, options)):
-        return _judge_verdict(answer, verdict, question)
+        return _judge_verdict(answer, verdict, is_alone)
     if not wanted:  # The options are unknown, and the reference is the text of one or more.
         options = {text: text for text in map(_plain, re.split("; ", reference)) if text}
         wanted = set(options)
     elif not options and (labelled := re.fullmatch(r"\(?(\w)[).:] (.+)", _plain(reference))):
         options = dict.fromkeys(ascii_lowercase[:8], "") | {labelled[1]: labelled[2]}
     if not (chosen := _chosen(answer, options)):
-        return _judge_sentence(answer, wanted, options, question)
-    if chosen == wanted:
+        return _judge_sentence(answer, wanted, options, question, is_alone)
+    if chosen == wanted or (chosen > wanted and not is_alone):
+        if len(chosen - wanted) > 1 or (chosen > wanted and chosen == options.keys()):
+            return doubted(1, "It has the right option among many.", [answer])
         return Credit.of(1, "It is the right choice.", evidence=[answer])
     share = (len(chosen & wanted) - len(chosen - wanted)) / len(wanted)
     return (
@@ -84,22 +91,31 @@ def _judge(answer: str, reference: str, options: Options, question: str) -> Cred
     )
 
 
-def _judge_sentence(answer: str, wanted: set[str], options: Options, question: str) -> Credit:
+def _judge_sentence(answer: str, wanted: set[str], options: Options, question: str, is_alone: bool) -> Credit:
     """An answer that has more than options, such as `B, because it rusts`, or has a misspelt one."""
     from rapidfuzz.process import extractOne
 
     text = _plain(answer)
     named, rest = _named(text, options)
     # A lower-case `a` is a letter only before punctuation.
-    letters = re.findall(r"\b(?:[B-H]|A(?! (?!and|or|because|is)[a-z])|[a-h](?=[).,]))\b", answer)
+    letters = re.findall(r"(?<!['’])\b(?:[B-Hb-h]|A(?! (?!and|or|because|is)[a-z])|a(?=[).,]))\b", answer)
     named |= {letter.lower() for letter in letters if not options or letter.lower() in options}
     if not named:
         nearest = extractOne(text, options, score_cutoff=85) if len(text) > 3 else None
         if nearest and {nearest[2]} == wanted:
             return doubted(1, "It is nearly the text of the right option.", [answer])
         return context.no_value(answer, "", "option")
-    if context.hedges(rest) or (named != wanted and named & wanted):
-        return doubted(0, "It names an option, and denies it or offers another.")
+    # A reason may deny other things, and name other options.
+    first, *reason = re.split(
+        r"(?i)[.。](?= \w+ \w+ \w)|\b(?:because|since|as|cos|cuz|bc)\b|因为", answer, maxsplit=1
+    )
+    if reason and _chosen(first, options) == wanted:
+        if is_alone and (named != wanted or context.hedges(reason[0])):
+            return doubted(1, "Its reason has a denial or another option.", [first])
+        return Credit.of(1, "It is the right choice.", evidence=[first])
+    if context.denials(rest) or (named != wanted and named & wanted):
+        is_likely = not is_alone and named > wanted and not context.denials(rest)
+        return doubted(float(is_likely), "It names an option, and denies it or offers another.")
     if named != wanted:
         return Credit.of(0, "It is another choice.")
     if context.new_words(
@@ -109,16 +125,25 @@ def _judge_sentence(answer: str, wanted: set[str], options: Options, question: s
     return Credit.of(1, "It is the right choice.", evidence=[answer])
 
 
-def _judge_verdict(answer: str, wanted: bool, question: str) -> Credit:
+def _judge_verdict(answer: str, wanted: bool, is_alone: bool) -> Credit:
+    # Those that end a clause, as in `it floats, so yes` and `1 true 2 false`.
+    stated = {not word["no"] for word in re.finditer(rf"{_VERDICT}(?! [a-z]{{2}})", _plain(answer))}
+    is_likely = wanted in stated and not context.denials(re.sub(_VERDICT, "", _plain(answer)))
+    if is_likely and len(stated) > 1 and not is_alone:
+        return doubted(1, "It does not say which of its answers is which.", [answer])
+    if sorted(_plain(answer)) == sorted(str(wanted).lower()) and not stated:
+        return doubted(1, "It seems to be a slip for the right word.", [answer])
     if (found := _verdict(answer)) is None or context.gives_up(answer):
         return (
             context.no_value(answer, "", "yes or no")
             if context.gives_up(answer)
-            else doubted(0, "It gives no plain yes or no.")
+            else doubted(float(is_likely and len(stated) == 1), "It gives no plain yes or no.")
         )
     after = re.sub(_VERDICT, "", _plain(answer), count=1)
-    if re.search(rf"\b(?:or|but|maybe|wait)\b|或|还是|(?:[/,.]|\band) ?{_VERDICT}\W*$", after):
+    if re.search(rf"\b(?:or|wait)\b|或|还是|(?:[/,.]|\band|\bbut|\bmaybe) ?{_VERDICT}\W*$", after):
         return doubted(0, "It offers both answers.")
+    if re.search(r"\b(?:but|maybe)\b", after):
+        return doubted(float(found == wanted), "It qualifies its answer.", [answer])
     if found != wanted:
         return Credit.of(0, "It says the opposite.")
     return Credit.of(1, "It agrees with the reference.", evidence=[answer])
@@ -131,7 +156,8 @@ def _verdict(text: str) -> bool | None:
         return text in "yt"
     # `No` must stand apart, unlike that of `no current flows`.
     lead = rf"(?:(?:this|that(?:'s)?|the statement)\b)?{_LEAD}"
-    found = re.match(rf"{lead}{_VERDICT}(?= ?(?:$|[^\w ]|(?:because|it|they|since|as|or|and|the)\b))", text)
+    apart = r"(?<=true)|(?<=yes)|(?<=false)|(?= ?(?:$|[^\w ]|(?:because|it|they|since|as|or|and|the)\b))"
+    found = re.match(rf"{lead}{_VERDICT}(?:{apart})", text)
     return not found["no"] if found else None
 
 

@@ -1,7 +1,7 @@
 """The words around a value: whether they only frame it, or change what it says."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -31,12 +31,18 @@ _HEDGES = (
     r"\b(?:not|no|never|neither|nor|or|either|maybe|perhaps|except|but|unless|cannot|isnt|wasnt)\b"
     r"|\b(?:oder|ou|nicht|pas)\b|n['’]t\b|[≠不没非或]|还是|可能"
 )
+_UNSURE = rf"{_GIVING_UP}|\b(?:maybe|perhaps|but|or (?:so|something|smth))\b|可能"
+DECREASE = r"\b(?:decreas\w+|fall\w*|fell|drop\w*|down\w*|los[est]\w*|less|fewer|lower|under|below)\b"
+# Words that make it a bound, or change its sign or size. The value itself has been blanked.
+_OTHER_VALUE = (
+    rf"(?:\b(?:than|over|above|under|below|least|most|before|after|until|up to)|{DECREASE} (?:by|of))"
+    r"(?:  | ?$)|\b(?:negative|minus|pi)\b|[<>≤≥π减]|[大多高小少低]于|超过|以[上下]|至[少多]"
+)
 # Words that change what a value says. Those that one pattern matches are taken to mean the same.
 _QUALIFIERS = (
     r"\b(?:increas\w+|ris\w+|rose|up|upwards?|gain\w*|grew|profit|more|greater|higher|over|above)\b"
     r"|[>≥增]|[大多高]于|超过|以上",
-    r"\b(?:decreas\w+|fall\w*|fell|drop\w*|down\w*|los[est]\w*|less|fewer|lower|under|below)\b|[<≤减]"
-    r"|[小少低]于|以下",
+    rf"{DECREASE}|[<≤减]|[小少低]于|以下",
     *(
         rf"\b(?:{words})\b"
         for words in ("least", "most", "before|earlier|until", "after|later|since", "negative|minus")
@@ -57,7 +63,7 @@ _QUALIFIERS = (
 )
 _CLAUSES = r"(?i)\b(?:because|since|so|if|when|which|while|and|therefore|due)\b|;|因|所以|而|并"
 _CLAUSE_EDGE = r"(?i)\b(?:because|since|so|which|and|as)\b|[.,;:](?= )|[。，；]|因为"
-_SHORTEST_CLAUSE = 4
+_SHORTEST_CLAUSE, _SHORTEST_SENTENCE = 4, 3
 
 
 def without(text: str, spans: Iterable[tuple[int, int]]) -> str:
@@ -70,18 +76,45 @@ def without(text: str, spans: Iterable[tuple[int, int]]) -> str:
 def near(rest: str, start: int, end: int) -> str:
     """The text without the clauses that stand apart from the value at this span, such as its reason."""
     edges = [0, *(cut.start() for cut in re.finditer(_CLAUSE_EDGE, rest)), len(rest)]
-    clauses = (
-        rest[left:right]
-        for left, right in pairwise(edges)
-        if (left < end and right > start) or len(_words(rest[left:right])) < _SHORTEST_CLAUSE
-    )
-    return "".join(clauses)
+    kept = ""
+    for left, right in pairwise(edges):
+        is_other_sentence = re.search(r"[.。]", rest[right:start] + rest[end : left + 1])
+        shortest = _SHORTEST_SENTENCE if is_other_sentence else _SHORTEST_CLAUSE
+        if (left < end and right > start) or len(_words(rest[left:right])) < shortest:
+            kept += rest[left:right]
+    return kept
+
+
+def stretches(text: str, spans: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """For the value at each span, the stretch of text that is about it and not about its neighbours."""
+    labels_follow = bool(new_words(text[spans[-1][1] :], "")) and not new_words(text[: spans[0][0]], "")
+    starts, ends = [0], []
+    for (_, left), (right, _) in pairwise(spans):
+        edge = re.search(rf"{_CLAUSE_EDGE}|[,;\n]", text[left:right])
+        cut = left + edge.start() if edge else right if labels_follow else left
+        is_shared = re.search(r"(?i)\bor\b|或|还是", text[left:right])
+        starts.append(left if is_shared else cut)
+        ends.append(right if is_shared else cut)
+    return list(zip(starts, [*ends, len(text)], strict=True))
+
+
+def mentions(text: str, label: str) -> bool:
+    return len(new_words(label, text)) < len(new_words(label, ""))
+
+
+def among_others(credit: Credit, own: str, rivals: Sequence[str], label: str) -> Credit:
+    """The credit for one item's value, given the words about it and about each other value of its sort."""
+    if not credit.share or not rivals or mentions(own, label):
+        return credit
+    if any(mentions(rival, label) for rival in rivals):
+        return doubted(0, "The value is there, but seems to be given for something else.", credit.evidence)
+    return doubted(credit.share, "It does not say which of its values is which.", credit.evidence)
 
 
 def new_words(text: str, known: str) -> list[str]:
     """The words of content that `known` lacks. Words with the same first four letters count as one."""
-    starts = {word.removesuffix("s")[:4] for word in _words(known)}
-    return [word for word in _words(text) if word not in _FRAME and word.removesuffix("s")[:4] not in starts]
+    starts = {_stem(word) for word in _words(known)}
+    return [word for word in _words(text) if word not in _FRAME and _stem(word) not in starts]
 
 
 def new_numbers(text: str, known: str) -> set[str]:
@@ -93,9 +126,16 @@ def hedges(text: str, known: str = "") -> list[str]:
     return _found(_HEDGES, text, known)
 
 
+def denials(text: str, known: str = "") -> list[str]:
+    """The hedges, without those that only say that the writer is unsure."""
+    return hedges(re.sub(_UNSURE, "", text), known)
+
+
 def sureness(rest: str, question: str, asks_for_value: bool) -> float:
     """How sure it is that a reference is just its value, given the `rest` of it."""
-    if not _words(rest) or re.fullmatch(rf"(?:{ROUGHLY.removeprefix('(?i)')}|\W)*", rest.lower()):
+    if not _words(rest) or re.fullmatch(
+        rf"(?:{ROUGHLY.removeprefix('(?i)')}|\W)*(?:(?:north|south|east|west)\W*)?", rest.lower()
+    ):
         return WHOLLY
     asks_for_more = re.search(rf"{EXPLAIN}|\bwho\b|\band (?:wh\w+|how)\b", question)
     if asks_for_more or _found(_CLAUSES, rest, question) or hedges(rest):
@@ -114,10 +154,11 @@ def in_context(credit: Credit, rest: str, nearby: str, reference_rest: str, ques
     said = _qualifiers(rest if wanted else nearby)
     # The question's words may be echoed, but not in place of the reference's.
     allowed = wanted if wanted.keys() - said.keys() else wanted | asked
-    if added := hedges(nearby, reference_rest) or [
-        word for sense, word in said.items() if sense not in allowed
-    ]:
-        return doubted(0, f"The value is there, but so is '{added[0]}'.", credit.evidence)
+    if denied := denials(nearby, reference_rest):
+        return doubted(0, f"The value is there, but so is '{denied[0]}'.", credit.evidence)
+    if added := [word for sense, word in said.items() if sense not in allowed]:
+        is_other = wanted.keys() - said.keys() or _found(_OTHER_VALUE, nearby, reference_rest)
+        return doubted(float(not is_other), f"The value is there, but so is '{added[0]}'.", credit.evidence)
     if lacking := [word for sense, word in wanted.items() if sense not in said | asked]:
         return doubted(0.5, f"The value is there, but not '{lacking[0]}'.", credit.evidence)
     if len(new_words(rest, f"{reference_rest} {question}")) > 6 or hedges(rest, reference_rest):
@@ -151,6 +192,10 @@ def no_value(answer: str, known: str, what: str) -> Credit:
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[一-鿿]|[^\W\d_一-鿿]+", text.lower())
+
+
+def _stem(word: str) -> str:
+    return re.sub(r"(?<=...)(?:ed|ing)$", "", word.removesuffix("s"))[:4]
 
 
 def _qualifiers(text: str) -> dict[str, str]:

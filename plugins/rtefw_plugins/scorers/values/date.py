@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from rtefw.plugin import Credit, RtefwError, RubricItem, Scorers
@@ -32,7 +33,8 @@ def check(item: RubricItem, question: str) -> None:
 
 def score(item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers) -> list[Credit]:
     keys = _keys(item, question)
-    credits = [context.best(_judge(answer, key, question) for key in keys) for answer in answers]
+    judge = _judge if item.is_alone else partial(_judge_among, name=item.name)
+    credits = [context.best(judge(answer, key, question) for key in keys) for answer in answers]
     return with_second_opinion(credits, item, question, answers, scorers)
 
 
@@ -71,7 +73,26 @@ def _is_small(moment: Moment, text: str) -> bool:
     return text[moment.start : moment.end].isdigit() and moment.end - moment.start < 3
 
 
-def _judge(answer: str, key: _Statement, question: str) -> Credit:
+def _judge_among(answer: str, key: _Statement, question: str, name: str) -> Credit:
+    """Other items may want dates too, so each is judged with the words about it alone."""
+    if not (found := _statement(answer, question)) or not found.has_several:
+        return _judge(answer, key, question, is_alone=False)
+    figures, moments = read_moments(answer)
+    moments = [moment for moment in moments if figures.source(moment.start, moment.end) in found.written]
+    spans = context.stretches(figures.text, [(moment.start, moment.end) for moment in moments])
+    parts = [figures.source(*span) for span in spans]
+    return context.best(
+        context.among_others(
+            _judge(part, key, question, is_alone=False),
+            part,
+            [other for other in parts if other != part],
+            f"{name} {key.rest}",
+        )
+        for part in parts
+    )
+
+
+def _judge(answer: str, key: _Statement, question: str, is_alone: bool = True) -> Credit:
     found = _statement(answer, question)
     lacks_month = "month" in key.readings[0] and not (found and "month" in found.readings[0])
     if lacks_month and context.new_words(answer, f"{question} {key.rest}"):
@@ -91,11 +112,12 @@ def _judge(answer: str, key: _Statement, question: str) -> Credit:
         return doubted(credit.share, f"It or {shown} can be read in two ways.", found.written)
     if re.search(_ASKS_FOR_CLOCK, question) and _hours(found) != _hours(key):
         return Credit.of(0, "It is not on the clock that is asked for.")
-    unread = context.new_numbers(found.rest, f"{key.rest} {question}")
+    rest = found.rest if is_alone else found.nearby
+    unread = context.new_numbers(rest, f"{key.rest} {question}")
     if credit.doubt or unread:
         return doubted(credit.share, credit.doubt or "It has another number beside the date.", found.written)
     return context.in_context(
-        Credit.of(1, credit.reason, evidence=found.written), found.rest, found.nearby, key.rest, question
+        Credit.of(1, credit.reason, evidence=found.written), rest, found.nearby, key.rest, question
     )
 
 
@@ -108,6 +130,8 @@ def _hours(statement: _Statement) -> tuple[list[int], bool]:
 def _compare(found: Fields, wanted: Fields, question: str, shown: str) -> Credit:
     if found.keys() == {"year"} and wanted == {"century": found["year"]}:  # A bare `12th`.
         return Credit.of(1, f"It is {shown}.")
+    if found.keys() == {"year"} and wanted == {"hour": found["year"] // 100, "minute": found["year"] % 100}:
+        return Credit.of(1, f"It is {shown}.")  # `1405` for 14:05.
     known = dict(found)
     if year := found.get("year", found.get("decade")):
         century = (abs(year + ("decade" in found)) - 1) // 100 + 1

@@ -49,7 +49,9 @@ _NEAR = 0.7
 
 def recognizes(item: RubricItem, question: str) -> float:
     question = _cues(question)
-    is_about_meaning = re.search(_NOT_WORDING, question) and not question.startswith("spell ")
+    is_about_meaning = re.search(_NOT_WORDING, question) and not re.search(
+        r"\bspell\b|\bspelling of", question
+    )
     if is_about_meaning or re.search(context.EXPLAIN, question):
         return 0.0
     is_wording = all(re.search(r"[^\W\d]{2}|[一-鿿]|^\w$", text) for text in item.references)

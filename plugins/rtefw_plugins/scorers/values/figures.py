@@ -35,6 +35,7 @@ _HAN = (
     rf"(?:点[{_HAN_DIGITS}]{{1,15}}+(?![十分刻]))?"
 )
 _HAN_SCALES = {"百": 10**2, "千": 10**3, "万": 10**4, "百万": 10**6, "千万": 10**7, "亿": 10**8}
+_COMPASS = {point[0]: point for point in ("north", "south", "east", "west")}
 _SIGNS = dict.fromkeys("−–—‐‑‒﹣", "-") | {"⁄": "/", "∕": "/", "∶": ":", "º": "°", "˚": "°", "’": "'"}
 LANGUAGES = ("da", "de", "es", "fr", "it", "nl", "pl", "pt", "ru", "sv", "tr")
 
@@ -125,6 +126,8 @@ _TYPOGRAPHY: _Rules = [
     (r"\*\*", "^"),
     (r"\^ ?[({]([-+]?\d+)[)}]", r"^\1"),
     (r"\+ ?/? ?-|\bplus (?:or )?minus\b|正负", "±"),
+    (r"(?<=\d)(?-i: ?[o*](?=[CF]\b))", "°"),
+    (r"(?<=\d), (?=000\b)", ","),
     (r"  +", " "),
 ]
 _ENGLISH: _Rules = [
@@ -136,12 +139,17 @@ _ENGLISH: _Rules = [
     (rf"\b(?!second\b(?! of| cent)){_any_of(_ORDINAL, 1, 90)}", lambda found: _spelt(found) + "th"),
     (r"(?<=\d) of an?\b", ""),
     (r"^an?(?= (?:second|minute|hour|day|week|month|year)\b)", "1"),
+    (r"(?<![\d./])(\d+) ([a-z]{3,}) and 1/2(?! ?\w)", r"\1 1/2 \2"),
     (r"(?<=\d) ?bn\b", "e9"),
     (r"([$€£][\d.]+)([km])\b", lambda found: found[1] + ("e3" if found[2] in "kK" else "e6")),
     (r"\b(?:a |(\d{1,2}) )?dozen\b", lambda found: str(12 * int(found[1] or 1))),
     (r"(?<![\d/])(\d+) and (?=\d+/\d)", r"\1 "),
     (r"(?<!\d )\b(?:minus|negative) (?=\.?\d)", "-"),
     (r"(?:^plus|\bpositive) (?=\.?\d)", "+"),
+    (r"(?<=\d) ?(?:°|deg(?:ree)?s? ) ?([NSEW])\b", lambda found: "° " + _COMPASS[found[1].lower()]),
+    (r"\bbelow 0\b(?![.,]\d)", "below"),
+    # A resistor's code.
+    (r"\b(\d{1,3})((?-i:[kKM]))(\d\d?)\b(?: ?(?:Ω|ohms?))?", r"\1.\3 \2Ω"),
     # The charge of an ion.
     (r"(?<![\w.^])(\d)([-+])(?=\.?$)", r"\2\1"),
     (r"^(?:none|nil)(?=\.?$)", "0"),

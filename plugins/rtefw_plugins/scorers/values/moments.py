@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 
@@ -20,6 +21,7 @@ _HOUR = r"(?P<hour>[012]?\d)"
 _PATTERNS = (
     r"(?P<year>\d{4})[-/.](?P<month>[01]?\d)[-/.](?P<day>[0-3]?\d)",
     r"(?P<first>[0-3]?\d)[-/.] ?(?P<second>[0-3]?\d)[-/.] ?(?P<year>\d{4}|\d\d)",
+    r"(?P<first>[0-3]?\d)(?:(?:st|nd|rd|th) of the)? (?P<second>[0-3]?\d)(?:st|nd|rd|th)?,? (?P<year>\d{4})",
     r"(?P<first>[0-3]?\d)/(?P<second>[0-3]?\d)(?! (?:past|after|to|before))",
     rf"{_BEFORE}(?:(?P<year>\d{{1,4}}) ?年 ?)?(?P<month>[01]?\d) ?月(?: ?(?P<day>[0-3]?\d) ?[日号]?)?",
     rf"{_DAY}\.?[ -]?(?:of |de )?{_MONTH}(?:-(?P<short>\d\d(?:\d\d)?)|{_YEAR})",
@@ -52,8 +54,13 @@ class Moment:
 
 def read_moments(text: str, any_language: bool = False) -> tuple[Figures, list[Moment]]:
     """The text in figures, and its moments in order. Only English months are quick to load."""
-    # `Nineteen forty-five` has become `19 45`.
-    figures = in_figures(text).sub(r"(?<![\d:])(1\d|20) (\d\d)\b(?![:.]\d| ?[ap]\.?m)", r"\1\2")
+    figures = (
+        in_figures(text)
+        # `Nineteen forty-five` has become `19 45`.
+        .sub(r"(?<![\d:])(1\d|20) (\d\d)\b(?![:.]\d| ?[ap]\.?m| \d{4})", r"\1\2")
+        .sub(r"(?<=\b[12]),(?=\d{3}\b)|(?<=\d) (?=(?:st|nd|rd|th)\b)", "")
+        .sub(r"([a-z]{3})(?=\d)", r"\1 ")
+    )
     remaining, moments = figures.text, []
     for pattern in _PATTERNS:
         for found in re.finditer(
@@ -120,7 +127,10 @@ def _month(name: str, any_language: bool) -> int:
     english = (
         number for month, number in _numbered(_MONTHS).items() if name in (month, month[:3], month[:4])
     )
-    return next(english, 0) or (_foreign_months().get(name, 0) if any_language else 0)
+    if (number := next(english, 0)) or not any_language:
+        return number
+    misspelt = get_close_matches(name, _MONTHS.split(), 1, 0.8) if len(name) > 5 else []
+    return _foreign_months().get(name) or (_numbered(_MONTHS)[misspelt[0]] if misspelt else 0)
 
 
 @cache

@@ -1,5 +1,6 @@
 """The scorer of numbers and quantities."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,6 +27,7 @@ _ASKS_FOR_FORM = (
     r"|significant)|化简|最简|化[成为]|保留|科学[记计]数法"
 )
 _ALGEBRA = r"(?i)\b(?:simplify|expand|factor|differentiate|integrate|derivative|expression|in terms of)"
+_NEXT_WORD = r"( ?)([^\W\d_一-鿿]+)"
 _BEFORE_UNIT = r"(?i)\b(?:in|into|to|how many|what)\b(?= )|多少|几|\((?=\D{1,12}\))"
 
 
@@ -39,7 +41,7 @@ def check(item: RubricItem, question: str) -> None:
 
 def score(item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers) -> list[Credit]:
     keys = _keys(item, question)
-    credits = [context.best(key.judge(answer) for key in keys) for answer in answers]
+    credits = [context.best(key.judge(answer, item) for key in keys) for answer in answers]
     return with_second_opinion(credits, item, question, answers, scorers)
 
 
@@ -54,17 +56,19 @@ class _Key(NamedTuple):
     given: list[Quantity]
     """The quantities in the question."""
 
-    def judge(self, answer: str) -> Credit:
+    def judge(self, answer: str, item: RubricItem) -> Credit:
         if len(answer) > context.LONGEST:
             return doubted(0, "It is too long to be read as a number.")
-        figures = in_figures(answer)
+        figures = self._read(answer)
         # The result may happen to equal a number of the question.
         given = [quantity for quantity in self.given if quantity.numbers != self.target.wanted.numbers]
-        if not (found := results(figures, given)):
+        if not (found := results(figures, given, () if item.is_alone else self.target.wanted.numbers)):
             return self._judge_words(answer)
         rest = _rest(figures)
         if self.target.wanted.form == "both signs":
             credit, rest = self._judge_signs(found, figures), re.sub(r"\bor\b|或", "", rest)
+        elif not item.is_alone:
+            return self._judge_among(found, figures, f"{item.name} {self.rest}")
         else:
             credits = [self._judge_quantity(quantity, figures) for quantity in found]
             credit = context.best(credits)
@@ -73,9 +77,51 @@ class _Key(NamedTuple):
                 concludes = re.search(r"\b(?:so|therefore|gives)\b|所以", rest)
                 is_likely = credits[-1].share if concludes else re.search(r"\(|[^\W\d]{4}", rest)
                 is_likely = is_likely and not context.hedges(rest)
+                # `8, not 6`
+                is_likely = is_likely or all(
+                    bool(one.share) != figures.text[: quantity.start].endswith(("not ", "不是"))
+                    for quantity, one in zip(found, credits, strict=True)
+                )
                 return doubted(float(bool(is_likely)), "It gives several values.", credit.evidence)
         nearby = context.near(rest, found[0].start, found[-1].end)
         return context.in_context(credit, rest, nearby, self.rest, self.question)
+
+    def _read(self, answer: str) -> Figures:
+        """The answer in figures, with the shorthand that in a reference might not be a number."""
+        figures = (
+            in_figures(answer)
+            .sub(r"(?<![\w./])(\d{0,2}) ?(?:π|pi)(?:/([1-9]\d?))?(?= ?rad)", _times_pi)
+            .sub(r"(?<=\d)(?<!\b0)x(?=\d)", "×")
+            .sub(r"[-=]+>|[→⇒]", "=")
+            .sub(r"(?<=m)\(([23])\)", r"^\1")
+            .sub(r"(?<=\d) ?(?:h|hrs?|hours?) ?([0-5]\d)(?: ?m\b|\b(?! ?[\w.]))", r" h \1 min")
+        )
+        return figures if self.target.wanted.unit else figures.sub(r"(?<=\d)k\b", "e3")
+
+    def _judge_among(self, found: list[Quantity], figures: Figures, label: str) -> Credit:
+        """Other items want values too, so each is judged with the words about it alone."""
+        rest, credits = _rest(figures), []
+        spans = context.stretches(figures.text, [(quantity.start, quantity.end) for quantity in found])
+        for quantity, (left, right) in zip(found, spans, strict=True):
+            own = context.near(rest[left:right], quantity.start - left, quantity.end - left)
+            credit = self._judge_quantity(quantity, figures._replace(text=figures.text[:right]))
+            rivals = [
+                rest[slice(*span)]
+                for other, span in zip(found, spans, strict=True)
+                if other.unit == quantity.unit and other.numbers != quantity.numbers
+            ]
+            # Without a unit, only a word of the question tells what is counted.
+            is_named_otherwise = not quantity.unit and context.mentions(own, self.question)
+            if (
+                credit.share
+                and is_named_otherwise
+                and not context.mentions(own, label)
+                and context.mentions(self.question, label)
+            ):
+                credit = doubted(credit.share, "The value may be given for something else.", credit.evidence)
+            credit = context.in_context(credit, own, own, self.rest, self.question)
+            credits.append(context.among_others(credit, own, rivals, label))
+        return context.best(credits)
 
     def _judge_words(self, answer: str) -> Credit:
         wanted, words = self.target.wanted, answer.lower().replace("-", " ").strip(".! ")
@@ -95,25 +141,44 @@ class _Key(NamedTuple):
         return Credit.of(0.5, f"It gives one of the two values of {self.target.shown}.", evidence=evidence)
 
     def _judge_quantity(self, found: Quantity, figures: Figures) -> Credit:
+        wanted = self.target.wanted
         credit, other = self.target.compare(found), found.other_reading
         if not credit.share and other and self.target.compare(replace(found, numbers=(other,))).share:
             credit = doubted(1, "It is right only if points and commas are read the other way round.")
+        is_unsigned = (-found.number,) == wanted.numbers and found.number > 0
+        if is_unsigned and re.search(context.DECREASE, figures.text.lower()):
+            share = self.target.compare(replace(found, numbers=(-found.number,))).share
+            credit = doubted(share, "It seems to give the minus sign in words.")
         rate = re.search(r"\bper \w+", figures.text[found.start : found.end])
-        is_same_number = found.numbers == self.target.wanted.numbers
+        is_same_number = found.numbers == wanted.numbers
         if not credit.share and is_same_number and rate and rate[0] in self.question:
             credit = doubted(1, f"Its unit has the question's '{rate[0]}', unlike the reference's.")
+        if not credit.share and is_same_number and convert(found.number, found.unit, wanted.unit) is None:
+            written = figures.source(found.start, found.end)
+            if "".join(written.lower().split()) == "".join(self.target.shown.lower().split()):
+                credit = doubted(1, "Its unit is in the wrong case.")
         if credit.share:
             credit = self._objection(found, figures) or credit
         # An unknown word after the number may be a unit or a factor: `3 furlongs`, `23 pairs`, `2x`.
-        after = re.match(r"( ?)([^\W\d_一-鿿]+)", figures.text[found.end :])
-        if after and not (found.unit and (credit.share or found.unit == self.target.wanted.unit)):
+        after = re.match(_NEXT_WORD, figures.text[found.end :])
+        if after and not (found.unit and (credit.share or found.unit == wanted.unit)):
             space, word = after.groups()
             is_new = context.new_words(word, f"{self.rest} {self.question} or because")
             if is_new or not (space or word in self.rest):
-                credit = doubted(
-                    credit.share if space else 0, f"The '{word}' after the number was not understood."
-                )
+                is_cut_short = is_same_number and word == "per"  # The unit's last word is unknown.
+                share = float(is_cut_short) or (credit.share if space or len(word) > 2 else 0)
+                credit = doubted(share, f"The '{word}' after the number was not understood.")
+            elif credit.share and self._counts_another(word, figures.text[found.end :]):
+                credit = doubted(0, f"It counts '{word}', unlike the reference.")
         return replace(credit, evidence=(figures.source(found.start, found.end),)) if credit.share else credit
+
+    def _counts_another(self, word: str, after: str) -> bool:
+        """Whether the word replaces the reference's noun, as in `11 neutrons` for `11 protons`."""
+        noun = re.match(_NEXT_WORD, self.figures.text[self.target.wanted.end :])
+        if not noun or self.target.wanted.unit or not context.mentions(self.question, noun[2]):
+            return False
+        is_other = context.new_words(word, f"{self.rest} or because")
+        return bool(is_other) and not context.mentions(" ".join(after.split()[:2]), noun[2])
 
     def _objection(self, found: Quantity, figures: Figures) -> Credit | None:
         """What is wrong with a right value, where the question asks for another form or unit."""
@@ -137,6 +202,10 @@ def _notation(quantity: Quantity, figures: Figures, question: str) -> object:
     is_spelt = not any(map(str.isnumeric, figures.source(quantity.start, quantity.end)))
     spelling_counts = bool(re.search("words|figures|digits|numerals", question))
     return quantity.form, digits, is_spelt and spelling_counts, name_of(quantity.unit) == "percent"
+
+
+def _times_pi(found: re.Match[str]) -> str:
+    return f" {int(found[1] or 1) * math.pi / int(found[2] or 1):.6f}"
 
 
 def _rest(figures: Figures) -> str:

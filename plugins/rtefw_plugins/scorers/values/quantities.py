@@ -78,13 +78,16 @@ def quantities(figures: Figures) -> list[Quantity]:
     return found
 
 
-def results(figures: Figures, given: list[Quantity]) -> list[Quantity]:
-    """The quantities that the text puts forward: not its working, nor those `given` in the question."""
+def results(figures: Figures, given: list[Quantity], kept: tuple[Fraction, ...] = ()) -> list[Quantity]:
+    """The quantities that the text puts forward: not its working, nor those `given` in the question.
+
+    A result with the `kept` numbers counts even if other working uses it.
+    """
     text, found = figures.text, quantities(figures)
     operands = [quantity for quantity in found if _is_operand(quantity, text)]
     stated = [quantity for quantity in found if quantity not in operands]
     final = [quantity for quantity in stated if not re.match(r" ?[=≈] ?[-$€£(]?\.?\d", text[quantity.end :])]
-    known = {quantity.numbers for quantity in given + operands}
+    known = {quantity.numbers for quantity in given + operands} - {kept}
     return [
         quantity
         for quantity in final

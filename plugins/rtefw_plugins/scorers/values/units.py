@@ -26,19 +26,27 @@ _OTHERS = """minute::min minuten minuto 分钟 分|hour:h:hr heure stunde stunde
 |micrometer::micron|kiloohm::kilohm|megaohm::megohm|hectare:ha:公顷|acre::|gallon:gal:|pint::|quart::
 |milliliter:cc:|pound::lb 磅|ounce:oz:|tonne:t:吨|kilogram::kilo 公斤|dalton:Da amu:|knot::|decibel:dB:
 |atmosphere:atm:|mmHg:mmHg:|psi:psi:|rpm:rpm:|radian:rad:弧度|degree:°:deg 度|kelvin:K:开尔文
-|degC::celsius centigrade 摄氏度|degF::fahrenheit 华氏度|percent:%:per-cent pct|permille:‰:|ppm:ppm:
+|degC::celsius celcius centigrade 摄氏度|degF::fahrenheit 华氏度|percent:%:per-cent pct|permille:‰:|ppm:ppm:
 |USD:$ USD:dollar 美元|EUR:€ EUR:euro 欧元|GBP:£ GBP:|CNY:¥ CNY RMB:yuan yen 元 块 日元
 |INR:₹ INR Rs:rupee|cents:¢ p:cent pence penny"""
 _PREFIXES = """pico:p:|nano:n:纳|micro:μ u:微|milli:m:毫|centi:c:厘|deci:d:分|hecto:h:百|kilo:k:千|mega:M:兆
 |giga:G:|tera:T:"""
-_SHORTHAND = {"kph": "km/h", "kmh": "km/h", "kmph": "km/h", "mph": "mi/h", "bpm": "/min", "Nm": "N m"}
+_SHORTHAND = {
+    "mps": "m/s",
+    "kph": "km/h",
+    "kmh": "km/h",
+    "kmph": "km/h",
+    "mph": "mi/h",
+    "bpm": "/min",
+    "Nm": "N m",
+}
 _POWERS = {"square": 2, "sq": 2, "平方": 2, "cubic": 3, "立方": 3, "squared": 2, "cubed": 3}
 _FACTOR = (
     r" ?(?P<per>/ ?\(?|(?:per|pro|par|por) (?!cent\b)|an? (?=hour|minute|second|day|week|month|year)|每"
     r"|[·⋅*] ?"
     r"|\.(?=[a-zA-Z]))?"
     r"(?:(?P<before>square|sq|cubic|平方|立方)\.? ?)?"
-    r"(?:(?:°|deg(?:ree)?s?) ?(?=[CFKcfk]\b|(?i:celsius|centigrade|fahrenheit|kelvin))(?P<degrees>))?"
+    r"(?:(?:°|deg(?:ree)?s?) ?(?=[CFKcfk]\b|(?i:cel[sc]ius|centigrade|fahrenheit|kelvin))(?P<degrees>))?"
     r"(?P<name>(?i:per cent|light years?|[a-z]*watt hours?)|[a-zA-ZÀ-ÿμΩ]+(?:-[a-z]+)?"
     r"|[一-鿿]{1,4}|[°%‰$€£¥₹¢])"
 )
@@ -79,6 +87,12 @@ def read_unit(text: str, start: int) -> tuple[Unit, int]:
             names = _names(written)
         exponent = re.compile(_EXPONENT).match(text, stop)
         if not names or (written == "in" and re.match(r" (?!\d)\w", text[stop:])):
+            break
+        # The label of the next value, as in `20 g V = 5 ml` and `a) 5 b) 7`.
+        is_label = (powers and re.match(r" ?[=:]", text[stop:])) or (
+            text[stop:].startswith(")") and written in "bcdefgh" and re.search(r"(?i)\ba\)", text[:start])
+        )
+        if is_label and found[0] == f" {written}":
             break
         # `ms-1` is metres a second, and no power of milliseconds.
         if written == "ms" and exponent and "-" in exponent[0]:
