@@ -107,7 +107,9 @@ def _judge_sentence(answer: str, wanted: set[str], options: Options, question: s
         return context.no_value(answer, "", "option")
     # A reason may deny other things, and name other options.
     first, *reason = re.split(
-        r"(?i)[.。](?= \w+ \w+ \w)|\b(?:because|since|as|cos|cuz|bc)\b|因为", answer, maxsplit=1
+        r"(?i)[.。](?= \w+ \w+ \w)(?! no\b| or\b| wait| actually)|\b(?:because|since|cos|cuz|bc)\b|因为",
+        answer,
+        maxsplit=1,
     )
     if reason and _chosen(first, options) == wanted:
         if is_alone and (named != wanted or context.hedges(reason[0])):
@@ -140,7 +142,9 @@ def _judge_verdict(answer: str, wanted: bool, is_alone: bool) -> Credit:
             else doubted(float(is_likely and len(stated) == 1), "It gives no plain yes or no.")
         )
     after = re.sub(_VERDICT, "", _plain(answer), count=1)
-    if re.search(rf"\b(?:or|wait)\b|或|还是|(?:[/,.]|\band|\bbut|\bmaybe) ?{_VERDICT}\W*$", after):
+    if len(stated) > 1 or re.search(
+        rf"\b(?:or|wait)\b|或|还是|(?:[/,.]|\band|\bbut|\bmaybe) ?{_VERDICT}\W*$", after
+    ):
         return doubted(0, "It offers both answers.")
     if re.search(r"\b(?:but|maybe)\b", after):
         return doubted(float(found == wanted), "It qualifies its answer.", [answer])

@@ -29,7 +29,7 @@ _GIVING_UP = (
 )
 _HEDGES = (
     r"\b(?:not|no|never|neither|nor|or|either|maybe|perhaps|except|but|unless|cannot|isnt|wasnt)\b"
-    r"|\b(?:oder|ou|nicht|pas)\b|n['’]t\b|[≠不没非或]|还是|可能"
+    r"|\b(?:wrong|twice|oder|ou|nicht|pas)\b|n['’]t\b|[≠不没非或]|还是|可能"
 )
 _UNSURE = rf"{_GIVING_UP}|\b(?:maybe|perhaps|but|or (?:so|something|smth))\b|可能"
 DECREASE = r"\b(?:decreas\w+|fall\w*|fell|drop\w*|down\w*|los[est]\w*|less|fewer|lower|under|below)\b"
@@ -102,13 +102,16 @@ def mentions(text: str, label: str) -> bool:
     return len(new_words(label, text)) < len(new_words(label, ""))
 
 
-def among_others(credit: Credit, own: str, rivals: Sequence[str], label: str) -> Credit:
+def among_others(credit: Credit, own: str, rivals: Sequence[str], label: str, question: str) -> Credit:
     """The credit for one item's value, given the words about it and about each other value of its sort."""
-    if not credit.share or not rivals or mentions(own, label):
+    if not credit.share or mentions(own, label):
         return credit
     if any(mentions(rival, label) for rival in rivals):
         return doubted(0, "The value is there, but seems to be given for something else.", credit.evidence)
-    return doubted(credit.share, "It does not say which of its values is which.", credit.evidence)
+    # `width 5 cm`, where the item is the length.
+    if rivals or (mentions(question, label) and mentions(own, question)):
+        return doubted(credit.share, "It is not clear what the value is given for.", credit.evidence)
+    return credit
 
 
 def new_words(text: str, known: str) -> list[str]:

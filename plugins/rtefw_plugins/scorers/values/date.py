@@ -75,8 +75,10 @@ def _is_small(moment: Moment, text: str) -> bool:
 
 def _judge_among(answer: str, key: _Statement, question: str, name: str) -> Credit:
     """Other items may want dates too, so each is judged with the words about it alone."""
+    label = f"{name} {key.rest}"
     if not (found := _statement(answer, question)) or not found.has_several:
-        return _judge(answer, key, question, is_alone=False)
+        credit = _judge(answer, key, question, is_alone=False)
+        return context.among_others(credit, found.nearby if found else "", [], label, question)
     figures, moments = read_moments(answer)
     moments = [moment for moment in moments if figures.source(moment.start, moment.end) in found.written]
     spans = context.stretches(figures.text, [(moment.start, moment.end) for moment in moments])
@@ -86,7 +88,8 @@ def _judge_among(answer: str, key: _Statement, question: str, name: str) -> Cred
             _judge(part, key, question, is_alone=False),
             part,
             [other for other in parts if other != part],
-            f"{name} {key.rest}",
+            label,
+            question,
         )
         for part in parts
     )

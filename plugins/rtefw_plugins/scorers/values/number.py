@@ -60,6 +60,8 @@ class _Key(NamedTuple):
         if len(answer) > context.LONGEST:
             return doubted(0, "It is too long to be read as a number.")
         figures = self._read(answer)
+        if not item.is_alone and "=" not in figures.text:  # `5 cm x 3 cm` is two values, and no working.
+            figures = figures.sub(r"(?<=[a-z]) [-/x×] (?=\d)", ", ")
         # The result may happen to equal a number of the question.
         given = [quantity for quantity in self.given if quantity.numbers != self.target.wanted.numbers]
         if not (found := results(figures, given, () if item.is_alone else self.target.wanted.numbers)):
@@ -108,19 +110,10 @@ class _Key(NamedTuple):
             rivals = [
                 rest[slice(*span)]
                 for other, span in zip(found, spans, strict=True)
-                if other.unit == quantity.unit and other.numbers != quantity.numbers
+                if credit.share and _is_rival(other, quantity)
             ]
-            # Without a unit, only a word of the question tells what is counted.
-            is_named_otherwise = not quantity.unit and context.mentions(own, self.question)
-            if (
-                credit.share
-                and is_named_otherwise
-                and not context.mentions(own, label)
-                and context.mentions(self.question, label)
-            ):
-                credit = doubted(credit.share, "The value may be given for something else.", credit.evidence)
             credit = context.in_context(credit, own, own, self.rest, self.question)
-            credits.append(context.among_others(credit, own, rivals, label))
+            credits.append(context.among_others(credit, own, rivals, label, self.question))
         return context.best(credits)
 
     def _judge_words(self, answer: str) -> Credit:
@@ -202,6 +195,11 @@ def _notation(quantity: Quantity, figures: Figures, question: str) -> object:
     is_spelt = not any(map(str.isnumeric, figures.source(quantity.start, quantity.end)))
     spelling_counts = bool(re.search("words|figures|digits|numerals", question))
     return quantity.form, digits, is_spelt and spelling_counts, name_of(quantity.unit) == "percent"
+
+
+def _is_rival(other: Quantity, quantity: Quantity) -> bool:
+    """Whether it is another value of what the quantity measures."""
+    return convert(other.number, other.unit, quantity.unit) not in (None, quantity.number)
 
 
 def _times_pi(found: re.Match[str]) -> str:

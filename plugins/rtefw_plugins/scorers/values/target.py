@@ -97,7 +97,7 @@ class Target(NamedTuple):
         if is_near and (rounds_to_key or (is_rounded_key and must_round)):
             return Credit.of(1, f"It equals {self.shown}, but for rounding.")
         if rounds_to_key or is_rounded_key:
-            is_likely = is_near or (rounds_to_key and key.form != "integer")
+            is_likely = is_near or (rounds_to_key and key.form != "integer" and error <= abs(wanted) / 5)
             return doubted(float(is_likely), f"It differs from {self.shown} by coarse rounding.")
         if self.is_rough and error <= abs(wanted) / 10:
             return doubted(1, f"It is near {self.shown}, which is approximate.")

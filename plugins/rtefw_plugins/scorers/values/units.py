@@ -88,8 +88,8 @@ def read_unit(text: str, start: int) -> tuple[Unit, int]:
         exponent = re.compile(_EXPONENT).match(text, stop)
         if not names or (written == "in" and re.match(r" (?!\d)\w", text[stop:])):
             break
-        # The label of the next value, as in `20 g V = 5 ml` and `a) 5 b) 7`.
-        is_label = (powers and re.match(r" ?[=:]", text[stop:])) or (
+        # The label of the next value, as in `m = 20 g V = 5 ml` and `a) 5 b) 7`.
+        is_label = (powers and re.search("[=:]", text[:start]) and re.match(r" ?[=:]", text[stop:])) or (
             text[stop:].startswith(")") and written in "bcdefgh" and re.search(r"(?i)\ba\)", text[:start])
         )
         if is_label and found[0] == f" {written}":
