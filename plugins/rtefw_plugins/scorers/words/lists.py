@@ -7,12 +7,13 @@ from functools import partial
 
 from rtefw.plugin import Credit, Point, RtefwError, RubricItem, Scorers
 from rtefw_plugins.language.clauses import sentences
+from rtefw_plugins.language.passage import is_subsequence
 from rtefw_plugins.scorers.prose import with_second_opinion
 from rtefw_plugins.scorers.words import questions, stance
 from rtefw_plugins.scorers.words.entries import Entry, read_entries
 from rtefw_plugins.scorers.words.references import LONGEST_REFERENCE, Members, members_of
 from rtefw_plugins.scorers.words.term import doubted
-from rtefw_plugins.scorers.words.tokens import NEGATIONS, words_of
+from rtefw_plugins.scorers.words.tokens import NEGATIONS, content, stems, words_of
 
 # `B after A` and `Before B, A` both say that A comes first.
 _AFTER = re.compile(
@@ -41,7 +42,7 @@ def score(
 ) -> list[Credit]:
     """Each reference is a whole list, and the one that earns most counts."""
     texts = list(map(_in_stated_order, answers)) if is_ordered else answers
-    credit_of = _sequence_credit if is_ordered else partial(_list_credit, question=question)
+    credit_of = partial(_sequence_credit if is_ordered else _list_credit, question=question)
     by_reference, prose = [], set[str]()
     for reference in item.references:
         members = members_of(reference, question)
@@ -92,13 +93,25 @@ def _list_credit(members: Members, entries: Sequence[Entry], answer: str, questi
     return _with_parts(earned / members.needed, reason, doubt, members, entries)
 
 
-def _sequence_credit(members: Members, entries: Sequence[Entry], answer: str) -> Credit:
+def _sequence_credit(members: Members, entries: Sequence[Entry], answer: str, question: str) -> Credit:
     given = [entry.member for entry in entries if entry.member or (entry.is_wrong and not _is_prose(entries))]
     doubt = _doubt(entries, answer)
+    # An answer to `Give the mean and the median` may say which is which.
+    if questions.gives_each_a_place(question, members.texts):
+        labels = stems(question) - stems(" ".join(members.texts))
+        said, asked = (
+            list(dict.fromkeys(word.stem for word in content(words_of(text)) if word.stem in labels))
+            for text in (answer, question)
+        )
+        is_relabelled = not is_subsequence(said, asked)
+        doubt = doubt or ("It names the parts of the question in another order." if is_relabelled else "")
     if given == list(members.texts):
         return _with_parts(1, "It gives all in the right order.", doubt, members, entries)
     if sorted(given) == sorted(members.texts):
         is_plain = not _SPEAKS_OF_ORDER.search(answer) and all(entry.is_sure for entry in entries)
+        is_plain &= questions.asks_for_order(question) or not questions.gives_each_a_place(
+            question, members.texts
+        )
         doubt = "" if is_plain else "It may give the right order in other words."
         return _with_parts(0, _WRONG_ORDER, doubt, members, entries)
     met, remaining = list(dict.fromkeys(filter(None, given))), iter(members.texts)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 from rtefw_plugins.language import lexicon
@@ -26,7 +27,9 @@ _TECHNICAL_ENDING = re.compile(r"(?:[ai]te|ide|[aeyio]ne|[ao]se|[ao]l)s?$")
 _PREFIX = re.compile(
     "^(?:inter|intra|anti|an?|un|i[mn]|non|de|dis?|hyper|hypo|endo|exo|ecto|m[ai]cro|homo|hetero|mono|tri)"
 )
-_SHORTEST_SURE_TYPO, _SHORTEST_CLIPPING = 6, 4
+# And so does each length of a carbon chain.
+_CARBON_CHAIN = re.compile("(?:m?eth|prop|but|pent|hex|hept|oct)(?=[aey]n|yl|ox)")
+_SHORTEST_SURE_TYPO, _SHORTEST_CLIPPING, _SHORTEST_PART = 6, 4, 5
 _LEAST_SIMILARITY = 0.7
 
 
@@ -125,6 +128,8 @@ def _mention_at(words: Sequence[Word], start: int, form: Form) -> Mention | None
             is_free = any(part.stem.isdigit() or part.plain in TITLES for part in form.words)
             if not is_free and " and " not in form.term.text:
                 doubts.append("It has the words of the term in another order.")
+        if ("/" in own.gap) != ("/" in word.gap) and end - 1 > start:
+            doubts.append("It joins the words of the term in another way.")
         wanted.remove(own)
         doubts.append(doubt)
     # `a` before a noun and `I` before a verb are no label and no numeral.
@@ -187,17 +192,31 @@ def _misspelling(written: str, word: str, *, is_vouched_for: bool) -> str | None
         return None
     if written != word and _TECHNICAL_ENDING.sub("", written) == _TECHNICAL_ENDING.sub("", word) != word:
         return None
+    if _CARBON_CHAIN.sub("-", written) == _CARBON_CHAIN.sub("-", word):
+        return None
     if not {written, _PREFIX.sub("", written)}.isdisjoint({word, _PREFIX.sub("", word)}):
         return None
     if misspells(written, word):
         # A changed letter that changes the sound can make a word that the lexicon lacks.
         is_sure = len(word) >= _SHORTEST_SURE_TYPO and (is_slip(written, word) or sound_alike(written, word))
+        is_sure = is_sure and written[0] == word[0] and not _differ_in_a_known_part(written, word)
         return "" if is_sure else doubt
     is_near = OSA.normalized_similarity(written, word) >= _LEAST_SIMILARITY
     may_be_meant = not lexicon.is_known(written) or (is_vouched_for and len(word) >= _SHORTEST_SURE_TYPO)
     # `filteration` passes for a known word only because the stemmer cuts it to `filter`.
     may_be_meant |= is_slip(written, word) and len(written) - len(lexicon.stem(written)) > 1
     return doubt if is_near and may_be_meant else None
+
+
+def _differ_in_a_known_part(written: str, word: str) -> bool:
+    """Whether each has a known word where they differ, so that both may be compounds."""
+    from rapidfuzz.distance import Postfix, Prefix
+
+    heads, tails = (range(shared.similarity(written, word) + 1) for shared in (Prefix, Postfix))
+    pairs = (
+        [text[head : len(text) - tail] for text in (written, word)] for head, tail in product(heads, tails)
+    )
+    return any(all(len(part) >= _SHORTEST_PART and lexicon.is_known(part) for part in pair) for pair in pairs)
 
 
 def is_slip(written: str, word: str) -> bool:

@@ -1,6 +1,7 @@
 """What the wording of a question says about the answer that it wants."""
 
 import re
+from collections.abc import Sequence
 
 from rtefw_plugins.scorers.words.tokens import content, numeral, words_of
 
@@ -16,12 +17,19 @@ _ASKS_FOR_COUNT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _ASKS_FOR_SEVERAL = re.compile(
-    r"\b(?:list|(?:what|which|who) (?:are|were)|name (?:all|the \w+s)|which \w+s)\b|哪些|哪几|列举|列出",
-    re.IGNORECASE,
+    r"""\b(?:list|(?:what|which|who)\ (?:are|were)|(?:name|state|give)\ (?:all|the\ \w+[^\Wsui]s)
+    |which\ \w+s)\b|哪些|哪几|列举|列出""",
+    re.IGNORECASE | re.VERBOSE,
 )
-_ASKS_AGAIN = re.compile(
-    r"\band (?:\w+ )?(?:what|which|who|when|where|why|how)\b|[?？].+[?？]", re.IGNORECASE
+_ASKS_FOR_EXAMPLE = re.compile(r"\bname an? (?!pair|set|group|list)|\ban example\b|举例", re.IGNORECASE)
+_ASKS_FOR_TITLE = re.compile(
+    r"""\btitle\b|\b(?:which|what|name\ (?:the|an?|this|his|her))\ (?:\S+\ ){0,3}
+    (?:novel|book|story|poem|play|film|movie|song|album|opera|musical|painting|show|band)\b""",
+    re.IGNORECASE | re.VERBOSE,
 )
+_BLANK = re.compile(r"_{2,}|\.{4,}|…+|[(（] *[)）]")
+_RESPECTIVELY = re.compile(r"\brespectively\b|分别", re.IGNORECASE)
+_NAMES_TWO = re.compile(r"\bthe \w+(?: \w+)? and (the )?\w", re.IGNORECASE)
 _ASKS_FOR_ORDER = re.compile(
     r"""(?<!any\ )\border\b(?!\ (?:to|for|does\ not|doesn't)\b)|\bsequence\b|\bchronological
     |\b(?:a|de)scending|(?:^|[.:]\ )(?:(?:re)?arrange|rank|sort)\b
@@ -71,9 +79,23 @@ def asks_for_several(question: str) -> bool:
     return count_asked(question) > 1 or bool(_ASKS_FOR_SEVERAL.search(question))
 
 
-def has_several_parts(question: str) -> bool:
-    """Whether it counts what it wants or asks twice, as in `Who won, and in what year?`."""
-    return count_asked(question) > 1 or bool(_ASKS_AGAIN.search(question))
+def asks_for_example(question: str) -> bool:
+    """Whether any one thing of a sort will do, as in `Name a halogen`."""
+    return bool(_ASKS_FOR_EXAMPLE.search(question)) and not asks_for_several(question)
+
+
+def asks_for_title(question: str) -> bool:
+    return bool(_ASKS_FOR_TITLE.search(question)) and not asks_for_several(question)
+
+
+def gives_each_a_place(question: str, members: Sequence[str]) -> bool:
+    """Whether each member answers its own part of the question, so that their order matters."""
+    # The blanks of `___, ___ and ___` may be filled in any order.
+    between = content(words_of(" ".join(_BLANK.split(question)[1:-1])))
+    if _RESPECTIVELY.search(question) or any(word.plain not in "和与及或" for word in between):
+        return True
+    pair = None if count_asked(question) or len(members) != 2 else _NAMES_TWO.search(question)
+    return bool(pair and (pair[1] or all(re.search(r"\d", member) for member in members)))
 
 
 def asks_for_order(question: str) -> bool:

@@ -22,6 +22,7 @@ from rtefw_plugins.scorers.words.tokens import content, length, stems, words_of
 _LONGEST_STEP, _LONGEST_CLAIM, _MOST_NEWS = 6, 10, 3
 _LONGEST_IN_PAIR = 3
 _NUMBER_IN_WORDS = re.compile(r"\b(?:hundred|thousand) and ", re.IGNORECASE)
+_CHANGE = re.compile(r"(?:(?:\w+ ){0,3}from )?(\S+(?: \S+)?) (?:to|into) (\S+(?: \S+)?)", re.IGNORECASE)
 _CONDITION_OR_REACTION = re.compile(r"\bif\b| \+ ", re.IGNORECASE)
 
 
@@ -37,12 +38,16 @@ def unordered_list(reference: str, question: str) -> float:
         return 0.0
     if members.is_marked:
         return 0.95
-    is_explanation = questions.asks_for_explanation(question) and len(re.findall("[;；]", reference)) < 2
+    is_explanation = questions.asks_for_explanation(question) and not re.search(";.+;|；", reference)
     if is_explanation or not all(map(is_brief, members.texts)):
         return 0.0
     if _NUMBER_IN_WORDS.search(reference):
         return 0.0
-    if len(members.texts) > 2 or questions.count_asked(question):
+    if members.needed < len(members.texts):
+        return 0.85
+    if questions.asks_for_title(question):
+        return 0.0
+    if len(members.texts) > 2 or "；" in reference or questions.count_asked(question):
         return 0.85
     # Two phrases joined by `and` are as often one description, which can be put in many ways.
     phrases = [Term.of(alternatives(member)[0]) for member in members.texts]
@@ -69,15 +74,20 @@ def sequence(reference: str, question: str) -> float:
     is_chained = bool(THEN.search(reference)) and not _CONDITION_OR_REACTION.search(reference)
     if questions.asks_for_order(question) and (is_chained or len(members.texts) > 2):
         return 0.96
-    is_plain = is_chained and all(map(is_brief, members.texts))
+    is_placed = questions.gives_each_a_place(question, members.texts)
+    is_plain = (is_chained or is_placed) and all(map(is_brief, members.texts))
     return 0.9 if is_plain and not questions.asks_for_explanation(question) else 0.0
 
 
 def statement(reference: str, question: str) -> float:
-    """One clause that repeats words of the question, and adds only a few."""
+    """One clause that repeats words of the question, and adds only a few, or `solid to liquid`."""
     if len(reference) > LONGEST_REFERENCE or questions.asks_for_explanation(question):
         return 0.0
-    if questions.is_long(question) or length(words := words_of(reference)) > _LONGEST_CLAIM:
+    if length(words := words_of(reference)) > _LONGEST_CLAIM:
+        return 0.0
+    if (change := _CHANGE.fullmatch(reference)) and all(map(is_brief, change.groups())):
+        return 0.55
+    if questions.is_long(question):
         return 0.0
     given = stems(question) - questions.choices(question)
     news = [word for word in content(words) if word.stem not in given]

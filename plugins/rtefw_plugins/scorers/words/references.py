@@ -4,16 +4,20 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rtefw_plugins.language.passage import GRAMMAR_WORDS
+from rtefw_plugins.language.passage import GRAMMAR_WORDS, is_subsequence
 from rtefw_plugins.language.word_sets import word_set
 from rtefw_plugins.scorers.words.questions import (
     CHINESE_COUNT,
     COUNT,
+    asks_for_example,
+    asks_for_several,
     choices,
     count_asked,
     count_in,
     is_long,
 )
+from rtefw_plugins.scorers.words.stance import point_the_same_way
+from rtefw_plugins.scorers.words.synonyms import synonyms
 from rtefw_plugins.scorers.words.tokens import (
     ARTICLES,
     NEGATIONS,
@@ -33,12 +37,16 @@ _PREPOSITIONS = word_set("by in at on from to into through via during")
 # In a sentence, a noun phrase follows these.
 _BEFORE_TERM = _PREPOSITIONS | ARTICLES | word_set("is are was were called as 是 为 叫")
 _PRONOUNS = word_set("it they he she")
-_TERM_CHARACTERS = re.compile(r"[\w\s.'’&#♯♭\u0900-\u0dff·。《》\"“”-]+")
+_TERM_CHARACTERS = re.compile(r"[\w\s.'’&/#♯♭\u0900-\u0dff·。《》\"“”-]+")
 
 _VALUE = re.compile(r"[^\s\d]*\d\S*(?: \S+)?|\w ?= ?\S+")
 _SENTENCE = re.compile(r"(?:The|An?) .*\.")
-_ASIDE = re.compile(r"(?:(?<= )\(|（)(?:or |also |accept |allow )?([^()（）]+)[)）]")
-_OR = re.compile(r",? or | / |(?<=[^\W\d]{3})/(?=[^\W\d]{3})|或者?")
+_ASIDE = re.compile(r"(?:(?<= )\(|（)(or |also |accept |allow )?([^()（）]+)[)）]")
+_OR = re.compile(r",? or |或者?")
+_SLASH = re.compile(r" / |(?<=[^\W\d]{2})/(?=[^\W\d]{2})")
+_CHOICE = re.compile(f"{_OR.pattern}|{_SLASH.pattern}")
+_FORMULA = re.compile(r"(?:[A-Z][a-z]?[\d₀-₉]*)+")
+EXAMPLES = re.compile(r"^(?:e\.? ?g\.?|for example|such as|例如)[,:：]?(?: |(?![a-z]))", re.IGNORECASE)
 _ANY = re.compile(
     rf"""(?:accept\ )?(?:any\ ({COUNT})(?:\ (?:of|from)(?:\ (?:the\ following|these))?\ ?:?|\ ?:)
     |({COUNT})\ (?:of|from)(?:\ (?:the\ following|these))?\ ?:
@@ -87,9 +95,40 @@ def alternatives(reference: str) -> list[str]:
     """`autumn or fall` and `carbon dioxide (CO2)` each give two. In `(Isaac) Newton` a part is optional."""
     if opening := re.fullmatch(r"\(([^()]+)\) ([^()]+)", reference):
         return [f"{opening[1]} {opening[2]}", opening[2]]
-    texts = [_ASIDE.sub("", reference), *_ASIDE.findall(reference)]
+    main = EXAMPLES.sub("", _ASIDE.sub("", reference)).strip()
+    texts = [main, *(text for marker, text in _ASIDE.findall(reference) if marker or _are_one(main, text))]
     parts = [part.strip() for text in texts for piece in _OR.split(text) for part in _commas(piece, text)]
-    return [part for part in parts if words_of(part)] or [reference]
+    return [side for part in parts for side in _sides(part) if words_of(side)] or [reference]
+
+
+def asides(reference: str) -> list[str]:
+    """The notes in brackets and the sides of a slash, which may be alternatives though not known as such."""
+    sides = _SLASH.split(_ASIDE.sub("", reference))
+    return [*(text for _, text in _ASIDE.findall(reference)), *(sides if len(sides) > 1 else ())]
+
+
+def _sides(text: str) -> list[str]:
+    """The slash of `autumn/fall` parts alternatives, and that of `distance/time` does not."""
+    first, *others = _SLASH.split(text)
+    return [first, *others] if all(_are_one(first, other) for other in others) else [text]
+
+
+def _are_one(first: str, second: str) -> bool:
+    terms = Term.of(first), Term.of(second)
+    return all(term.words for term in terms) and (_stands_for(*terms) or _stands_for(*reversed(terms)))
+
+
+def _stands_for(short: Term, full: Term) -> bool:
+    """Whether it is the other's formula, abbreviation or known synonym."""
+    name, full_name = (" ".join(word.plain for word in term.words) for term in (short, full))
+    # `UK` in `London (UK)` is spelt like a formula.
+    if _FORMULA.fullmatch(short.text) and not (full.is_name and re.fullmatch("[A-Z]+", short.text)):
+        return True
+    if short.text.isupper() and name[0] == full_name[0] and is_subsequence(name.replace(" ", ""), full_name):
+        return True
+    if stems(name) == stems(full_name) or name in map(str.lower, synonyms(full_name)):
+        return True
+    return len(full.words) == 1 and any(point_the_same_way(word, full.words[0]) for word in short.words)
 
 
 def _commas(piece: str, whole: str) -> list[str]:
@@ -200,7 +239,11 @@ def members_of(reference: str, question: str) -> Members:
         listed = reference[marker.end() :] if opening else reference[: marker.start()]
         texts = _cut(listed, is_choice=True)
         return Members(texts, count_in(next(filter(None, marker.groups()))), is_marked=True)
-    count = count_asked(question)
+    has_examples = bool(EXAMPLES.match(reference)) and not asks_for_several(question)
+    reference = re.sub(r",? respectively\b", "", EXAMPLES.sub("", reference))
+    # `Paris, France` and `black and white` are each one example.
+    is_run = len(_cut(reference, is_choice=True)) > 2 or bool(_SLASH.search(reference))
+    count = count_asked(question) or int(has_examples or (is_run and asks_for_example(question)))
     texts = _cut(_without_frame(reference, question), is_choice=count > 0)
     if count and len(texts) > count:
         return Members(texts, count)
@@ -230,7 +273,7 @@ def _cut(text: str, *, is_choice: bool) -> tuple[str, ...]:
     masked = _BRACKETS.sub(
         lambda aside: aside[0] if BULLET.match(aside[0] + " ") else "_" * len(aside[0]), text
     )
-    last = _OR if is_choice and not _AND.search(masked) else _AND
+    last = _CHOICE if is_choice and not _AND.search(masked) else _AND
     if len(BULLET.findall(masked)) > 1 and BULLET.match(masked):
         cuts = list(BULLET.finditer(masked))
     elif not (cuts := list(re.finditer(r"[;；\n]", masked))):

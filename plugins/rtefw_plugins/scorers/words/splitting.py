@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from rtefw.plugin import TEXT, RubricItem
-from rtefw_plugins.language.clauses import sentences
+from rtefw_plugins.language.clauses import clauses, sentences
 from rtefw_plugins.language.word_sets import word_set
 from rtefw_plugins.scorers.words import questions
 from rtefw_plugins.scorers.words.references import BULLET, is_brief, members_of
-from rtefw_plugins.scorers.words.tokens import content, length, words_of
+from rtefw_plugins.scorers.words.tokens import content, is_chinese, length, stems, words_of
 
 _LONGEST, _MOST_POINTS = 5000, 20
 _WORTH = re.compile(
@@ -22,6 +23,7 @@ _CONTINUES = word_set(
     """so this that these those therefore thus hence then because since but however as if when otherwise
     which consequently for and instead 所 因 这 但 则 故"""
 )
+_CONCLUDES = word_set("so therefore thus hence then")
 _ASKS_HOW = re.compile(r"\bhow\b|多少|怎[么样]|如何", re.IGNORECASE)
 _VERDICTS = word_set("yes no agree disagree true false")
 
@@ -69,6 +71,8 @@ def _evenly(reference: str, question: str, points: float) -> dict[str, float]:
     texts = _bulleted(reference)
     if not texts:
         texts = [_trimmed(part) for sentence in sentences(reference) for part in re.split("[;；]", sentence)]
+        if len(texts) == 1 and questions.asks_for_several(question):
+            texts = _listed_clauses(reference) or texts
         is_counted = len(texts) in map(float, stated) or 1 < count <= min(len(texts), points)
         if not is_counted and not _are_separate_facts(reference, texts, question, points):
             return {}
@@ -94,19 +98,37 @@ def _are_separate_facts(reference: str, texts: Sequence[str], question: str, poi
     """Whether there is a whole number of points for each sentence, and none leans on another."""
     if points % len(texts):
         return False
-    # Semicolons list three or more reasons, where sentences would more often give the steps of one.
-    if len(sentences(reference)) == 1:
-        return len(texts) > 2 and all(map(_stands_alone, texts))
-    if questions.asks_for_explanation(question) or _ASKS_HOW.search(question):
+    is_explanation = questions.asks_for_explanation(question) or _ASKS_HOW.search(question)
+    if not all(map(_stands_alone, texts)) or (is_explanation and _is_chain(texts, question)):
         return False
     # The second of two sentences often restates the first, and the model can give a pair half by itself.
-    return (len(texts) > 2 or questions.asks_for_several(question)) and all(map(_stands_alone, texts))
+    return (
+        len(texts) > 2 or "；" in reference or (questions.asks_for_several(question) and not is_explanation)
+    )
+
+
+def _is_chain(texts: Sequence[str], question: str) -> bool:
+    """Whether a sentence draws a conclusion, or opens with what the one before it brought in."""
+    given = stems(question)
+    for earlier, later in pairwise(map(words_of, texts)):
+        opening = content(later)[0]
+        is_taken_up = opening.stem in {word.stem for word in content(earlier)[1:]} - given
+        if (is_taken_up and not is_chinese(opening.text)) or any(word.plain in _CONCLUDES for word in later):
+            return True
+    return False
+
+
+def _listed_clauses(sentence: str) -> list[str]:
+    """The three or more claims that commas join in one sentence, or nothing."""
+    texts = [_trimmed(clause) for part in re.split(", |，", sentence) for clause in clauses(part)]
+    is_reasoned = any(word.plain in _CONCLUDES | {"because", "but"} for word in words_of(sentence))
+    return texts if len(texts) > 2 and not is_reasoned and all(map(_stands_alone, texts)) else []
 
 
 def _stands_alone(sentence: str) -> bool:
     words = words_of(sentence)
-    is_aside = sentence.startswith(("[", "("))
-    return length(content(words)) > 1 and not is_aside and words[0].plain not in _CONTINUES | _VERDICTS
+    is_claim = length(words) > 1 and bool(content(words)) and not sentence.startswith(("[", "("))
+    return is_claim and words[0].plain not in _CONTINUES | _VERDICTS
 
 
 def _trimmed(part: str) -> str:

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from rtefw_plugins.language import lexicon
 from rtefw_plugins.language.passage import NEW_SCOPE
 from rtefw_plugins.language.word_sets import word_set
-from rtefw_plugins.scorers.words.tokens import NEGATIONS, Word, words_of
+from rtefw_plugins.scorers.words.tokens import NEGATIONS, Word, content, words_of
 
 HEDGED = "It offers more than one answer."
+REVERSED = "It has the two sides of the reference the other way round."
 UNCHECKED = "It says more than the reference, and the rest was not checked."
 
 # Modesty offers no second answer, and its `not` denies nothing.
@@ -22,6 +24,7 @@ _ALTERNATIVE = word_set(
 )
 _OTHER_ALTERNATIVE = re.compile(r"[^\W\d]{2} ?/ ?[^\W\d]{2}|\b(?:could|might) (?:also )?be\b|还是|可能|也许")
 _CLAUSE_END = re.compile(r"[,;:.!?()，。；！？—–]| - ")
+_LINK = re.compile(r"\b(?:to|into|per|over|divided by)\b|[/÷→]|->", re.IGNORECASE)
 _CONTRASTS = word_set("than instead unlike")
 
 
@@ -52,6 +55,28 @@ def negators(words: Sequence[Word]) -> list[int | None]:
         if word.plain in NEGATIONS or word.plain in _CONTRASTS:
             negator = index
     return found
+
+
+def takes_back(words: Sequence[Word]) -> bool:
+    """Whether they withdraw what went before, as in `It falls. No, it rises`. `No. 1` does not."""
+    return any(
+        word.plain == "no" and starts_clause(following) and following.plain.isalpha()
+        for word, following in pairwise(words)
+    )
+
+
+def is_reversed(reference: str, answer: str) -> bool:
+    """Whether it swaps the sides of a change or a quotient, as `liquid to solid` does `solid to liquid`."""
+    (first, second), (before, after) = _sides(reference), _sides(answer)
+    is_swapped = bool(first & after and second & before)
+    return is_swapped and not (first & before and second & after)
+
+
+def _sides(text: str) -> tuple[set[str], set[str]]:
+    """The stems that stand only before the first link, and only after it."""
+    before, *after = _LINK.split(text)
+    first, second = ({word.stem for word in content(words_of(side))} for side in (before, " ".join(after)))
+    return first - second, second - first
 
 
 def are_opposed(first: Word, second: Word) -> bool:

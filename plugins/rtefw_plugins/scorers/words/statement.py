@@ -23,6 +23,8 @@ def score(item: RubricItem, question: str, answers: Sequence[str], scorers: Scor
 
 
 def _checked(credit: Credit, answer: str, key: str, question: str) -> Credit:
+    if stance.is_reversed(key, answer):
+        return doubted(0, stance.REVERSED, stance.REVERSED)
     words, known = stance.committed_words(answer), stems(f"{question} {key}")
     affirmed = [word for word, negator in zip(words, stance.negators(words), strict=True) if negator is None]
     news = [word for word in content(affirmed) if word.stem not in known and not stance.is_hedge_word(word)]

@@ -9,7 +9,14 @@ from rtefw_plugins.language import lexicon
 from rtefw_plugins.scorers.prose import by_model, with_second_opinion
 from rtefw_plugins.scorers.words import questions, stance
 from rtefw_plugins.scorers.words.mentions import TITLES, Mention, TermFinder, is_slip, sound_alike
-from rtefw_plugins.scorers.words.references import LONGEST_REFERENCE, Term, alternatives, terms_in
+from rtefw_plugins.scorers.words.references import (
+    EXAMPLES,
+    LONGEST_REFERENCE,
+    Term,
+    alternatives,
+    asides,
+    terms_in,
+)
 from rtefw_plugins.scorers.words.tokens import NEGATIONS, Word, content, is_chinese, length, words_of, written
 
 _SURE = 0.95
@@ -35,6 +42,11 @@ def score(item: RubricItem, question: str, answers: Sequence[str], scorers: Scor
     unsettled = [answer for answer, verdict in zip(answers, verdicts, strict=True) if not verdict.is_final]
     modelled = iter(by_model(item, question, unsettled, scorers))
     credits = [verdict.credit if verdict.is_final else verdict.given(next(modelled)) for verdict in verdicts]
+    if questions.asks_for_example(question) or any(map(EXAMPLES.match, item.references)):
+        doubt = "It may be right, as the reference gives only examples."
+        credits = [
+            credit if credit.share else replace(credit, doubt=credit.doubt or doubt) for credit in credits
+        ]
     return with_second_opinion(credits, item, question, answers, scorers)
 
 
@@ -63,7 +75,7 @@ class _Verdict(NamedTuple):
             is_likely = modelled.share == 1 and not modelled.doubt
             return doubted(0, self.credit.reason, "It may be another name for the term." if is_likely else "")
         if modelled.share:
-            return replace(modelled, doubt="It lacks the term, but may say the same in other words.")
+            return replace(modelled, doubt="It may say the same as the term in other words.")
         return self.credit if self.credit.doubt else modelled
 
 
@@ -74,8 +86,10 @@ class _Judge:
     question: str
     given: frozenset[str]
     """The stems that an answer may repeat without offering anything."""
-    is_one_of_several: bool
-    """Whether the question has other items, to which the rest of an answer may belong."""
+    asides: Sequence[set[str]]
+    """The stems of each note in brackets, and of each side of a slash."""
+    is_alone: bool
+    """If not, the rest of an answer may belong to the question's other items."""
 
     @classmethod
     def of(cls, item: RubricItem, question: str) -> "_Judge":
@@ -85,9 +99,8 @@ class _Judge:
         # If the question names the term among others, as in "Is it a metal or a gas?", those are its rivals.
         if finder.mentions(asked):
             given -= questions.choices(question, (",", "、", "/"))
-        is_named_by_key = not item.references[0].startswith(item.name)
-        is_one_of_several = is_named_by_key or bool(item.name and questions.has_several_parts(question))
-        return cls(terms, finder, question, frozenset(given), is_one_of_several)
+        notes = [_meant(words_of(aside)) for reference in item.references for aside in asides(reference)]
+        return cls(terms, finder, question, frozenset(given), notes, item.is_alone)
 
     @property
     def missing(self) -> str:
@@ -98,7 +111,15 @@ class _Judge:
         mentions = self.finder.mentions(words)
         negators = stance.negators(words)
         others = self._others(words, mentions, negators)
+        if any(stance.is_reversed(term.text, answer) for term in self.terms):
+            return _Verdict(doubted(0, stance.REVERSED, stance.REVERSED))
         if not mentions:
+            if any(
+                aside and aside - self.given == _meant(words) - self.given != set() for aside in self.asides
+            ):
+                return _Verdict(
+                    doubted(0, self.missing, "It gives a part of the reference, which may be enough.")
+                )
             return self._without_term(words, [words[index] for index in others], answer)
         affirmed = [mention for mention in mentions if not self._is_denied(words, mention, negators)]
         if not affirmed:
@@ -108,13 +129,15 @@ class _Judge:
             doubt = "" if is_plain else "It has the term, but may deny it."
             return _Verdict(doubted(0, f"It denies '{self.terms[0].text}'.", doubt))
         best = min(affirmed, key=lambda mention: (bool(mention.doubt), mention.start - mention.end))
-        if self.is_one_of_several and not stance.offers_alternatives(answer):
+        if not self.is_alone and not stance.offers_alternatives(answer):
             others = [words.index(word) for word in _neighbours(words, best, others)]
         if others and _hedges(words, best, others, answer):
             return _Verdict(doubted(0, stance.HEDGED, stance.HEDGED))
         if rival := _rival(words, best, others):
             doubt = "" if rival.stem.isdigit() else f"'{rival.text}' may make it something else."
-            return _Verdict(doubted(0, self.missing, doubt))
+            # In `It starts melting` the word is no other subject, and the model can tell it from `stops`.
+            is_verb = bool(best.form.term.subject) and words[0].plain in ("it", "they")
+            return _Verdict(doubted(0, self.missing, doubt), is_final=not is_verb)
         found = written(words[best.start : best.end])
         doubt = best.doubt or _says_more(words, best, others)
         if len(affirmed) < len(mentions):
@@ -129,6 +152,7 @@ class _Judge:
         """The positions of the words that offer something besides the term."""
         covered = {index for mention in mentions for index in range(mention.start, mention.end)}
         own = {word.stem for mention in mentions for word in mention.form.term.words}
+        own.update(*(self.asides if mentions else ()))
         # Beside `or`, even a word of the question is an offer.
         ors = [index for index, word in enumerate(words) if stance.is_hedge_word(word)] if mentions else []
         offered = {index + step for index in ors for step in (-1, 1)}.difference(ors)
@@ -146,6 +170,8 @@ class _Judge:
     def _is_denied(self, words: Sequence[Word], mention: Mention, negators: Sequence[int | None]) -> bool:
         """A negation that only repeats one of the question's denies nothing."""
         negator = negators[mention.start]
+        if stance.takes_back(words[mention.end :]):
+            return True
         if not NEGATIONS.isdisjoint(self.given):
             return negator is not None and not content(words[negator : mention.start])
         # `Mars is not one` denies Mars, but `Mars not Venus` does not.
@@ -191,6 +217,10 @@ class _Judge:
             return _Verdict(missed, is_final=is_near or is_name or not is_bare, keeps_share=True)
         doubt = f"'{written(other)[:60]}' may be another name for the term."
         return _Verdict(doubted(0, self.missing, doubt), is_final=is_near)
+
+
+def _meant(words: Sequence[Word]) -> set[str]:
+    return {word.stem for word in content(words)}
 
 
 def _is_another_thing(other: Sequence[Word], wanted: Sequence[Word], shares_words: bool) -> bool:
