@@ -22,7 +22,7 @@ from rtefw_plugins.scorers.words.tokens import content, length, stems, words_of
 _LONGEST_STEP, _LONGEST_CLAIM, _MOST_NEWS = 6, 10, 3
 _LONGEST_IN_PAIR = 3
 _NUMBER_IN_WORDS = re.compile(r"\b(?:hundred|thousand) and ", re.IGNORECASE)
-_CHANGE = re.compile(r"(?:(?:\w+ ){0,3}from )?(\S+(?: \S+)?) (?:to|into) (\S+(?: \S+)?)", re.IGNORECASE)
+_CHANGE = re.compile(r"(?:(?:\w+ ){0,3}from )?(\S+(?: \S+)?)(?: to | into |/)(\S+(?: \S+)?)", re.IGNORECASE)
 _CONDITION_OR_REACTION = re.compile(r"\bif\b| \+ ", re.IGNORECASE)
 
 

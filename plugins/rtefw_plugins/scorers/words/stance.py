@@ -75,7 +75,8 @@ def is_reversed(reference: str, answer: str) -> bool:
 def _sides(text: str) -> tuple[set[str], set[str]]:
     """The stems that stand only before the first link, and only after it."""
     before, *after = _LINK.split(text)
-    first, second = ({word.stem for word in content(words_of(side))} for side in (before, " ".join(after)))
+    sides = words_of(before), words_of(" ".join(after))
+    first, second = ({word.stem for word in content(side) or side} for side in sides)
     return first - second, second - first
 
 
