@@ -10,7 +10,7 @@ from textwrap import shorten
 from rtefw.engine.requirements import library_versions
 from rtefw.errors import RtefwError, suggest
 from rtefw.grading.records import Question, answer_text, check_item
-from rtefw.plugin import RubricItem, Scorer, registry
+from rtefw.plugin import RubricItem, Scorer, memoized, registry
 from rtefw.plugin.cleaning import clean
 from rtefw.plugin.scorers import TEXT
 
@@ -45,7 +45,7 @@ def installed_scorers() -> tuple[Scorer, ...]:
     )
 
 
-@lru_cache(4096)
+@memoized
 def kind_of(item: RubricItem, question: str, scorers: tuple[Scorer, ...]) -> str:
     """The item's own kind, or else that of the scorer that is surest of it."""
     if item.kind:
@@ -93,7 +93,7 @@ def common_step(amounts: Iterable[float]) -> float:
     return (math.gcd(*(round(amount * _PARTS_OF_A_POINT) for amount in amounts)) or 1) / _PARTS_OF_A_POINT
 
 
-@lru_cache(4096)
+@memoized
 def _rubric(question: Question, scorers: tuple[Scorer, ...]) -> Rubric:
     asked = clean(question.text)
     items = [
@@ -157,7 +157,7 @@ def _checked_kind(item: RubricItem, question: str, scorers: tuple[Scorer, ...]) 
     return kind
 
 
-@lru_cache(4096)
+@memoized
 def _sureness(scorer: Scorer, item: RubricItem, question: str) -> float:
     with calling(scorer, "recognizes"):
         if not 0 <= (sureness := scorer.recognizes(item, question)) <= 1:

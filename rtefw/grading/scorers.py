@@ -1,6 +1,7 @@
 """Scoring answers against rubric items: by the scorer of each item's kind or, for `text`, by the model."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -12,7 +13,7 @@ from rtefw.grading.policy import SETTLED
 from rtefw.grading.records import Question
 from rtefw.grading.rubric import Rubric, calling, kind_of, placed, scorer_of
 from rtefw.grading.scoring import Scores, after_wrong_answers
-from rtefw.plugin import Credit, Floats, RubricItem, Scorer
+from rtefw.plugin import Credit, Floats, Pair, RubricItem, Scorer
 from rtefw.plugin.cleaning import clean
 from rtefw.plugin.scorers import TEXT
 
@@ -66,9 +67,41 @@ class ModelScorers:
     def _item_scores(self, item: RubricItem, question: str, texts: list[str]) -> Scores:
         features: dict[str, Floats] = {}
         credits = replace(self, _features=features).score(item, question, texts)
+        if not item.kind and item.is_alone and self.kind_of(item, question) != TEXT:
+            credits = self._with_checks(credits, item, question, texts)
         unread = np.zeros_like(next(iter(features.values()), np.zeros(1)))
         rows = np.array([features.get(text, unread) for text in texts]).reshape(len(texts), len(unread))
         return Scores.of(texts, credits, rows)
+
+    def _with_checks(
+        self, credits: Sequence[Credit], item: RubricItem, question: str, texts: list[str]
+    ) -> list[Credit]:
+        """A scorer finds the right value, and the model's checks judge the words around it.
+
+        The answer's own words for the value are the reference, so `20.8 m/s` is no conflict with `75 km/h`.
+        """
+        known = set(_words(" ".join([question, *item.references])))
+        pairs = {
+            row: Pair(text=text, references=(span,), question=question)
+            for row, (credit, text) in enumerate(zip(credits, texts, strict=True))
+            if credit.share and not credit.doubt and (span := _inner_span(text, credit.evidence, known))
+        }
+        checked = list(credits)
+        for row, remarks in zip(pairs, self.model.check(list(pairs.values())) if pairs else (), strict=True):
+            checked[row] = replace(checked[row], doubt=" ".join(remarks.doubts))
+        return checked
+
+
+def _inner_span(text: str, evidence: Sequence[str], known: set[str]) -> str:
+    """The text from the first to the last piece of evidence, or nothing if all other words are `known`."""
+    if not (found := [(start, start + len(words)) for words in evidence if (start := text.find(words)) >= 0]):
+        return ""
+    start, end = min(found)[0], max(end for _, end in found)
+    return "" if known.issuperset(_words(f"{text[:start]} {text[end:]}")) else text[start:end]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", text.casefold())
 
 
 def _check_credits(credits: Sequence[object], answers: int) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 
 from rtefw.grading.records import Question
-from rtefw.plugin import Analysis, Analyzer, Floats, Grams
+from rtefw.plugin import Analysis, Analyzer, Floats, Grams, memoized
 from rtefw.plugin.cleaning import clean
 
 # No preposition or conjunction: answers turn on them ("from A to B", "A or B").
@@ -89,7 +89,7 @@ def is_reordered(text: str, references: Sequence[str]) -> bool:
     )
 
 
-@lru_cache(1024)
+@memoized
 def _content_words(text: str) -> tuple[str, ...]:
     tokens = re.findall(r"\w+", text.lower())
     neighbours = pairwise((*tokens, ""))

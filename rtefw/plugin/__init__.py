@@ -11,7 +11,7 @@ from rtefw.files.table import Cells, Export, ExportRow, Header, Row, parse_numbe
 from rtefw.files.text import decode, decode_lines
 from rtefw.plugin.base import Plugin, option
 from rtefw.plugin.batch import Analysis, Batch
-from rtefw.plugin.cache import Cache, digest_path
+from rtefw.plugin.cache import Cache, digest_path, memoized
 from rtefw.plugin.checks import Check
 from rtefw.plugin.document import Arc, Document
 from rtefw.plugin.exhibits import Curves, Exhibit, Table
@@ -99,6 +99,7 @@ __all__ = [
     "hookimpl",
     "in_parallel",
     "members",
+    "memoized",
     "option",
     "parse_number",
     "progress",

@@ -11,8 +11,9 @@ import zlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
+from functools import lru_cache, wraps
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +33,9 @@ _SECONDS_TO_WAIT_FOR_LOCK = 60
 _SCHEMA = "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB, checksum INTEGER)"
 # SQLITE_ERROR is what a damaged schema gives.
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+Arguments = ParamSpec("Arguments")
+_LONGEST_MEMOIZED = 3000
 
 
 @dataclass(frozen=True)
@@ -201,3 +205,14 @@ def _transaction(database: Path, work: Callable[[sqlite3.Connection], T], *, ret
             ) from error
     database.unlink(missing_ok=True)
     return _transaction(database, work, retry=False)
+
+
+def memoized(function: Callable[Arguments, T]) -> Callable[Arguments, T]:
+    """As `lru_cache`, for arguments whose length users choose. Of long ones it keeps only the last few."""
+    short, long = lru_cache(4096)(function), lru_cache(4)(function)
+
+    @wraps(function)
+    def lookup(*arguments: Any, **options: Any) -> T:
+        return (short if len(repr(arguments)) <= _LONGEST_MEMOIZED else long)(*arguments, **options)
+
+    return lookup

@@ -9,7 +9,7 @@ from fooling import fooling_answers, is_doubted, read_answers, slips_through, wr
 from fooling_answers import KINDS
 from fooling_material import misspelt
 
-from rtefw import Grader
+from rtefw import Grader, RubricItem
 
 QUIZ = files("rtefw.recipes") / "data" / "quiz-answers.csv"
 
@@ -45,8 +45,14 @@ def test_the_written_tricks_are_flagged_and_the_honest_answers_keep_their_points
     assert not any(grade.remarks.forfeits for grade in honest)
 
 
+def as_text(question):
+    return replace(question, items=(RubricItem(question.references, kind="text"),))
+
+
 def test_few_honest_answers_are_doubted_however_they_are_spelt(grader, real_answers):
     honest, chance = [answer for answer, gold in real_answers if gold == "correct"], random.Random(0)
+    # The scorers of other kinds have doubts of their own, which tests/scorers counts.
+    honest = [replace(it, question=as_text(it.question)) for it in honest]
     answers = honest + [replace(it, text=misspelt(it.text, chance)) for it in honest]
     assert sum(map(is_doubted, grader.grade(answers))) <= 0.1 * len(answers)
 

@@ -110,7 +110,7 @@ def test_a_full_disk_leaves_the_earlier_marks():
     store.save(question, [Change("a gap", 1, None)], texts)
     with pytest.raises(rtefw.RtefwError, match="free space"), room_for(store.path.stat().st_size):
         store.save(question, [Change("a gap", 0, 1), Change("x" * 20_000, 0, None)], texts)
-    assert MarkStore(store.path).points(texts) == {question: {"a gap": 1}}
+    assert MarkStore(store.path).marks(texts)[question].points == {"a gap": 1}
 
 
 def test_damaged_cache_entries_are_computed_again():

@@ -71,6 +71,10 @@ class Model:
         columns = Extraction(self.preparation).extract(self.extractors, pairs)
         return self.predictor.predict(feature_matrix(columns, self.extractors, self.predictor.learner, pairs))
 
+    def check(self, pairs: Sequence[Pair]) -> list[Remarks]:
+        """The remarks of the checks alone, without the features or the learner."""
+        return Extraction(self.preparation).extract_with_remarks({}, self.checks.values(), pairs)[1]
+
     def explain(self, pairs: Sequence[Pair]) -> Explanation:
         columns, remarks = Extraction(self.preparation).extract_with_remarks(
             self.extractors, self.checks.values(), pairs

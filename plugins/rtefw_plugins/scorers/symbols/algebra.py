@@ -2,9 +2,8 @@
 
 import re
 from contextlib import suppress
-from functools import lru_cache
 
-from rtefw.plugin import Credit
+from rtefw.plugin import Credit, memoized
 from rtefw_plugins.scorers.symbols import parser
 from rtefw_plugins.scorers.symbols.equivalence import Equivalence, has_inequality, members, subject
 from rtefw_plugins.scorers.symbols.forms import ASKS_FOR_FORM, judge_form
@@ -125,7 +124,7 @@ class Algebra(Notation):
         return trees + [solved[1] for tree in trees if tree.kind == "=" and (solved := subject(tree))]
 
 
-@lru_cache(maxsize=256)
+@memoized
 def _read(text: str) -> Node:
     tree = parser.parse(text)
     check_size(tree)

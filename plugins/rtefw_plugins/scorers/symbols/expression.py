@@ -33,6 +33,8 @@ class Expression(Scorer):
     def score(
         self, item: RubricItem, question: str, answers: Sequence[str], scorers: Scorers
     ) -> Sequence[Credit]:
+        from rtefw_plugins.scorers.prose import with_second_opinion
         from rtefw_plugins.scorers.symbols import references
 
-        return references.score(item, question, answers, scorers)
+        credits = references.score(item, question, answers, scorers)
+        return with_second_opinion(credits, item, question, answers, scorers)

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
-from rtefw.plugin import Credit, RtefwError, RubricItem, Scorers
+from rtefw.plugin import Credit, RtefwError, RubricItem, Scorers, memoized
 from rtefw_plugins.language.negation import CONTRACTIONS, NEGATION_WORDS
 from rtefw_plugins.language.word_sets import word_set
 from rtefw_plugins.scorers.symbols.algebra import Algebra
@@ -106,7 +105,7 @@ def _score_words(
     ]
 
 
-@lru_cache(maxsize=1024)
+@memoized
 def _recognized(text: str, question: str) -> _Reference | None:
     """The reference, if all that it adds to the question is one stretch of symbols."""
     if len(text) > _MOST_CHARACTERS:
@@ -212,7 +211,7 @@ def _is_in(stretch: str, question: str, notation: Notation) -> bool:
     return stretch.replace(" ", "") in _given(question, notation)
 
 
-@lru_cache(maxsize=256)
+@memoized
 def _given(question: str, notation: Notation) -> frozenset[str]:
     return frozenset(stretch.replace(" ", "") for stretch in notation.find(notation.normalized(question)))
 

@@ -54,10 +54,16 @@ def score(
         answer: max(credits, key=lambda credit: (credit.share, bool(credit.doubt) == (credit.share < 1)))
         for answer, *credits in zip(answers, *by_reference, strict=True)
     }
-    credits = [best[answer] for answer in answers]
+    credits = [_with_opening(best[answer], answer) if is_ordered else best[answer] for answer in answers]
     # Prose may describe the members without naming them. The model is blind to order.
     prose -= {answer for answer in prose if best[answer].reason == _WRONG_ORDER}
     return with_second_opinion(credits, item, question, answers, scorers, prose.__contains__)
+
+
+def _with_opening(credit: Credit, answer: str) -> Credit:
+    """The "first" that opens a sequence helps to meet it, and is no further claim."""
+    opening = re.match(r"(?i)first(ly)?\b", answer)
+    return replace(credit, evidence=(opening[0], *credit.evidence)) if opening and credit.share else credit
 
 
 def _is_prose(entries: Sequence[Entry]) -> bool:

@@ -7,10 +7,10 @@ Unlike the lexicon, it has names of several words, and keeps the senses of a wor
 
 import gzip
 import re
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
-from rtefw.plugin import Source, decode, members, staged
+from rtefw.plugin import Source, decode, members, memoized, staged
 from rtefw_plugins.language.wordnet import PARTS_OF_SPEECH, read_senses
 
 _TABLE = Path(__file__).with_name("synonyms.tsv.gz")
@@ -20,7 +20,7 @@ _COMMON_SENSES = {"n": 2, "v": 1, "a": 1, "r": 1}
 _LONGEST_SYMBOL = 2
 
 
-@lru_cache(1024)
+@memoized
 def synonyms(name: str) -> dict[str, bool]:
     """The other names for a lower-case name or its singular, each with whether it has only that sense."""
     table, found = _table(), {}
