@@ -16,7 +16,8 @@ from rtefw.grading.passages import Passage, find_passages
 from rtefw.grading.policy import CONTRADICTORY, FIVE_LABELS, FORFEIT, NO_CREDIT, SHARES, label_of
 from rtefw.grading.records import Question
 from rtefw.grading.scoring import Scores
-from rtefw.plugin import Credit, Floats, Remarks, RubricItem
+from rtefw.plugin import Credit, Floats, Pair, Remarks, RubricItem
+from rtefw.plugin.pair import MOST_CHARACTERS
 
 # From `python benchmarks/rubrics.py fit light default`, in the order of `Judged.measures`.
 _WEIGHTS, _INTERCEPT = np.array([1.46, 1.98, 0.66, -0.83]), -1.93
@@ -58,9 +59,21 @@ class Judged(NamedTuple):
 
 def score(model: Model, items: Sequence[RubricItem], question: str, texts: list[str]) -> list[Scores]:
     """The scores of a rubric's several text items."""
+    # Beside one item, the words that meet the next look like an addition or a second answer. So the checks'
+    # doubts are those on the whole answer against all the items, and fall on the items whose passage has any.
+    joined = " ".join(f"{item.references[0].rstrip('.')}." for item in items)[:MOST_CHARACTERS]
+    overall = (
+        model.check([Pair(text=text, references=(joined,), question=question) for text in texts])
+        if texts
+        else []
+    )
     scores = []
     for item, judged in zip(items, judge(model, items, question, texts), strict=True):
-        chances, remarks = chance_met(judged.measures).tolist(), judged.output.remarks
+        chances = chance_met(judged.measures).tolist()
+        remarks = [
+            replace(own, doubts=whole.doubts) if own.doubts and not own.forfeits else own
+            for own, whole in zip(judged.output.remarks, overall, strict=True)
+        ]
         rows = zip(texts, judged.passages, chances, remarks, judged.reversals, strict=True)
         own = Scores.of(texts, [_credit(item, *row) for row in rows], judged.output.features)
         scores.append(replace(own, passages=[passage.text for passage in judged.passages]))
@@ -108,7 +121,7 @@ def chance_met(measures: Floats) -> Floats:
 def _credit(
     item: RubricItem, text: str, passage: Passage, chance: float, remarks: Remarks, is_reversed: bool
 ) -> Credit:
-    """The checks saw only the passage, and their doubts count only if it would meet the item."""
+    """Doubts count only if the passage would meet the item."""
     if text in item.references:
         return Credit.of(1, reasons.REFERENCE, evidence=[text])
     if remarks.unreadable:
