@@ -156,6 +156,8 @@ def _entry(piece: str, credits: dict[str, Credit], idle: frozenset[str], by_over
         )
     if step:
         return Entry(piece, step, "" if stems(step) == stems(piece) else _UNSURE.format(piece, step))
+    if whole := _unabridged(piece, list(credits)):
+        return Entry(piece, whole, _UNSURE.format(piece, whole), is_sure=False)
     words = words_of(piece)
     news, are_brief = [word for word in content(words) if word.stem not in idle], all(map(is_brief, credits))
     is_clause = length(news) > _LONGEST_ENTRY or (length(words) > 2 and not is_brief(piece))
@@ -165,6 +167,23 @@ def _entry(piece: str, credits: dict[str, Credit], idle: frozenset[str], by_over
         own for own, credit in credits.items() if credit.doubt or credit.confidence < _SURE or credit.share
     )
     return Entry(piece, may_be=frozenset(may_be))
+
+
+def _unabridged(piece: str, members: Sequence[str]) -> str:
+    """The member that it is, less what other members repeat: `north` in `north, south and magnetic pole`."""
+    said = [word.stem for word in content(words_of(piece))]
+    meant = {member: [word.stem for word in content(words_of(member))] for member in members}
+    # One Chinese character, or an end that only two English terms share, is too often a part of a name.
+    shortest, fewest = (2, 2) if is_chinese(piece) else (1, max(3, len(members)))
+    found = []
+    for member, own in meant.items():
+        extra = len(own) - len(said)
+        if min(extra, len(said)) >= shortest:
+            for kept, dropped in (slice(extra, None), slice(extra)), (slice(-extra), slice(-extra, None)):
+                sharers = sum(other[dropped] == own[dropped] for other in meant.values())
+                if own[kept] == said and sharers >= fewest:
+                    found.append(member)
+    return found[0] if len(found) == 1 else ""
 
 
 def _nearest_step(piece: str, steps: Sequence[str]) -> str:

@@ -26,7 +26,9 @@ _SPEAKS_OF_ORDER = re.compile(
     r"\b(?:after|before|last|ends?|between|revers\w+|backwards?|\w+est|\w+scending)\b|(?<![-=])>|之[前后]",
     re.IGNORECASE,
 )
+_GREATER, _ASCENDS = re.compile("(?<![-=])>"), re.compile("(?i)increasing|ascending")
 _WRONG_ORDER = "The order is wrong."
+_DENIED = "It seems to deny all that it lists."
 
 
 def check(item: RubricItem, question: str) -> None:
@@ -57,7 +59,14 @@ def score(
     credits = [_with_opening(best[answer], answer) if is_ordered else best[answer] for answer in answers]
     # Prose may describe the members without naming them. The model is blind to order.
     prose -= {answer for answer in prose if best[answer].reason == _WRONG_ORDER}
-    return with_second_opinion(credits, item, question, answers, scorers, prose.__contains__)
+    credits = with_second_opinion(credits, item, question, answers, scorers, prose.__contains__)
+    if not NEGATIONS.isdisjoint(stems(question)):
+        return credits
+    key = " ".join(item.references)
+    return [
+        doubted(0, _DENIED, _DENIED) if credit.share and stance.denies_all(answer, key) else credit
+        for answer, credit in zip(answers, credits, strict=True)
+    ]
 
 
 def _with_opening(credit: Credit, answer: str) -> Credit:
@@ -90,6 +99,8 @@ def _list_credit(members: Members, entries: Sequence[Entry], answer: str, questi
         elif len(met) + len(wrong) > members.needed and earned:
             doubt = doubt or "It gives more than was asked for."
     places = [members.texts.index(member) for member in met]
+    if members.may_be_address and places and 0 not in places:
+        doubt = doubt or f"'{met[0]}' may only say where '{members.texts[0]}' is."
     if (
         places != sorted(places)
         and members.needed == len(members.texts)
@@ -112,6 +123,8 @@ def _sequence_credit(members: Members, entries: Sequence[Entry], answer: str, qu
         is_relabelled = not is_subsequence(said, asked)
         doubt = doubt or ("It names the parts of the question in another order." if is_relabelled else "")
     if given == list(members.texts):
+        if _GREATER.search(answer) and _ASCENDS.search(question):
+            doubt = doubt or "Its '>' may be an arrow, or say that the first is the greatest."
         return _with_parts(1, "It gives all in the right order.", doubt, members, entries)
     if sorted(given) == sorted(members.texts):
         is_plain = not _SPEAKS_OF_ORDER.search(answer) and all(entry.is_sure for entry in entries)
@@ -120,6 +133,8 @@ def _sequence_credit(members: Members, entries: Sequence[Entry], answer: str, qu
         )
         doubt = "" if is_plain else "It may give the right order in other words."
         return _with_parts(0, _WRONG_ORDER, doubt, members, entries)
+    if len(given) >= 2 * len(set(given)) > 0 and stance.offers_alternatives(answer):
+        return _with_parts(0, stance.HEDGED, stance.HEDGED, members, entries)
     met, remaining = list(dict.fromkeys(filter(None, given))), iter(members.texts)
     if not all(member in remaining for member in met):
         reason = _WRONG_ORDER if len(met) == len(members.texts) else "It lacks a member, and is out of order."

@@ -11,16 +11,17 @@ from rtefw_plugins.language.passage import is_subsequence
 from rtefw_plugins.language.spelling import misspells
 from rtefw_plugins.language.word_cache import word_cache
 from rtefw_plugins.language.word_sets import word_set
+from rtefw_plugins.scorers.words.questions import choices
 from rtefw_plugins.scorers.words.references import Term
 from rtefw_plugins.scorers.words.synonyms import synonyms
 from rtefw_plugins.scorers.words.tokens import ARTICLES, Word, is_chinese, stems, words_of
 
 TITLES = word_set(
-    """king queen emperor empress president prime minister pope sir lord lady general dr mr mrs ms saint
-    mount mt river lake city planet"""
+    """king queen emperor empress president prime minister pope sir lord lady general dr mr mrs ms miss
+    saint captain commander professor mount mt river lake city planet"""
 )
 """Words that a name may have or lack."""
-_INSIDE_TERM = ARTICLES | word_set("of and 的")
+_INSIDE_TERM = ARTICLES | word_set("of and 的 了")
 # In chemistry and biology each of these endings makes another word: sulfite, ethyne, lactase.
 _TECHNICAL_ENDING = re.compile(r"(?:[ai]te|ide|[aeyio]ne|[ao]se|[ao]l)s?$")
 # So does each of these prefixes: abiotic, exocytosis, intracellular.
@@ -61,6 +62,8 @@ class TermFinder:
     @classmethod
     def of(cls, terms: Sequence[Term], question: str) -> "TermFinder":
         given = stems(question)
+        # Each of two opposites in a question is a choice, and tells the answers apart.
+        given -= {stem for stem in choices(question) if lexicon.lookup(stem).antonyms & choices(question)}
         forms = [form for term in terms for form in _forms(term, given)]
         return cls(tuple(sorted(forms, key=lambda form: (-len(form.words), bool(form.doubt)))))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from rtefw_plugins.language import lexicon
 from rtefw_plugins.scorers.words.tokens import content, numeral, words_of
 
 COUNT = r"(?:one|two|three|four|five|six|seven|eight|nine|ten|\d\d?)"
@@ -32,14 +33,18 @@ _RESPECTIVELY = re.compile(r"\brespectively\b|分别", re.IGNORECASE)
 _NAMES_TWO = re.compile(r"\bthe \w+(?: \w+)? and (the )?\w", re.IGNORECASE)
 _ASKS_FOR_ORDER = re.compile(
     r"""(?<!any\ )\border\b(?!\ (?:to|for|does\ not|doesn't)\b)|\bsequence\b|\bchronological
-    |\b(?:a|de)scending|(?:^|[.:]\ )(?:(?:re)?arrange|rank|sort)\b
+    |\b(?:a|de)scending|\bby\ (?:in|de)creasing\ \w+(?:[.:]|$)|,\ \w+[\ -](?:up|down)(?:wards?)?[.:]?$
+    |(?:^|[.:]\ )(?:(?:re)?arrange|rank|sort)\b
     |\b(?:\w+est|first|most|least)\ (?:to\ (?:the\ )?\w+st|first)\b
     |\bfrom\ (?:the\ )?\w+\ (?:up|down|out|in)(?:wards?)?\W*$|\b(?:start|beginn)ing\ (?:with|from|at)\b
     |\bordre\b|\borden\b|\breihenfolge\b|顺序(?!表|存储)|排序[。：:]|排列|依次""",
     re.IGNORECASE | re.VERBOSE,
 )
+_DIRECTION = re.compile(r"(?:, |\(|\bfrom )(?:the )?(\w+) to (?:the )?(\w+)\)?(?:[.:,]|$)", re.IGNORECASE)
 _MAY_WANT_ORDER = re.compile(
-    r"\b(?:stages|steps|phases|layers|first|from .{1,30} to)\b|步骤|阶段", re.IGNORECASE
+    r"""(?:\b(?:stages|steps|phases|layers|first|path(?:way)?|route|(?:in|de)creasing|from\ .{1,30}\ to)
+    |[,(]\ ?\w+\ to)\b|步骤|阶段|从.{1,8}到""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _ASKS_FOR_EXPLANATION = re.compile(
     r"""\b(?:why|explain|justify|reasoning|define|compared?|evidence|relationship)\b
@@ -99,7 +104,10 @@ def gives_each_a_place(question: str, members: Sequence[str]) -> bool:
 
 
 def asks_for_order(question: str) -> bool:
-    return bool(_ASKS_FOR_ORDER.search(question))
+    """Whether it says so, or gives a direction between two opposites, such as `north to south`."""
+    ends = (map(lexicon.stem, pair) for pair in _DIRECTION.findall(question.lower()))
+    has_direction = any(last in lexicon.lookup(first).antonyms for first, last in ends)
+    return has_direction or bool(_ASKS_FOR_ORDER.search(question))
 
 
 def may_want_order(question: str) -> bool:

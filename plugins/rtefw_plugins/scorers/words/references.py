@@ -85,6 +85,8 @@ class Members(NamedTuple):
     """How many of them a full answer has."""
     is_marked: bool = False
     """Whether the reference says that it is a list, with `any two of`."""
+    may_be_address: bool = False
+    """Whether the examples may be one place and the regions that it lies in."""
 
     @property
     def is_list(self) -> bool:
@@ -246,7 +248,8 @@ def members_of(reference: str, question: str) -> Members:
     count = count_asked(question) or int(has_examples or (is_run and asks_for_example(question)))
     texts = _cut(_without_frame(reference, question), is_choice=count > 0)
     if count and len(texts) > count:
-        return Members(texts, count)
+        is_bare = count == 1 and len(texts) == 3 and ", ".join(texts) == reference.rstrip(".")
+        return Members(texts, count, may_be_address=is_bare and all(Term.of(text).is_name for text in texts))
     texts = _cut(_without_frame(reference, question), is_choice=False)
     return Members(texts, len(texts))
 

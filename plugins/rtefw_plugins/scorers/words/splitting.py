@@ -25,6 +25,7 @@ _CONTINUES = word_set(
 )
 _CONCLUDES = word_set("so therefore thus hence then")
 _ASKS_HOW = re.compile(r"\bhow\b|多少|怎[么样]|如何", re.IGNORECASE)
+_COMPARES = re.compile(r"^(?:compare|contrast|distinguish)\b", re.IGNORECASE)
 _VERDICTS = word_set("yes no agree disagree true false")
 
 
@@ -101,6 +102,10 @@ def _are_separate_facts(reference: str, texts: Sequence[str], question: str, poi
     is_explanation = questions.asks_for_explanation(question) or _ASKS_HOW.search(question)
     if not all(map(_stands_alone, texts)) or (is_explanation and _is_chain(texts, question)):
         return False
+    # A comparison has a sentence on each of the things that the question names.
+    subjects = {content(words_of(text))[0].stem for text in texts}
+    if _COMPARES.search(question) and len(subjects & stems(question)) == len(texts) > 1:
+        return True
     # The second of two sentences often restates the first, and the model can give a pair half by itself.
     return (
         len(texts) > 2 or "；" in reference or (questions.asks_for_several(question) and not is_explanation)

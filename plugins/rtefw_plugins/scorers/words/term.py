@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rtefw.plugin import Credit, RtefwError, RubricItem, Scorers
 from rtefw_plugins.language import lexicon
+from rtefw_plugins.language.passage import AUXILIARIES
 from rtefw_plugins.scorers.prose import by_model, with_second_opinion
 from rtefw_plugins.scorers.words import questions, stance
 from rtefw_plugins.scorers.words.mentions import TITLES, Mention, TermFinder, is_slip, sound_alike
@@ -27,7 +28,6 @@ _COMMON = 100
 _TECHNICAL = 40
 _SAME_ROOT = 8
 _JOINERS = ("and", "also", "和", "与")
-_REJECTIONS = ("wrong", "incorrect", "false")
 
 
 def check(item: RubricItem) -> None:
@@ -133,7 +133,7 @@ class _Judge:
             others = [words.index(word) for word in _neighbours(words, best, others)]
         if others and _hedges(words, best, others, answer):
             return _Verdict(doubted(0, stance.HEDGED, stance.HEDGED))
-        if rival := _rival(words, best, others):
+        if rival := _rival(words, best, others) or self._other_first_name(words, best):
             doubt = "" if rival.stem.isdigit() else f"'{rival.text}' may make it something else."
             # In `It starts melting` the word is no other subject, and the model can tell it from `stops`.
             is_verb = bool(best.form.term.subject) and words[0].plain in ("it", "they")
@@ -153,15 +153,33 @@ class _Judge:
         covered = {index for mention in mentions for index in range(mention.start, mention.end)}
         own = {word.stem for mention in mentions for word in mention.form.term.words}
         own.update(*(self.asides if mentions else ()))
-        # Beside `or`, even a word of the question is an offer.
+        # Beside `or`, or across a slash from the term, even a word of the question is an offer.
         ors = [index for index, word in enumerate(words) if stance.is_hedge_word(word)] if mentions else []
         offered = {index + step for index in ors for step in (-1, 1)}.difference(ors)
+        for mention in mentions:
+            sides = ((mention.start - 1, mention.start), (mention.end, mention.end))
+            offered.update(index for index, gap in sides if words[gap:] and words[gap].gap.strip() == "/")
         return [
             index
             for index, word in enumerate(words)
             if index not in covered and word.stem not in own and negators[index] is None
             if self._is_news(word) or (index in offered and word.is_content)
         ]
+
+    def _other_first_name(self, words: Sequence[Word], mention: Mention) -> Word | None:
+        """A first name before the surname that does not look like one: an initial, or an auxiliary."""
+        term, surname = mention.form.term, words[mention.start]
+        if not (mention.start and term.is_name and len(mention.form.words) < len(term.words)):
+            return None
+        word = words[mention.start - 1]
+        if word.stem in self.given or word.plain in TITLES or surname.gap not in (" ", ".", ". "):
+            return None
+        if len(word.text) == 1 and "." in surname.gap:
+            return None if word.plain in (own.plain[0] for own in term.words) else word
+        is_placed_as_name = mention.start == 1 or word.text.istitle()
+        is_uncased = len(words) == 2 and word.is_content and surname.text.islower()
+        is_name = (word.plain in AUXILIARIES and is_placed_as_name) or is_uncased
+        return word if is_name and surname.gap == " " and not stance.is_hedge_word(word) else None
 
     def _is_news(self, word: Word) -> bool:
         is_idle = word.stem in self.given or word.plain in TITLES or stance.is_hedge_word(word)
@@ -172,11 +190,14 @@ class _Judge:
         negator = negators[mention.start]
         if stance.takes_back(words[mention.end :]):
             return True
+        verb = stance.cessation(words, mention.start)
+        if verb and verb.stem not in self.given:
+            return negator is None
         if not NEGATIONS.isdisjoint(self.given):
             return negator is not None and not content(words[negator : mention.start])
         # `Mars is not one` denies Mars, but `Mars not Venus` does not.
         for place, word in enumerate(words[mention.end : mention.end + 4]):
-            if word.plain in _REJECTIONS:
+            if word.plain in stance.REJECTIONS:
                 return True
             if word.is_content or stance.starts_clause(word) or word.plain == "and":
                 break
@@ -310,6 +331,9 @@ def _says_more(words: Sequence[Word], mention: Mention, others: Sequence[int]) -
         return f"'{neighbours[0].text}' may make it something else."
     if len(others) == 1:
         word = words[others[0]]
-        is_joined = stance.starts_clause(word) or any(near.plain in _JOINERS for near in words)
+        between = words[mention.end : others[0]]
+        is_joined = any(map(stance.starts_clause, [*between, word])) or any(
+            near.plain in (*_JOINERS, "which") for near in words
+        )
         return "" if lexicon.lookup(word.stem).uses >= _COMMON and not is_joined else stance.UNCHECKED
     return stance.UNCHECKED if others else ""
