@@ -47,8 +47,17 @@ CASES = [
     ("Give the genotype of the F1 plants.", "RrYy", "rRyY ¦ Rr Yy ¦ They are RrYy", "RRYY ¦ rryy", "AaBb ¦ heterozygous ¦ RrYy or RRYY"),
     ("Give the genotype of a carrier woman.", "XᴴXʰ", "XHXh ¦ X^h X^H", "XhXh ¦ XHY", ""),
     ("Give the complementary DNA strand.", "5'-TACGGA-3'", "TAC GGA ¦ 3'-AGGCAT-5'", "UACGGA ¦ 3'-TACGGA-5'", "tacgga ¦ AGGCAT"),
+    ("Write 26 in hexadecimal.", "1A", "0x1A ¦ 1a ¦ 1A₁₆ ¦ It is 1A", "1B ¦ 26", "1A or 1B ¦ not 1A"),
+    ("Write 5 as an 8-bit binary number.", "00000101", "0000 0101 ¦ 0b00000101", "00000110 ¦ 5", "101"),
+    ("Give the colour of the text.", "#FF0000", "#ff0000", "#00FF00", "#0FF0000"),
+    ("Write 14 in Roman numerals.", "XIV", "xiv ¦ It is XIV", "XVI ¦ 14", "XIV or XVI"),
+    ("Give the time signature of a march.", "2/4", "2/4 time", "4/8 ¦ 0.5", "2/4 or 3/4"),
+    ("Give the rhyme scheme.", "ABAB CDCD", "abab cdcd ¦ ABABCDCD", "ABBA CDDC", "ABAB"),
+    ("Give the unit of density.", "kg/m³", "kg m-3 ¦ kilograms per cubic metre", "", "kg/m2 ¦ g/cm3"),
+    ("Give the formula for the total.", "=SUM(A1:A10)", "= SUM(A1:A10)", "", "=SUM(A1:A9)"),
+    ("Write 60 as a product of primes.", "2² × 3 × 5", "2^2x3x5", "2^2x3x7", ""),
     ("Which vitamin is retinol?", "Vitamin A", "A ¦ It is vitamin A.", "a vitamin ¦ A vitamin ¦ Vitamin K", "vitamin a ¦ A or D ¦ not A"),
-    ("Which blood group is the universal donor?", "O-", "group O−", "O+ ¦ AB-", "O negative"),
+    ("Which blood group is the universal donor?", "O-", "group O− ¦ O negative", "O+ ¦ AB- ¦ O positive", ""),
     ("Write a heading in HTML.", "<h1>Hello</h1>", "<h1> Hello </h1>", "Hello", "<H1>Hello</H1> ¦ <h2>Hello</h2> ¦ <h1>Hello<h1>"),
     ("Write a loop header in Java.", "while (k < size)", "while(k<size)", "while (k <= size) ¦ While (k < size)", "while (size > k) ¦ while (k != size)"),
     ("Print a greeting in Python.", 'print("a b")', 'print( “a b” ) ¦ Use `print("a b")`', 'Print("a b")', "print('a b') ¦ print(\"ab\")"),
@@ -140,8 +149,10 @@ def test_answers(case):
         ),
     ],
 )
-def test_other_kinds_are_left_alone(reference):
-    assert Expression().recognizes(RubricItem((reference,)), "Does the gas CO2 rise or fall?") == 0
+def test_other_kinds_come_first(reference):
+    assert Expression().recognizes(RubricItem((reference,)), "Does the gas CO2 rise or fall?") <= (
+        0.65 if reference[0].isdigit() else 0.51
+    )
 
 
 @pytest.mark.parametrize(
@@ -190,3 +201,22 @@ def test_recognition_does_not_import_sympy():
         "assert Expression().recognizes(RubricItem(('x^2 + 1',)), 'Expand.'); assert 'sympy' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize(
+    ("reference", "same", "other"),
+    [
+        ("4-4-2", "It is 4-4-2.", "2-4-4"),
+        ("2-methylpropane", "2-Methyl propane", "3-methylpropane"),
+        ("iron(III) chloride", "Iron (III) chloride", "iron(II) chloride"),
+        ("N 30° E", "N30°E", "N 30° W"),
+        ("SK 123 456", "SK 123 456.", "SK 456 123"),
+        ("V–I", "V-I", "I-V"),
+        ("3 × 4", "3 by 4", "4 × 3"),
+    ],
+)
+def test_digits_and_signs_count_where_no_notation_is_known(reference, same, other):
+    item = RubricItem((reference,))
+    assert Expression().recognizes(item, "Which is it?") > 0.5
+    credits = Expression().score(item, "Which is it?", [same, other], None)
+    assert [(credit.share, bool(credit.doubt)) for credit in credits] == [(1, False), (0, True)]

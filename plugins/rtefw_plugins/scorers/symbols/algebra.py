@@ -18,6 +18,7 @@ _UNIT = r"[A-Za-zμΩ]{1,4}(?:\^\(?-?\d\)?)?"
 _QUANTITY = re.compile(rf"(?:\w+ ?= ?)?[-+±]?[\d.,/]+(?: ?[x*] ?10\^\S+|e-?\d+)?( ?{_UNIT}(?:[ /*]{_UNIT})*)")
 _ASKS_FOR_ALGEBRA = re.compile(r"expression|differentiat|derivative|integra|in terms of|nth term", re.I)
 _ASKS_FOR_INTERVAL = re.compile(r"interval|domain|range|inequalit|[<>]|区间|域", re.IGNORECASE)
+_X_AS_TIMES = r"(?<=[\w)]) x (?=[\w(])|(?<=[\d)])x(?=\d)"
 _ORDER = re.compile(r"([OΘΩoθ]) ?(\(.*\))")
 _INTEGRATION_CONSTANT = re.compile(r" ?\+ ?[CcKk]$")
 _OTHER_READINGS = (
@@ -93,7 +94,8 @@ class Algebra(Notation):
                 credit = self._compare(reference.removesuffix("+C"), answer.removesuffix("+C"), question)
                 return doubted(0.5, "It differs in the constant of integration.") if credit.share else credit
         wanted, given = _read(reference), self._given(question)
-        found = _read(answer if "x" in wanted.variables else re.sub(r"(?<=[\w)]) x (?=[\w(])", "*", answer))
+        answer = answer if "x" in wanted.variables else re.sub(_X_AS_TIMES, "*", answer)
+        found = _read(answer)
         if wanted.is_scalar and found.kind == "=" and not subject(found):
             # The left-hand side of `(x + 1)^2 = x^2 + 2x + 1` is the question, or working.
             is_working = found.parts[0] in given or Equivalence().same(*found.parts)

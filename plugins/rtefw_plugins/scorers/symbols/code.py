@@ -53,7 +53,7 @@ class Code(Notation):
         return [text]
 
     def claims(self, symbols: str, question: str) -> bool:
-        if re.fullmatch(rf"(?:{_TAG})(?:.*(?:{_TAG}))?", symbols):
+        if re.fullmatch(rf"(?:{_TAG})(?:.*(?:{_TAG}))?|=[A-Z]+\(.*\)", symbols):
             return True
         if re.match(_SQL, symbols):
             return bool(re.match("[A-Z]{4}", symbols) or _ASKS_FOR_CODE.search(question))

@@ -125,6 +125,10 @@ def _read_note(text: str) -> tuple[int, int, str]:
 class Label(Notation):
     """A letter that names something, as in "vitamin A", or a blood group such as `AB+`."""
 
+    def normalized(self, text: str) -> str:
+        text = re.sub(r"\b(AB|[ABO])[ -](?i:pos(?:itive)?)\b", r"\1+", plain_signs(text))
+        return re.sub(r"\b(AB|[ABO])[ -](?i:neg(?:ative)?)\b", r"\1-", text)
+
     def find(self, text: str, reference: str = "") -> list[str]:
         labels = []
         for match in re.finditer(

@@ -22,6 +22,9 @@ class TooLargeError(Exception):
 class Notation(ABC):
     """A way to write an answer in symbols, such as algebra or chemical formulas."""
 
+    certainty = 0.95
+    """How sure it is of a reference that it claims. A plain number is recognised at 0.95, a term at 0.6."""
+
     def normalized(self, text: str) -> str:
         """The text with one spelling for each sign. The other methods are given texts in this form."""
         return plain_signs(text)

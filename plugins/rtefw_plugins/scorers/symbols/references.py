@@ -12,11 +12,16 @@ from rtefw_plugins.scorers.symbols.algebra import Algebra
 from rtefw_plugins.scorers.symbols.chemistry import Chemistry
 from rtefw_plugins.scorers.symbols.code import Code
 from rtefw_plugins.scorers.symbols.letters import Bases, Configuration, Genotype, Label, Note
+from rtefw_plugins.scorers.symbols.literals import CompoundUnit, Literal, Numeral, Verbatim
 from rtefw_plugins.scorers.symbols.notation import Notation, TooLargeError, doubted, wrong
 from rtefw_plugins.scorers.symbols.parser import ParseError
 from rtefw_plugins.scorers.symbols.word_equations import WordEquation
 
+_LAST_RESORT = Literal()
 _NOTATIONS = (
+    Numeral(),
+    Verbatim(),
+    CompoundUnit(),
     Configuration(),
     Code(),
     Bases(),
@@ -57,13 +62,26 @@ def certainty(item: RubricItem, question: str) -> float:
     """How sure it is that the item's references are symbols."""
     references = [_recognized(text, question) for text in item.references]
     if not any(references):
-        return 0.0
+        if not _is_literal(item, question):
+            return 0.0
+        # The words of a term may come in any order, but the numbers of `SK 123 456` may not.
+        is_code = all(re.fullmatch(r"[A-Z ]*\d+(?:[ .:-]\d+)+", text) for text in item.references)
+        return 0.65 if is_code else _LAST_RESORT.certainty
     if not all(reference and reference.is_whole for reference in references):
         # A name may stand beside a formula, but an explanation is for the trained model.
         pairs = zip(references, item.references, strict=True)
         return 0.8 if all(reference or len(text.split()) <= 3 for reference, text in pairs) else 0.0
+    sureness = min(reference.notation.certainty for reference in references if reference)
     # A lone letter is a choice if the question lists options.
-    return 0.9 if all(len(text) <= 3 for text in item.references) else 0.95
+    is_brief = sureness == Notation.certainty and all(len(text) <= 3 for text in item.references)
+    return 0.9 if is_brief else sureness
+
+
+def _is_literal(item: RubricItem, question: str) -> bool:
+    return all(
+        _LAST_RESORT.claims(_LAST_RESORT.normalized(text), question) and not _recognized(text, question)
+        for text in item.references
+    )
 
 
 def check(item: RubricItem, question: str) -> None:
@@ -141,6 +159,8 @@ def _recognized(text: str, question: str) -> _Reference | None:
 
 def _reference(text: str, question: str, item: RubricItem) -> _Reference | None:
     """Where the key gives the kind, any reference is mathematics if it can be read so, and else code."""
+    if not item.kind and _is_literal(item, question):
+        return _Reference(_LAST_RESORT, _LAST_RESORT.normalized(text).removesuffix("."), text, True)
     if (reference := _recognized(text, question)) or not item.kind:
         return reference
     algebra = Algebra()

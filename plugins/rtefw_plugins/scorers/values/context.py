@@ -21,7 +21,7 @@ _FRAME = word_set(
     """a an the it its they their them he she his her we i you there this that these is are was were be been
     will would has have had do does did of in on at to for by from with as and so s answer result total value
     equal equals get gets got think about around approx approximately roughly nearly exactly just only all
-    altogether each old year date time oh o clock
+    altogether each old ago year date time oh o clock
     的 了 是 有 为 在 于 个 它 他 她 们 我 答 案 共 一 约 大 等 总"""
 )
 _GIVING_UP = (
@@ -61,6 +61,8 @@ _QUALIFIERS = (
         "至[少多]",
     ),
 )
+# The `up` of these verbs is no direction.
+_PHRASAL_UP = r"\b(?:(?:ma[kd]|tak|us)(?:es?|e[dn]|ing)|took) up\b(?! to)|\b(?:add|sum)\w* up\b"
 _CLAUSES = r"(?i)\b(?:because|since|so|if|when|which|while|and|therefore|due)\b|;|因|所以|而|并"
 _CLAUSE_EDGE = r"(?i)\b(?:because|since|so|which|and|as)\b|[.,;:](?= )|[。，；]|因为"
 _SHORTEST_CLAUSE, _SHORTEST_SENTENCE = 4, 3
@@ -203,7 +205,8 @@ def _stem(word: str) -> str:
 
 def _qualifiers(text: str) -> dict[str, str]:
     """A word of the text for each pattern that it matches."""
-    return {sense: found[0] for sense in _QUALIFIERS if (found := re.search(sense, text.lower()))}
+    text = re.sub(_PHRASAL_UP, "", text.lower())
+    return {sense: found[0] for sense in _QUALIFIERS if (found := re.search(sense, text))}
 
 
 def _found(pattern: str, text: str, known: str) -> list[str]:

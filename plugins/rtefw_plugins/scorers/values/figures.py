@@ -37,6 +37,7 @@ _HAN = (
 _HAN_SCALES = {"百": 10**2, "千": 10**3, "万": 10**4, "百万": 10**6, "千万": 10**7, "亿": 10**8}
 _COMPASS = {point[0]: point for point in ("north", "south", "east", "west")}
 _SIGNS = dict.fromkeys("−–—‐‑‒﹣", "-") | {"⁄": "/", "∕": "/", "∶": ":", "º": "°", "˚": "°", "’": "'"}
+_SIGNS |= {"′": "'", "”": '"'}
 LANGUAGES = ("da", "de", "es", "fr", "it", "nl", "pl", "pt", "ru", "sv", "tr")
 
 
@@ -128,6 +129,12 @@ _TYPOGRAPHY: _Rules = [
     (r"\+ ?/? ?-|\bplus (?:or )?minus\b|正负", "±"),
     (r"(?<=\d)(?-i: ?[o*](?=[CF]\b))", "°"),
     (r"(?<=\d), (?=000\b)", ","),
+    (r"(?<![\d°])(?<!° )(\d)' ?(\d\d?)(?:\"|''|$)", r"\1 ft \2 in"),
+    # One recurring digit.
+    (
+        r"\.(\d)(?:\1+\.\.\.|\1*(?: recurring| repeating|[\u0305\u0307]))",
+        lambda found: "." + found[1] * 12,
+    ),
     (r"  +", " "),
 ]
 _ENGLISH: _Rules = [
@@ -141,6 +148,7 @@ _ENGLISH: _Rules = [
     (r"^an?(?= (?:second|minute|hour|day|week|month|year)\b)", "1"),
     (r"(?<![\d./])(\d+) ([a-z]{3,}) and 1/2(?! ?\w)", r"\1 1/2 \2"),
     (r"(?<=\d) ?bn\b", "e9"),
+    (r"(?<=\d) ?mya\b", "e6 years"),
     (r"([$€£][\d.]+)([km])\b", lambda found: found[1] + ("e3" if found[2] in "kK" else "e6")),
     (r"\b(?:a |(\d{1,2}) )?dozen\b", lambda found: str(12 * int(found[1] or 1))),
     (r"(?<![\d/])(\d+) and (?=\d+/\d)", r"\1 "),

@@ -27,6 +27,7 @@ _ASKS_FOR_FORM = (
     r"|significant)|化简|最简|化[成为]|保留|科学[记计]数法"
 )
 _ALGEBRA = r"(?i)\b(?:simplify|expand|factor|differentiate|integrate|derivative|expression|in terms of)"
+_PI = r"(?<![\w./^])(\d{1,9}(?:\.\d{1,9})?)? ?(?:π|pi(?![a-z]))(?:/([1-9]\d?))?"
 _NEXT_WORD = r"( ?)([^\W\d_一-鿿]+)"
 _BEFORE_UNIT = r"(?i)\b(?:in|into|to|how many|what)\b(?= )|多少|几|\((?=\D{1,12}\))"
 
@@ -92,7 +93,7 @@ class _Key(NamedTuple):
         """The answer in figures, with the shorthand that in a reference might not be a number."""
         figures = (
             in_figures(answer)
-            .sub(r"(?<![\w./])(\d{0,2}) ?(?:π|pi)(?:/([1-9]\d?))?(?= ?rad)", _times_pi)
+            .sub(_PI if re.search(_PI, self.target.shown) else rf"{_PI}(?= ?rad)", _times_pi)
             .sub(r"(?<=\d)(?<!\b0)x(?=\d)", "×")
             .sub(r"[-=]+>|[→⇒]", "=")
             .sub(r"(?<=m)\(([23])\)", r"^\1")
@@ -185,7 +186,12 @@ class _Key(NamedTuple):
         asks_for_form = re.search(_ASKS_FOR_FORM, question)
         if is_repeated and (asks_for_form or found.unit not in ((), wanted.unit)):
             return Credit.of(0, "It repeats the question's value.")
-        return doubted(0, "Its value is right, but perhaps not its form.") if asks_for_form else None
+        if asks_for_form:
+            return doubted(0, "Its value is right, but perhaps not its form.")
+        # A pressure of 120/80 is a pair of readings, and no fraction to reduce.
+        terms = re.match(r"(\d+)/(\d+)", self.target.shown)
+        is_pair = terms and wanted.unit and math.gcd(*map(int, terms.groups())) > 1
+        return doubted(0, "It has the reference's quotient, but not its two numbers.") if is_pair else None
 
 
 def _notation(quantity: Quantity, figures: Figures, question: str) -> object:
@@ -203,7 +209,7 @@ def _is_rival(other: Quantity, quantity: Quantity) -> bool:
 
 
 def _times_pi(found: re.Match[str]) -> str:
-    return f" {int(found[1] or 1) * math.pi / int(found[2] or 1):.6f}"
+    return f" {float(found[1] or 1) * math.pi / int(found[2] or 1):.6f}"
 
 
 def _rest(figures: Figures) -> str:
@@ -212,7 +218,11 @@ def _rest(figures: Figures) -> str:
 
 def _key(reference: str, question: str, tolerance: str = "") -> _Key | None:
     """The reference's one result. A second may restate it, as in `1/4 or 0.25` and `0.75 kg (750 g)`."""
-    if len(reference) > context.LONGEST or not quantities(figures := in_figures(reference)):
+    if len(reference) > context.LONGEST:
+        return None
+    # With a length, an area or a volume after it, a multiple of π is a quantity and no algebra.
+    figures = in_figures(reference).sub(rf"{_PI}(?= (?:[cdkm]?m|ft|in)(?:\^?[23])?\.?$)", _times_pi)
+    if not quantities(figures):
         return None
     asked = in_figures(question[-4 * context.LONGEST :].replace("percentage", "percent"))
     given = quantities(asked)
@@ -273,7 +283,8 @@ def _sureness(reference: str, question: str, item: RubricItem) -> float:
     text, wanted = key.figures.text, key.target.wanted
     before, written, after = text[: wanted.start], text[wanted.start : wanted.end], text[wanted.end :]
     # The unit shows that `v = 20 m/s` is no algebra.
-    if wanted.unit and " " in written and before.rstrip().endswith("=") and not after.strip(". "):
+    is_named = before.rstrip().endswith("=") or (not before.strip() and re.search(_PI, key.target.shown))
+    if wanted.unit and " " in written and is_named and not after.strip(". "):
         return 0.99
     # Symbols such as 2x, 3-D, 1st, 0101, f(2) and x > 5.
     is_joined = re.match(r"[-a-zA-Z_]", after) or re.search(r"\w-$", before)
