@@ -35,6 +35,7 @@ _PLAIN = (
 _POSSIBLE = (
     rf"\b(?:in|into) {_LANGUAGE}\b(?! [a-z])|\b(?:verb|noun|adjective|adverb|pronoun|preposition|grammar"
     rf"|tense"
+    r"|apostrophes?|punctuation"
     r"|plural|rewrite|dictation|(?:correct|complete) (?:the|this) (?:sentence|word|mistake|error)"
     r"|how do you (?:say|write)|opposite of|antonym|translate)\b|_{2,} ?\(\w|翻译|填空"
 )

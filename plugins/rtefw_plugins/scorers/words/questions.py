@@ -13,7 +13,7 @@ _LONG, _REACH = 140, 5
 
 _ASKS_FOR_COUNT = re.compile(
     rf"""\b(?:name|list|give|state|identify|write(?:\ down)?|describe|outline|suggest|mention|provide|explain
-    |what|which(?!\ one))(?:\ (?:are|were|any|all|the|at\ least))*\ ({COUNT})\b(?!-)
+    |what|which(?!\ one))(?:\ (?:are|were|any|all|the|at\ least))*\ ({COUNT})\b(?!-|[,./]\ ?[-−\d])
     |(?:哪|写出|列出|列举|说出|举出|任意?)({CHINESE_COUNT})""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -42,7 +42,7 @@ _ASKS_FOR_ORDER = re.compile(
 )
 _DIRECTION = re.compile(r"(?:, |\(|\bfrom )(?:the )?(\w+) to (?:the )?(\w+)\)?(?:[.:,]|$)", re.IGNORECASE)
 _MAY_WANT_ORDER = re.compile(
-    r"""(?:\b(?:stages|steps|phases|layers|first|path(?:way)?|route|(?:in|de)creasing|from\ .{1,30}\ to)
+    r"""(?:\b(?:stages|steps|phases|layers|first|(?:start|beginn)ing|path(?:way)?|route|(?:in|de)creasing|from\ .{1,30}\ to)
     |[,(]\ ?\w+\ to)\b|步骤|阶段|从.{1,8}到""",
     re.IGNORECASE | re.VERBOSE,
 )
