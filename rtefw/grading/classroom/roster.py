@@ -10,7 +10,7 @@ from rtefw.grading.classroom.attempts import RULES, order_attempts
 from rtefw.grading.classroom.export_file import ExportFile
 from rtefw.grading.classroom.notes import counted, listed
 from rtefw.grading.classroom.students import identify_students
-from rtefw.grading.classroom.submission_index import ANONYMOUS, index_submissions
+from rtefw.grading.classroom.submission_index import ANONYMOUS, LEFT_OUT, index_submissions
 from rtefw.plugin import Item
 from rtefw.plugin.exports import ATTEMPT, QUIZ_ATTEMPT
 
@@ -46,7 +46,7 @@ def read_roster(export: ExportFile, rule: str | None) -> Roster:
     index, whole_attempts = index_submissions(export), export.reader.whole_attempts
     students = identify_students(index, whole_attempts=whole_attempts, expects_namesakes=rule is None)
     attempts = order_attempts(export, index, students, rule)
-    names = list(map(students.names.get, students.of_row.tolist()))
+    names = [None if student == LEFT_OUT else students.names[student] for student in students.of_row]
     for row in attempts.superseded:
         names[row] = None
 
@@ -57,7 +57,7 @@ def read_roster(export: ExportFile, rule: str | None) -> Roster:
         answered[question_sets[number].answered] += count
 
     notes = [*students.notes(), *attempts.notes()]
-    if students.names and not index.fields - {"section"}:
+    if students.count and not index.fields - {"section"}:
         notes.append(
             "No column says who the students are, so each row is one. If one does, head it `student`."
         )
@@ -71,9 +71,9 @@ def read_roster(export: ExportFile, rule: str | None) -> Roster:
         unconfirmed={} if rule or not index.fields.isdisjoint(_NAMES) else attempts.rows,
         items=list(dict.fromkeys(item for number in counting for item in question_sets[number].given)),
         answered=answered,
-        size=len(students.names),
+        size=students.count,
         identity_fields=index.fields,
         shared_ids=students.shared_ids,
-        anonymous=list(filter(re.compile(rf"{ANONYMOUS}\d+").fullmatch, students.names.values())),
+        anonymous=list(filter(re.compile(rf"{ANONYMOUS}\d+").fullmatch, students.names)),
         notes=notes,
     )

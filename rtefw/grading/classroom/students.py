@@ -16,8 +16,9 @@ from rtefw.plugin import Integers
 class Students:
     of_row: Integers
     """The number of each row's student, or `LEFT_OUT`. Shape (rows,)."""
-    names: dict[int, str]
+    names: list[str]
     """For each of those numbers, a name that no other student has."""
+    count: int
     shared_ids: list[str]
     """The emails and ids that several students give, as siblings give a parent's address."""
     namesakes: list[str]
@@ -42,28 +43,26 @@ def identify_students(index: SubmissionIndex, *, whole_attempts: bool, expects_n
     identities, labels = list(index.identities), list(index.labels)
     student_of = _merge_identities(identities)
     shared_ids = _shared_ids(identities, student_of)
-    of_row = np.array([*student_of, LEFT_OUT], np.intp)[index.identity]
+    of_row = np.append(student_of, LEFT_OUT)[index.identity]
     if not whole_attempts:
         _carry_ids_down(of_row, index, identities)
     if expects_namesakes:
         for original in _separate_namesakes(of_row, index, identities, is_numbered=not whole_attempts):
             identities.append(identities[original])
             labels.append(labels[original])
-    enrolled = np.unique(of_row[of_row != LEFT_OUT]).tolist()
-    identities, labels = [identities[number] for number in enrolled], [labels[number] for number in enrolled]
-    repeated = _repeated(identity.name for identity in identities)
-    namesakes = {
-        label: None
-        for identity, label in zip(identities, labels, strict=True)
-        if identity.name in repeated and not identity.id
-    }
-    names = dict(zip(enrolled, _distinct_names(labels, identities), strict=True))
-    return Students(of_row, names, shared_ids, list(namesakes))
+    enrolled = np.unique(of_row[of_row != LEFT_OUT])
+    repeated = _repeated(identities[number].name or identities[number].id for number in enrolled)
+    bearers = [
+        number for number in enrolled if (identities[number].name or identities[number].id) in repeated
+    ]
+    namesakes = dict.fromkeys(labels[number] for number in bearers if not identities[number].id)
+    _make_distinct(labels, identities, bearers)
+    return Students(of_row, labels, len(enrolled), shared_ids, list(namesakes))
 
 
-def _merge_identities(identities: Sequence[Identity]) -> list[int]:
+def _merge_identities(identities: Sequence[Identity]) -> Integers:
     """Those with one id, or with one name and no id, are one student's if only empty cells set them apart."""
-    student_of = list(range(len(identities)))
+    student_of = np.arange(len(identities))
     repeated = _repeated(identity.id or identity.name for identity in identities)
     groups = defaultdict(list)
     for number, identity in enumerate(identities):
@@ -77,7 +76,7 @@ def _merge_identities(identities: Sequence[Identity]) -> list[int]:
     return student_of
 
 
-def _shared_ids(identities: Sequence[Identity], student_of: Sequence[int]) -> list[str]:
+def _shared_ids(identities: Sequence[Identity], student_of: Integers) -> list[str]:
     shared: dict[str, None] = {}
     for field in IDS:
         bearers: dict[str, int] = {}
@@ -138,18 +137,19 @@ def _repeated(texts: Iterable[str]) -> set[str]:
     return {text for text, following in pairwise(sorted(texts)) if text == following}
 
 
-def _distinct_names(labels: list[str], identities: Sequence[Identity]) -> list[str]:
-    """Namesakes are told apart by their ids, or else by (2), (3) and so on."""
-    if not (repeated := _repeated(map(str.casefold, labels))):
-        return labels
-    typed = set(map(str.casefold, labels))
+def _make_distinct(labels: list[str], identities: Sequence[Identity], namesakes: Sequence[int]) -> None:
+    """Change the labels of students who share a name: add their ids, or else (2), (3) and so on."""
+    typed = set(map(str.casefold, labels)) if namesakes else set()
+    repeated = _repeated(labels[number].casefold() for number in namesakes)
     used: Counter[str] = Counter()
-    names = []
-    for label, identity in zip(labels, identities, strict=True):
-        has_telling_id = label.casefold() in repeated and identity.id not in ("", label.casefold())
-        name = f"{label} ({identity.id})" if has_telling_id else label
+    for number in namesakes:
+        label, id_ = labels[number], identities[number].id
+        name = (
+            f"{label} ({id_})"
+            if label.casefold() in repeated and id_ not in ("", label.casefold())
+            else label
+        )
         used[folded := name.casefold()] += 1
         while used[folded] > 1 and f"{folded} ({used[folded]})" in typed:
             used[folded] += 1
-        names.append(name if used[folded] == 1 else f"{name} ({used[folded]})")
-    return names
+        labels[number] = name if used[folded] == 1 else f"{name} ({used[folded]})"
