@@ -42,7 +42,8 @@ _ASKS_FOR_ORDER = re.compile(
 )
 _DIRECTION = re.compile(r"(?:, |\(|\bfrom )(?:the )?(\w+) to (?:the )?(\w+)\)?(?:[.:,]|$)", re.IGNORECASE)
 _MAY_WANT_ORDER = re.compile(
-    r"""(?:\b(?:stages|steps|phases|layers|first|(?:start|beginn)ing|path(?:way)?|route|(?:in|de)creasing|from\ .{1,30}\ to)
+    r"""(?:\b(?:stages|steps|phases|layers|first|(?:start|beginn)ing|path(?:way)?|route|(?:in|de)creasing
+    |from\ .{1,30}\ to)
     |[,(]\ ?\w+\ to)\b|步骤|阶段|从.{1,8}到""",
     re.IGNORECASE | re.VERBOSE,
 )
