@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import sys
@@ -92,3 +93,11 @@ def install(monkeypatch):
         monkeypatch.setattr(registry, "installed", lambda: known)
 
     return add
+
+
+@pytest.fixture
+def without_gc():
+    """For tests of time: a full collection of the suite's objects can take half a second."""
+    gc.disable()
+    yield
+    gc.enable()

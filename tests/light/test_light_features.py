@@ -170,6 +170,7 @@ def test_a_long_answer_is_read_for_the_sentences_that_matter():
 
 
 @pytest.mark.parametrize("stop", [" ", ". "])
+@pytest.mark.usefixtures("without_gc")
 def test_time_grows_in_step_with_the_answer(stop):
     generator = np.random.default_rng(0)
 

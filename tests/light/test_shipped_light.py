@@ -28,6 +28,7 @@ def test_it_is_what_its_recipe_describes(model):
     assert model.checks == recipe.checks
 
 
+@pytest.mark.usefixtures("without_gc")
 def test_a_long_answer_to_a_long_reference_takes_linear_time(model):
     def seconds(sentences):
         answer, reference = (

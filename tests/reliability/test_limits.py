@@ -57,6 +57,7 @@ def test_texts_and_references_are_limited_in_files_and_in_calls():
 @pytest.mark.parametrize(
     "halves", [("\u0301", "\u0316"), ("\u0f73", "\u0f71"), ("</p><a ", " a=b"), ("&", "a")]
 )
+@pytest.mark.usefixtures("without_gc")
 def test_cleaning_the_longest_text_is_quick(halves):
     text = "".join(half * (MOST_CHARACTERS // 2 // len(half)) for half in halves)
     start = time.process_time()
