@@ -102,6 +102,8 @@ def test_a_gradebook_waits_for_unreadable_answers_and_asks_about_flagged_ones(re
 
         def choose_moodle():
             page.get_by_role("button", name="Export").click()
+            # Until the dialog opens, the last one's choice is still checked.
+            expect(button).to_be_visible()
             page.get_by_label("Totals to import into Moodle").check()
             expect(button).to_be_disabled()
 
