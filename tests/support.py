@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 from rtefw.plugin import Analysis, Batch, Pair
@@ -81,3 +82,13 @@ def command(*arguments, **environment):
         env=os.environ | {"PYTHONIOENCODING": "utf-8"} | environment,
         check=False,
     )
+
+
+def bytes_kept_after_long_words(backend):
+    backend.score(["狗"], ["狗"])
+    tracemalloc.start()
+    for number in range(50):
+        backend.score([f"{number}" + "x" * 40_000], ["狗"])
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return kept

@@ -1,13 +1,13 @@
 import json
 import shutil
 import sqlite3
-import tracemalloc
 from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import pytest
+from support import bytes_kept_after_long_words
 
 from rtefw.plugin import RtefwError, cache_folder
 from rtefw_plugins.words.encoder import EncoderCosine, _in_memory
@@ -154,10 +154,4 @@ def test_a_faulty_model_is_refused(message, folder):
 
 def test_very_long_words_are_not_kept_in_memory(folder):
     backend = EncoderCosine(model="encoder")
-    backend.score(["狗"], ["狗"])
-    tracemalloc.start()
-    for number in range(50):
-        backend.score([f"{number}" + "x" * 40_000], ["狗"])
-    kept, _ = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert kept < 400_000
+    assert bytes_kept_after_long_words(backend) < 400_000

@@ -2,7 +2,6 @@ import gzip
 import io
 import os
 import tarfile
-import tracemalloc
 import zipfile
 import zlib
 from importlib.util import find_spec
@@ -10,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import batch_of
+from support import batch_of, bytes_kept_after_long_words
 
 from rtefw.plugin import RtefwError, Source, cache_folder
 from rtefw_plugins.words.vectors import cosine, embedding, word2vec
@@ -203,10 +202,4 @@ def test_spacy_pipeline(skip_without):
 
 def test_very_long_words_are_not_kept_in_memory(write):
     backend = EmbeddingCosine(vectors=write("vectors", LINES))
-    backend.score(["狗"], ["狗"])
-    tracemalloc.start()
-    for number in range(50):
-        backend.score([f"{number}" + "x" * 40_000], ["狗"])
-    kept, _ = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert kept < 400_000
+    assert bytes_kept_after_long_words(backend) < 400_000
